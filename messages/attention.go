@@ -1,0 +1,190 @@
+package messages
+
+import (
+	"strings"
+	"time"
+)
+
+// MaxReportLinesPerHour bounds the lines that one app key puts in Master Chief.
+const MaxReportLinesPerHour = 60
+
+// Status is how a run or report came out.
+type Status string
+
+// The statuses. A worker may claim any but Unknown and Missed.
+const (
+	ApprovalRequired Status = "approval_required"
+	Failed           Status = "failed"
+	Blocked          Status = "blocked"
+	Question         Status = "question"
+	Success          Status = "success"
+	Noop             Status = "noop"
+	Skipped          Status = "skipped"
+	Empty            Status = "empty"
+	Unknown          Status = "unknown"
+	Missed           Status = "missed"
+)
+
+// Actionable reports whether the status needs the owner.
+func (s Status) Actionable() bool {
+	return s == ApprovalRequired || s == Failed || s == Blocked || s == Question
+}
+
+// Claimable reports whether a worker or sibling may give this status.
+func (s Status) Claimable() bool {
+	return s.Actionable() || s == Success || s == Noop || s == Skipped || s == Empty
+}
+
+// Source is what attention items fold by: "job:ID", "coop:ITEM",
+// "app:SENDER:NAME" or "engine:TOPIC".
+type Source string
+
+// Source is the source of the job's reports.
+func (id JobID) Source() Source { return Source("job:" + id) }
+
+// Source is the source of the sender's reports that have this name.
+func (s Sender) Source(name string) Source { return Source("app:" + string(s) + ":" + name) }
+
+// Sender returns who came through the report door with this source.
+func (s Source) Sender() (Sender, bool) {
+	rest, ok := strings.CutPrefix(string(s), "app:")
+	sender, _, _ := strings.Cut(rest, ":")
+	return Sender(sender), ok
+}
+
+// Report is something that needs the owner, on its way to Master Chief.
+type Report struct {
+	Source Source `json:"source"`
+	// Name and Summary are raw: Master Chief cleans and cuts them. An empty
+	// name falls back to Job.
+	Name    string `json:"name"`
+	Status  Status `json:"status"`
+	Summary string `json:"summary"`
+	// Key replaces the cleaned summary as the fold key.
+	Key string `json:"key,omitempty"`
+	// Standalone reports never fold and never clear themselves.
+	Standalone bool `json:"standalone,omitempty"`
+	// Once, if set, names an occasion that makes one line ever, acknowledged or not.
+	Once string `json:"once,omitempty"`
+	// Link is a path on the node, such as /coop/items/item-3.
+	Link string `json:"link"`
+	Job  JobID  `json:"job_id,omitempty"`
+	// Run, if set, is finished by Master Chief with what became of the report.
+	Run RunID `json:"run_id,omitempty"`
+	// Push also sends the line to the push channel.
+	Push bool `json:"push,omitempty"`
+	// Notice is the job's own notification. It is dropped if the report folds.
+	Notice *Notice `json:"notice,omitempty"`
+}
+
+// BudgetReport is the one line for a day's spent budget, whoever meets it first.
+func BudgetReport(day Day) Report {
+	return Report{
+		Source: "engine:budget", Name: "Budget", Status: Blocked, Link: "/jobs", Push: true,
+		Summary: "The background token budget for " + string(day) + " is spent. " +
+			"Jobs, wakes and automated asks get no model until tomorrow; you can still talk.",
+		Once: "budget:" + string(day),
+	}
+}
+
+// Telling is what Master Chief did with a report.
+type Telling string
+
+// The tellings.
+const (
+	// Told is a new row and a new item.
+	Told Telling = "told"
+	// Folded added to an open item's count.
+	Folded Telling = "folded"
+	// OverflowOpened made the one row for a source with too many open items.
+	OverflowOpened Telling = "overflow_opened"
+	// Overflowed joined that source's overflow item.
+	Overflowed Telling = "overflowed"
+	// AlreadyTold means the report's occasion had its line earlier.
+	AlreadyTold Telling = "already_told"
+)
+
+// MadeRow reports whether the owner got a line.
+func (t Telling) MadeRow() bool { return t == Told || t == OverflowOpened }
+
+// AttentionState is whether an item still needs the owner.
+type AttentionState string
+
+// The states of an attention item.
+const (
+	AttentionOpen         AttentionState = "open"
+	AttentionAcknowledged AttentionState = "acknowledged"
+	AttentionCleared      AttentionState = "cleared"
+)
+
+// Attention is an item of the "Needs you" list. Its name and summary are cleaned.
+type Attention struct {
+	ID         AttentionID    `json:"id"`
+	State      AttentionState `json:"state"`
+	Source     Source         `json:"source"`
+	Name       string         `json:"name"`
+	Status     Status         `json:"status"`
+	Summary    string         `json:"summary"`
+	Count      int            `json:"count"`
+	Key        string         `json:"key,omitempty"`
+	Standalone bool           `json:"standalone,omitempty"`
+	// Overflow lists what an overflow item holds; it is empty for any other.
+	Overflow  []OverflowEntry `json:"overflow,omitempty"`
+	Link      string          `json:"link"`
+	Job       JobID           `json:"job_id,omitempty"`
+	Run       RunID           `json:"run_id,omitempty"`
+	Seq       Seq             `json:"seq,omitempty" doc:"The item's row in Master Chief"`
+	CreatedAt time.Time       `json:"created_at"`
+	UpdatedAt time.Time       `json:"updated_at"`
+}
+
+// OverflowEntry is one distinct outcome within an overflow item.
+type OverflowEntry struct {
+	Status  Status `json:"status"`
+	Summary string `json:"summary"`
+	Key     string `json:"key"`
+	Count   int    `json:"count"`
+}
+
+// Need is an entry of "Needs you": an attention item, or an approval dressed as one.
+type Need struct {
+	Attention
+	Approval *Approval `json:"approval,omitempty"`
+}
+
+// Occasion records that a [Report.Once] has had its line.
+type Occasion struct {
+	Once      string      `json:"once"`
+	Attention AttentionID `json:"attention_id"`
+}
+
+// Acknowledge asks [Conversations] to close an item, or to decline an approval.
+type Acknowledge struct {
+	Reply[Need]
+	ID AttentionID
+}
+
+// Outcome is a payload at the report door.
+type Outcome struct {
+	ID      string
+	Name    string
+	Status  Status
+	Summary string
+	Key     string
+	Body    string
+}
+
+// Posted is the report door's answer.
+type Posted struct {
+	Posted    bool        `json:"posted" doc:"Whether a line was added to Master Chief"`
+	Telling   Telling     `json:"telling,omitempty"`
+	Attention AttentionID `json:"attention_id,omitempty"`
+	Link      string      `json:"link"`
+}
+
+// PostReport asks [Conversations] to take a sibling's or a script's outcome.
+type PostReport struct {
+	Reply[Posted]
+	Sender  Sender
+	Outcome Outcome
+}

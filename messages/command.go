@@ -1,0 +1,29 @@
+package messages
+
+// MaxOutputBytes is how much of a command's output is kept: its head and its tail.
+const MaxOutputBytes = 1 << 20
+
+// Command is a shell command to run in the workspace, in its own process
+// group. Cancelling the call ends the group.
+type Command struct {
+	Line     string
+	Job      JobID
+	Run      RunID
+	Precheck bool
+}
+
+// CommandResult is how a command ended. Its text is valid UTF-8.
+type CommandResult struct {
+	Stdout string
+	Stderr string
+	// Failure is empty for exit status 0. Otherwise it says what happened,
+	// such as "exit status 2", and names the PATH when a program was not found.
+	Failure string
+}
+
+// Snapshot is the pending drafts of a queue: each one's revision by its id.
+type Snapshot struct {
+	Drafts map[string]string `json:"drafts"`
+	// Error says why the queue could not be read; Drafts then means nothing.
+	Error string `json:"error,omitempty"`
+}

@@ -1,0 +1,84 @@
+package messages
+
+import "time"
+
+// Conversation is the head of an append-only list of rows.
+type Conversation struct {
+	ID        ConversationID `json:"id"`
+	Rows      Seq            `json:"rows"`
+	Summary   Seq            `json:"summary_seq,omitempty" doc:"The newest summary row"`
+	CreatedAt time.Time      `json:"created_at"`
+	UpdatedAt time.Time      `json:"updated_at"`
+}
+
+// RowKind says what a row holds.
+type RowKind string
+
+// The kinds of row.
+const (
+	RowUser       RowKind = "user"
+	RowAssistant  RowKind = "assistant"
+	RowReport     RowKind = "report"
+	RowToolCall   RowKind = "tool_call"
+	RowToolResult RowKind = "tool_result"
+	RowSummary    RowKind = "summary"
+)
+
+// Row is one entry of a conversation.
+type Row struct {
+	Conversation ConversationID `json:"conversation"`
+	Seq          Seq            `json:"seq"`
+	Kind         RowKind        `json:"kind"`
+	Text         string         `json:"text"`
+	At           time.Time      `json:"at"`
+	Turn         TurnID         `json:"turn_id"`
+
+	Origin  Origin   `json:"origin,omitempty" doc:"Who started the row's turn"`
+	Doorway *Doorway `json:"doorway,omitempty"`
+	Run     RunID    `json:"run_id,omitempty" doc:"The run that the row belongs to or is about"`
+
+	Tool   string `json:"tool,omitempty"`
+	CallID string `json:"call_id,omitempty"`
+	Failed bool   `json:"failed,omitempty" doc:"The partial text of a failed turn, or a tool's error"`
+
+	Status    Status      `json:"status,omitempty"`
+	Link      string      `json:"link,omitempty" doc:"The path that a report's line links to"`
+	Attention AttentionID `json:"attention_id,omitempty"`
+
+	Covers  Seq  `json:"covers,omitempty" doc:"The last row that a summary stands for"`
+	Expired bool `json:"expired,omitempty" doc:"The text was dropped after keep_output"`
+}
+
+// Note is something the owner writes in a job's conversation for its next run
+// to read. It is one user row, and starts no turn.
+type Note struct {
+	// ID, if set, makes a repeat harmless.
+	ID      string
+	Job     JobID
+	Text    string
+	Doorway *Doorway
+}
+
+// LeaveNote asks [Conversations] to append a [Note].
+type LeaveNote struct {
+	Reply[Row]
+	Note
+}
+
+// Seen remembers a report or note by the id that its sender gave it.
+type Seen struct {
+	Sender Sender `json:"sender"`
+	ID     string `json:"id"`
+	Digest string `json:"digest"`
+	Seq    Seq    `json:"seq,omitempty"`
+	Posted Posted `json:"posted,omitzero"`
+}
+
+// Expiry lists the rows of a quiet run, to be emptied after keep_output.
+type Expiry struct {
+	At           time.Time      `json:"at"`
+	Conversation ConversationID `json:"conversation"`
+	Run          RunID          `json:"run_id"`
+	First        Seq            `json:"first_seq"`
+	Last         Seq            `json:"last_seq"`
+}

@@ -1,0 +1,120 @@
+package messages
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Speaker is the role of a message in a model request.
+type Speaker string
+
+// The speakers. The system message is a field of the request.
+const (
+	SpeakerUser      Speaker = "user"
+	SpeakerAssistant Speaker = "assistant"
+	SpeakerTool      Speaker = "tool"
+)
+
+// ModelMessage is one message of a request, in no server's dialect.
+type ModelMessage struct {
+	Speaker Speaker `json:"role"`
+	Text    string  `json:"text"`
+	// Calls are an assistant's. One tool message follows for each, in order.
+	Calls []ToolCall `json:"calls,omitempty"`
+	// CallID and Failed belong to a tool message.
+	CallID string `json:"call_id,omitempty"`
+	Failed bool   `json:"failed,omitempty"`
+	// Thinking is a reply's [ModelReply.Thinking], handed back within its own turn.
+	Thinking json.RawMessage `json:"thinking,omitempty"`
+}
+
+// Purpose says what a model call is for.
+type Purpose string
+
+// The purposes.
+const (
+	ForAnswer  Purpose = "answer"
+	ForSummary Purpose = "summary"
+)
+
+// ModelRequest is one call to one model. Retries and fallback are the turn's business.
+type ModelRequest struct {
+	Model     Model          `json:"-"`
+	System    string         `json:"system"`
+	Tools     []ToolSpec     `json:"tools,omitempty"`
+	Messages  []ModelMessage `json:"messages"`
+	MaxTokens int            `json:"max_tokens"`
+
+	// Estimate is the prompt's size in tokens as replay reckons it.
+	Estimate     int            `json:"estimated_tokens"`
+	Purpose      Purpose        `json:"-"`
+	Conversation ConversationID `json:"-"`
+	Turn         TurnID         `json:"-"`
+	// OnText, if set, gets the answer as it streams, without any reasoning.
+	// It is safe to call from any goroutine.
+	OnText func(string) `json:"-"`
+}
+
+// Tokens counts what model calls used. Input includes Cached.
+type Tokens struct {
+	Input  int `json:"input_tokens"`
+	Output int `json:"output_tokens"`
+	Cached int `json:"cached_tokens"`
+}
+
+// Total is what counts against the budget.
+func (t Tokens) Total() int { return t.Input + t.Output }
+
+// Plus returns the sum.
+func (t Tokens) Plus(more Tokens) Tokens {
+	return Tokens{t.Input + more.Input, t.Output + more.Output, t.Cached + more.Cached}
+}
+
+// ModelReply is a call's result. With Err set, Text is whatever arrived first.
+type ModelReply struct {
+	Text  string
+	Calls []ToolCall
+	// Thinking is opaque reasoning that the server wants back within a tool loop.
+	Thinking json.RawMessage
+	// Tokens is zero when the server reports none; the turn then estimates.
+	Tokens Tokens
+	Err    *ModelError
+}
+
+// ModelErrorKind says how a call failed, and so what the turn may do about it.
+type ModelErrorKind string
+
+// The ways a call fails.
+const (
+	// ModelUnavailable is no connection, 429 or 5xx before any output: retry, then fall back.
+	ModelUnavailable ModelErrorKind = "unavailable"
+	// ModelRefused is an answer that no retry will change, such as a bad key: fall back.
+	ModelRefused ModelErrorKind = "refused"
+	// ModelOverflow is a request too long for the server: try a smaller one, once.
+	ModelOverflow ModelErrorKind = "overflow"
+	// ModelIncomplete is a reply that was cut, filtered, too large or closed early: the turn fails.
+	ModelIncomplete ModelErrorKind = "incomplete"
+)
+
+// ModelError is a failed call. Its message holds no secret.
+type ModelError struct {
+	Kind       ModelErrorKind
+	Message    string
+	RetryAfter time.Duration
+}
+
+func (e *ModelError) Error() string { return e.Message }
+
+// Day is a date in the owner's zone, as 2006-01-02.
+type Day string
+
+// Usage totals the calls that one conversation made to one model on one day.
+type Usage struct {
+	Day          Day            `json:"day"`
+	Conversation ConversationID `json:"conversation"`
+	Model        string         `json:"model"`
+	// Background usage counts against the daily budget.
+	Background bool `json:"background"`
+	Calls      int  `json:"calls"`
+	Tokens
+}

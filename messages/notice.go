@@ -1,0 +1,47 @@
+package messages
+
+// Channel is a way to the owner outside the node.
+type Channel string
+
+// The channels.
+const (
+	Telegram Channel = "telegram"
+	Email    Channel = "email"
+	Webhook  Channel = "webhook"
+)
+
+// NoticeKind says what a notice is.
+type NoticeKind string
+
+// The kinds of notice.
+const (
+	// NoticeResult is a job's own notification.
+	NoticeResult NoticeKind = "result"
+	// NoticeReminder is a remind job's notification or line. It ignores quiet hours.
+	NoticeReminder NoticeKind = "reminder"
+	// NoticeLine is a Master Chief line, pushed.
+	NoticeLine NoticeKind = "line"
+	// NoticeAnswer is the end of a turn, going back through its doorway. It ignores quiet hours.
+	NoticeAnswer NoticeKind = "answer"
+	// NoticeApproval asks about a tool call, through its turn's doorway. It ignores quiet hours.
+	NoticeApproval NoticeKind = "approval"
+)
+
+// Notice is a message for the owner, as handed to the courier.
+type Notice struct {
+	Channel Channel    `json:"channel"`
+	Kind    NoticeKind `json:"kind"`
+	// Name is the job's or report's name.
+	Name string `json:"name,omitempty"`
+	// Body is Markdown, except in an approval, where it is the exact call.
+	Body    string `json:"body"`
+	Status  Status `json:"status,omitempty"`
+	Summary string `json:"summary,omitempty"`
+	// Link is a path on the node.
+	Link string `json:"link,omitempty"`
+	Job  JobID  `json:"job_id,omitempty"`
+	Run  RunID  `json:"run_id,omitempty"`
+	Turn TurnID `json:"turn_id,omitempty"`
+	// Attention is the item or approval that the notice's buttons act on.
+	Attention AttentionID `json:"attention_id,omitempty"`
+}

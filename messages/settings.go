@@ -1,0 +1,164 @@
+package messages
+
+import (
+	"cmp"
+	"time"
+)
+
+// Settings is pippa.yaml, checked and with its defaults filled in. A value is
+// never changed once it is shared; a reload makes a new one.
+type Settings struct {
+	Owner string
+	Zone  *time.Location
+	// Listen is the address asked for. BaseURL is public_url or, without one,
+	// the address that the node really has; it never ends in a slash.
+	Listen  string
+	BaseURL string
+	// Workspace is an absolute path.
+	Workspace string
+
+	Models  map[string]Model
+	Routing Routing
+	// BackgroundTokensPerDay is the daily budget; nil means no limit.
+	BackgroundTokensPerDay *int
+	Shell                  bool
+	TurnTimeout            Duration
+	KeepOutput             Duration
+	MaxConcurrentRuns      int
+
+	Channels Channels
+	Queues   map[string]Queue
+	MCP      map[string]MCPServer
+	Coop     CoopSettings
+	Jobs     []Job
+	// SecretEnv lists the environment variables that hold secrets.
+	SecretEnv []string
+}
+
+// DefaultModel is the entry of models that routing falls back to.
+const DefaultModel = "default"
+
+// ModelAPI is the dialect that a model's server speaks.
+type ModelAPI string
+
+// The dialects.
+const (
+	OpenAI    ModelAPI = "openai"
+	Anthropic ModelAPI = "anthropic"
+)
+
+// Model is an entry of models.
+type Model struct {
+	// Entry is its key under models.
+	Entry         string
+	API           ModelAPI
+	BaseURL       string
+	Name          string
+	APIKeyEnv     string
+	ContextTokens int
+	// MaxOutputTokens bounds a reply; zero leaves it to replay's default.
+	MaxOutputTokens int
+	Fallback        string
+}
+
+// Routing names the entry of models for each role; empty means [DefaultModel].
+type Routing struct {
+	Master string
+	Jobs   string
+	Coop   string
+}
+
+// ModelFor returns the model that a turn starts on.
+func (s *Settings) ModelFor(turn TurnSpec) (Model, bool) {
+	route := s.Routing.Master
+	switch {
+	case turn.Conversation.Kind() == KindCoop:
+		route = s.Routing.Coop
+	case turn.Origin != FromOwner:
+		route = s.Routing.Jobs
+	}
+	model, ok := s.Models[cmp.Or(turn.Model, route, DefaultModel)]
+	return model, ok
+}
+
+// DayOf is the owner's date at an instant.
+func (s *Settings) DayOf(at time.Time) Day { return Day(at.In(s.Zone).Format(time.DateOnly)) }
+
+// Channels holds the configured channels; one that is not configured is nil.
+type Channels struct {
+	Telegram *TelegramSettings
+	Email    *EmailSettings
+	Webhook  *WebhookSettings
+	// Push is empty when there is no push channel.
+	Push       Channel
+	QuietHours *QuietHours
+}
+
+// Has reports whether the channel is configured.
+func (c Channels) Has(channel Channel) bool {
+	return channel == Telegram && c.Telegram != nil ||
+		channel == Email && c.Email != nil ||
+		channel == Webhook && c.Webhook != nil
+}
+
+// TelegramSettings is channels.telegram. ChatID is 0 until the bot is paired.
+type TelegramSettings struct {
+	TokenEnv string
+	ChatID   int64
+	BaseURL  string
+}
+
+// EmailTLS is how the connection to the mail server is secured.
+type EmailTLS string
+
+// The values of channels.email.tls.
+const (
+	StartTLS    EmailTLS = "starttls"
+	ImplicitTLS EmailTLS = "implicit"
+	NoTLS       EmailTLS = "none"
+)
+
+// EmailSettings is channels.email.
+type EmailSettings struct {
+	Host        string
+	Port        int
+	TLS         EmailTLS
+	Username    string
+	PasswordEnv string
+	From        string
+	To          string
+}
+
+// WebhookSettings is channels.webhook.
+type WebhookSettings struct {
+	URL       string
+	SecretEnv string
+}
+
+// QuietHours is a daily span on the owner's clock, in minutes after midnight.
+// It wraps past midnight when Until is less than From.
+type QuietHours struct {
+	From  int
+	Until int
+}
+
+// Queue is an entry of queues: a URL, or a directory as an absolute path.
+type Queue struct {
+	Name string
+	URL  string
+	Dir  string
+}
+
+// MCPServer is an entry of mcp: a command to start, or a URL.
+type MCPServer struct {
+	Command []string
+	URL     string
+}
+
+// CoopSettings is the coop section.
+type CoopSettings struct {
+	Tick        Duration
+	Silence     Duration
+	EnvelopeTTL Duration
+	WakesPerDay int
+}

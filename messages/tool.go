@@ -1,0 +1,90 @@
+package messages
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// The built-in tools.
+const (
+	ToolRead     = "read"
+	ToolSearch   = "search"
+	ToolStatus   = "status"
+	ToolWrite    = "write"
+	ToolRemember = "remember"
+	ToolSchedule = "schedule"
+	ToolCoop     = "coop"
+	ToolShell    = "shell"
+)
+
+// ToolSpec describes a tool to a model.
+type ToolSpec struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+	// Server is the MCP server that offers the tool; empty for a built-in one.
+	Server string `json:"-"`
+}
+
+// ToolCall is a model's request to use a tool. Arguments is what it wrote, valid or not.
+type ToolCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// ToolRequest is a call that passed the fence and needs the world: read,
+// search, write, remember, shell or an MCP tool.
+type ToolRequest struct {
+	Call         ToolCall
+	Turn         TurnID
+	Conversation ConversationID
+}
+
+// ToolResult is what the model is told.
+type ToolResult struct {
+	Text   string
+	Failed bool
+}
+
+// Briefing is what the workspace and the MCP servers add to every request.
+type Briefing struct {
+	Persona  string
+	Memory   string
+	MCPTools []ToolSpec
+}
+
+// Approval is a tool call that waits for the owner. It lasts only as long as its turn.
+type Approval struct {
+	ID           AttentionID    `json:"id"`
+	Conversation ConversationID `json:"conversation"`
+	Turn         TurnID         `json:"turn_id"`
+	Tool         string         `json:"tool"`
+	// Arguments is the exact call, as canonical JSON.
+	Arguments string    `json:"arguments"`
+	At        time.Time `json:"at"`
+}
+
+// GrantID names a lasting approval. It is derived from the exact call.
+type GrantID string
+
+// Grant is a lasting approval of one exact call.
+type Grant struct {
+	ID        GrantID   `json:"id"`
+	Tool      string    `json:"tool"`
+	Arguments string    `json:"arguments"`
+	At        time.Time `json:"at"`
+}
+
+// Approve asks [Conversations] to let a waiting call run. [Acknowledge] declines it.
+type Approve struct {
+	Reply[Need]
+	ID     AttentionID
+	Always bool
+}
+
+// RevokeGrant asks [Conversations] to end a lasting approval.
+type RevokeGrant struct {
+	Reply[Grant]
+	ID GrantID
+}
