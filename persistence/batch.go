@@ -1,0 +1,103 @@
+package persistence
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/cockroachdb/pebble/v2"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Batch is a set of writes that reach the disk together or not at all. One
+// that is never committed can simply be dropped.
+type Batch struct {
+	store   *Store
+	batch   *pebble.Batch
+	changes []messages.Change
+	fed     []feedEntry
+	then    []func()
+}
+
+// Batch starts a batch.
+func (s *Store) Batch() *Batch { return &Batch{store: s, batch: s.db.NewIndexedBatch()} }
+
+func (b *Batch) source() pebble.Reader { return b.batch }
+
+// Then has speak run once the batch is on disk, and never if it is not.
+func (b *Batch) Then(speak func()) { b.then = append(b.then, speak) }
+
+// Hand leaves work for another actor, which gets it after the commit.
+func (b *Batch) Hand(handover messages.Handover) {
+	handover.Serial = b.store.lastHandover.Add(1)
+	Handovers.Insert(b, handover)
+}
+
+type counter struct {
+	Name string `json:"name"`
+	Last uint64 `json:"last"`
+}
+
+var counters = newTable("counter", func(c counter) Key { return Key{c.Name} })
+
+// NextID returns the next of "kind-1", "kind-2" and so on. Only one actor may
+// draw ids of a kind.
+func NextID[ID ~string](b *Batch, kind string) ID {
+	current, _ := counters.Get(b, kind)
+	counters.Put(b, counter{Name: kind, Last: current.Last + 1})
+	return ID(kind + "-" + strconv.FormatUint(current.Last+1, 10))
+}
+
+// Commit writes the batch, waits for the disk, and then runs what was passed
+// to [Batch.Then]. A batch with no writes costs no sync.
+func (b *Batch) Commit() error {
+	if len(b.changes) > 0 {
+		commit := &messages.Commit{Changes: b.changes}
+		err := b.store.around(commit, func() error { return b.store.write(b, commit) })
+		if err != nil {
+			return err
+		}
+	}
+	if err := b.batch.Close(); err != nil {
+		return err
+	}
+	for _, speak := range b.then {
+		speak()
+	}
+	return nil
+}
+
+// Changes lists what the batch writes, in order.
+func (b *Batch) Changes() []messages.Change { return b.changes }
+
+func (s *Store) write(b *Batch, commit *messages.Commit) error {
+	s.closing.RLock()
+	defer s.closing.RUnlock()
+	if s.closed {
+		return errors.New("the store is closed")
+	}
+	if len(b.fed) == 0 {
+		return s.db.Apply(b.batch, pebble.Sync)
+	}
+	// Feed positions must enter the log in order, so that a synced position
+	// vouches for all before it. The sync itself is still shared.
+	s.feeding.Lock()
+	for _, entry := range b.fed {
+		s.lastFeed++
+		entry.Position = s.lastFeed
+		feed.Insert(b, entry)
+	}
+	commit.Feed = s.lastFeed
+	err := s.db.ApplyNoSyncWait(b.batch, pebble.Sync)
+	s.feeding.Unlock()
+	if err != nil {
+		return err
+	}
+	if err := b.batch.SyncWait(); err != nil {
+		return err
+	}
+	s.feeding.Lock()
+	s.syncedFeed = max(s.syncedFeed, commit.Feed)
+	s.feeding.Unlock()
+	return nil
+}

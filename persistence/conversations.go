@@ -1,0 +1,63 @@
+package persistence
+
+import "github.com/pippa-runtime/pippa/messages"
+
+// Tables that each conversation's actor writes for its own conversation.
+var (
+	// Conversations is keyed by id.
+	Conversations = newTable("conversation", func(c messages.Conversation) Key { return Key{c.ID} })
+
+	// Rows is keyed by conversation and seq. New rows go through [AppendRow].
+	Rows = newTable("row", func(r messages.Row) Key { return Key{r.Conversation, r.Seq} })
+	// OwnerRows lists what the owner wrote in jobs' conversations, by conversation and seq.
+	OwnerRows = newIndex(Rows, "owner", func(r messages.Row) (Key, bool) {
+		return nil, r.Kind == messages.RowUser && r.Origin == messages.FromOwner &&
+			r.Conversation.Kind() == messages.KindJob
+	})
+
+	// Turns is keyed by id.
+	Turns = newTable("turn", func(t messages.Turn) Key { return Key{t.ID} })
+	// LiveTurns lists turns that have not ended, by conversation and arrival.
+	LiveTurns = newIndex(Turns, "live", func(t messages.Turn) (Key, bool) {
+		return Key{t.Conversation, t.Arrival}, !t.State.Ended()
+	})
+
+	// Seen is keyed by sender and id.
+	Seen = newTable("seen", func(s messages.Seen) Key { return Key{s.Sender, s.ID} })
+
+	// Approvals is keyed by id, and holds only those that wait.
+	Approvals = newTable("approval", func(a messages.Approval) Key { return Key{a.ID} })
+
+	// Usage is keyed by day, background, conversation and model.
+	Usage = newTable("usage", func(u messages.Usage) Key {
+		return Key{u.Day, u.Background, u.Conversation, u.Model}
+	})
+
+	// Expiries is keyed by the run's end and its id.
+	Expiries = newTable("expiry", func(e messages.Expiry) Key { return Key{e.At, e.Run} })
+)
+
+// Tables that Master Chief's actor writes.
+var (
+	// Attention is keyed by id.
+	Attention = newTable("attention", func(a messages.Attention) Key { return Key{a.ID} })
+	// OpenAttention lists open items by id, which is oldest first.
+	OpenAttention = newIndex(Attention, "open", func(a messages.Attention) (Key, bool) {
+		return nil, a.State == messages.AttentionOpen
+	})
+	// OpenAttentionBySource lists open items by source, then whether they stand alone.
+	OpenAttentionBySource = newIndex(Attention, "source", func(a messages.Attention) (Key, bool) {
+		return Key{a.Source, a.Standalone}, a.State == messages.AttentionOpen
+	})
+	// AttentionByAge lists items by source's sender and time, for the hourly limit on lines.
+	AttentionByAge = newIndex(Attention, "age", func(a messages.Attention) (Key, bool) {
+		sender, ok := a.Source.Sender()
+		return Key{sender, a.CreatedAt}, ok
+	})
+
+	// Occasions is keyed by the occasion's name.
+	Occasions = newTable("occasion", func(o messages.Occasion) Key { return Key{o.Once} })
+)
+
+// Grants is keyed by id. A grant is only ever written whole or deleted.
+var Grants = newTable("grant", func(g messages.Grant) Key { return Key{g.ID} })

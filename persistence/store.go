@@ -1,0 +1,66 @@
+// Package persistence keeps Pippa's records in Pebble: the key layout, typed
+// reads, atomic synced commits and the format version.
+package persistence
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cockroachdb/pebble/v2"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Store is an open store. It is safe for concurrent use.
+type Store struct {
+	db           *pebble.DB
+	readOnly     bool
+	around       func(*messages.Commit, func() error) error
+	lastHandover atomic.Uint64
+
+	feeding    sync.Mutex
+	lastFeed   uint64
+	syncedFeed uint64
+
+	closing sync.RWMutex
+	closed  bool
+}
+
+func (s *Store) source() pebble.Reader { return s.db }
+
+// Close writes what is in memory to checksummed files and releases the store.
+func (s *Store) Close() error {
+	var err error
+	if !s.readOnly {
+		err = s.db.Flush()
+	}
+	return errors.Join(err, s.Abandon())
+}
+
+// Abandon releases the store without writing anything more.
+func (s *Store) Abandon() error {
+	s.closing.Lock()
+	defer s.closing.Unlock()
+	s.closed = true
+	return s.db.Close()
+}
+
+// Checkpoint makes a consistent copy of the store in a directory that does not exist yet.
+func (s *Store) Checkpoint(dir string) error {
+	return s.db.Checkpoint(dir, pebble.WithFlushedWAL())
+}
+
+// DiskBytes is the room that the store takes.
+func (s *Store) DiskBytes() uint64 { return s.db.Metrics().DiskSpaceUsage() }
+
+// Snapshot is the store as it was at one instant.
+type Snapshot struct{ snapshot *pebble.Snapshot }
+
+// Snapshot starts a consistent view, which must be closed.
+func (s *Store) Snapshot() Snapshot { return Snapshot{s.db.NewSnapshot()} }
+
+func (s Snapshot) source() pebble.Reader { return s.snapshot }
+
+// Close releases the view.
+func (s Snapshot) Close() { check(s.snapshot.Close()) }
