@@ -1,0 +1,31 @@
+package kit
+
+import (
+	"context"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Sender posts messages to the node's long-lived actors. A [System] is one.
+type Sender interface {
+	Send(to messages.Address, message any)
+}
+
+// Request sends a request and waits for its answer. It is for the edges: an
+// actor never waits, and uses [Ask].
+func Request[T any](ctx context.Context, node Sender, to messages.Address, request messages.Request[T]) (T, error) {
+	type answer struct {
+		value T
+		err   error
+	}
+	answered := make(chan answer, 1)
+	request.OnReply(func(value T, err error) { answered <- answer{value, err} })
+	node.Send(to, request)
+	select {
+	case got := <-answered:
+		return got.value, got.err
+	case <-ctx.Done():
+		var none T
+		return none, messages.Unavailable.Errorf("the node stopped waiting for this request: %v", context.Cause(ctx))
+	}
+}

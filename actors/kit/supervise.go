@@ -1,0 +1,93 @@
+package kit
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+)
+
+const (
+	firstRestartDelay = 50 * time.Millisecond
+	maxRestartDelay   = 30 * time.Second
+	// calmPeriod without a panic forgives the earlier ones.
+	calmPeriod = 2 * maxRestartDelay
+)
+
+// Child is an actor that another supervises.
+type Child struct {
+	parent    *Self
+	pid       *actor.PID
+	kind      string
+	onPanic   func(reason string)
+	delay     time.Duration
+	lastPanic time.Time
+}
+
+// Spawn starts a child. If it panics and onPanic is nil, it is rebuilt after a
+// delay that grows while it keeps panicking, and keeps its mailbox. Otherwise
+// it is stopped, and onPanic runs as a message of this actor. The kind is a
+// metric's label, so it holds no id.
+func (s *Self) Spawn(kind string, build func(*Self) Actor, onPanic func(reason string)) *Child {
+	child := &Child{parent: s, pid: s.context.Spawn(s.props(kind, build)), kind: kind, onPanic: onPanic}
+	if s.children == nil {
+		s.children = map[string]*Child{}
+	}
+	s.children[child.pid.Id] = child
+	return child
+}
+
+// Send posts a message to the child.
+func (c *Child) Send(message any) { c.parent.actors.Root.Send(c.pid, message) }
+
+// Stop ends the child, from its parent. What the child mailed before may still arrive.
+func (c *Child) Stop() {
+	if c.alive() {
+		delete(c.parent.children, c.pid.Id)
+		c.parent.context.Stop(c.pid)
+	}
+}
+
+func (c *Child) alive() bool { return c.parent.children[c.pid.Id] == c }
+
+// HandleFailure makes the shell its children's [actor.SupervisorStrategy].
+// Proto.Actor's own strategies read the real clock.
+func (h *shell) HandleFailure(
+	_ *actor.ActorSystem, supervisor actor.Supervisor, pid *actor.PID, _ *actor.RestartStatistics, reason, message any,
+) {
+	self := h.self
+	// A restart sent to a child that is being stopped would bring it back.
+	child, supervised := self.children[pid.Id]
+	if !supervised {
+		return
+	}
+	self.Metrics.ActorRestarts.WithLabelValues(child.kind).Inc()
+	if isMail(message) {
+		// The mailbox never reports the message that caused a panic as received.
+		self.Metrics.MailboxDepth.WithLabelValues(child.kind).Dec()
+	}
+	self.Later(func() {
+		switch {
+		case !child.alive():
+		case child.onPanic != nil:
+			child.Stop()
+			self.redeliver()
+			child.onPanic(fmt.Sprint(reason))
+		default:
+			self.After(child.nextDelay(self.Now()), func() {
+				if child.alive() {
+					supervisor.RestartChildren(pid)
+				}
+			})
+		}
+	})
+}
+
+func (c *Child) nextDelay(now time.Time) time.Duration {
+	if now.Sub(c.lastPanic).Abs() > calmPeriod {
+		c.delay = 0
+	}
+	c.lastPanic = now
+	c.delay = min(max(2*c.delay, firstRestartDelay), maxRestartDelay)
+	return c.delay
+}

@@ -1,0 +1,20 @@
+package metrics
+
+import "github.com/prometheus/client_golang/prometheus"
+
+// Jobs covers the scheduler.
+type Jobs struct {
+	Outcomes      *prometheus.CounterVec
+	GateDecisions *prometheus.CounterVec
+	SchedulerLag  prometheus.Histogram
+	SchedulerTick prometheus.Gauge
+}
+
+func newJobs(with factory) Jobs {
+	return Jobs{
+		Outcomes:      with.counter("outcomes_total", "Runs that ended, by status.", "status"),
+		GateDecisions: with.counter("gate_decisions_total", "What the gate said of each outcome.", "reason"),
+		SchedulerLag:  with.seconds("scheduler_lag_seconds", "Time from a slot to its claim.", 0.003),
+		SchedulerTick: with.gauge("scheduler_last_tick_timestamp_seconds", "When the scheduler last looked at the clock."),
+	}
+}
