@@ -10,6 +10,9 @@ const (
 	Webhook  Channel = "webhook"
 )
 
+// AllChannels lists the channels, in a fixed order.
+func AllChannels() []Channel { return []Channel{Telegram, Email, Webhook} }
+
 // NoticeKind says what a notice is.
 type NoticeKind string
 
@@ -25,6 +28,10 @@ const (
 	NoticeAnswer NoticeKind = "answer"
 	// NoticeApproval asks about a tool call, through its turn's doorway. It ignores quiet hours.
 	NoticeApproval NoticeKind = "approval"
+	// NoticeMention is the daily mention of jobs' open items.
+	NoticeMention NoticeKind = "mention"
+	// NoticeTest tries a channel out. It does not pass through the outbox.
+	NoticeTest NoticeKind = "test"
 )
 
 // Notice is a message for the owner, as handed to the courier.
