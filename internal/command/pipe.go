@@ -1,0 +1,68 @@
+package command
+
+import (
+	"errors"
+	"io"
+	"os"
+	"syscall"
+	"time"
+)
+
+// pipe carries one of a shell's outputs. Waiting for its end would wait for
+// every child that inherited it, and closing it early would lose the last
+// lines, so once the shell has gone it takes just what is already there.
+type pipe struct {
+	reader, writer *os.File
+	kept           io.Writer
+	paused         chan struct{}
+}
+
+func openPipe(kept io.Writer) (*pipe, error) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	p := &pipe{reader: reader, writer: writer, kept: kept, paused: make(chan struct{})}
+	go func() {
+		defer close(p.paused)
+		_, _ = io.Copy(kept, reader)
+	}()
+	return p, nil
+}
+
+// finish is called when the shell has exited. Nothing is kept after it returns.
+func (p *pipe) finish() {
+	_ = p.writer.Close()
+	_ = p.reader.SetReadDeadline(time.Now())
+	<-p.paused
+	_ = p.reader.SetReadDeadline(time.Time{})
+	p.keepWhatIsWaiting()
+	// A child that was left running on purpose would die of writing to a closed pipe.
+	go func() {
+		defer p.reader.Close()
+		_, _ = io.Copy(io.Discard, p.reader)
+	}()
+}
+
+func (p *pipe) keepWhatIsWaiting() {
+	const largestPipe = 1 << 20
+	raw, err := p.reader.SyscallConn()
+	if err != nil {
+		return
+	}
+	_ = raw.Read(func(fd uintptr) (done bool) {
+		buffer := make([]byte, 4096)
+		for total := 0; total < largestPipe; {
+			n, err := syscall.Read(int(fd), buffer)
+			if errors.Is(err, syscall.EINTR) {
+				continue
+			}
+			if n <= 0 {
+				break
+			}
+			_, _ = p.kept.Write(buffer[:n])
+			total += n
+		}
+		return true
+	})
+}

@@ -1,0 +1,126 @@
+package model
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// cutShort is a reply that the server ended on purpose, but that is no answer.
+type cutShort string
+
+func (c cutShort) Error() string { return string(c) }
+
+const (
+	errTokenLimit cutShort = "the reply was cut at the token limit; raise max_output_tokens or ask for less"
+	errWindowFull cutShort = "the reply was cut because the model's window filled; lower context_tokens to match the model"
+	errFiltered   cutShort = "the reply was stopped by the provider's filter"
+	errEmpty      cutShort = "the reply was empty"
+)
+
+var errTooLarge = cutShort(fmt.Sprintf("the reply passed the limit of %d MiB", messages.MaxReplyBytes>>20))
+
+// answer gathers a streamed reply, in either dialect.
+type answer struct {
+	onText   func(string)
+	text     strings.Builder
+	calls    []*partialCall
+	thinking thinking
+	tokens   messages.Tokens
+	bytes    int
+}
+
+type partialCall struct {
+	id, name  string
+	arguments strings.Builder
+}
+
+// grow counts what the reply holds in memory against its limit.
+func (a *answer) grow(bytes int) error {
+	if a.bytes += bytes; a.bytes > messages.MaxReplyBytes {
+		return errTooLarge
+	}
+	return nil
+}
+
+func (a *answer) say(text string) {
+	if text == "" {
+		return
+	}
+	a.text.WriteString(text)
+	if a.onText != nil {
+		a.onText(text)
+	}
+}
+
+func (a *answer) startCall(id, name string) *partialCall {
+	call := &partialCall{id: id, name: name}
+	a.calls = append(a.calls, call)
+	return call
+}
+
+func (a *answer) started() bool { return a.text.Len() > 0 || len(a.calls) > 0 }
+
+func (a *answer) check() error {
+	if len(a.calls) == 0 && strings.TrimSpace(a.text.String()) == "" {
+		return errEmpty
+	}
+	return nil
+}
+
+func (a *answer) toolCalls() []messages.ToolCall {
+	var calls []messages.ToolCall
+	for _, call := range a.calls {
+		calls = append(calls, messages.ToolCall{
+			ID:        cmp.Or(call.id, "call_"+rand.Text()),
+			Name:      call.name,
+			Arguments: cmp.Or(strings.TrimSpace(call.arguments.String()), "{}"),
+		})
+	}
+	return calls
+}
+
+// thinking is reasoning that a server wants back within a tool loop. It names
+// its model, because after a fallback another one would refuse it.
+type thinking struct {
+	Model     string `json:"model"`
+	Reasoning string `json:"reasoning,omitempty"`
+}
+
+func (t thinking) seal(model messages.Model) json.RawMessage {
+	if t.Reasoning == "" {
+		return nil
+	}
+	t.Model = model.Entry
+	sealed, _ := json.Marshal(t)
+	return sealed
+}
+
+func thinkingFor(model messages.Model, message messages.ModelMessage) thinking {
+	var t thinking
+	if len(message.Thinking) == 0 || json.Unmarshal(message.Thinking, &t) != nil || t.Model != model.Entry {
+		return thinking{}
+	}
+	return t
+}
+
+// argumentsObject is a past call's arguments as servers accept them. One that
+// was not a JSON object has had its tool error, and must not fail every later request.
+func argumentsObject(call messages.ToolCall) string {
+	if text := strings.TrimSpace(call.Arguments); strings.HasPrefix(text, "{") && json.Valid([]byte(text)) {
+		return text
+	}
+	return "{}"
+}
+
+// resultText is a tool message's text. Servers refuse an empty one.
+func resultText(message messages.ModelMessage) string {
+	if strings.TrimSpace(message.Text) == "" {
+		return "(no output)"
+	}
+	return message.Text
+}

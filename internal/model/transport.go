@@ -1,0 +1,95 @@
+package model
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const (
+	maxErrorBytes = 16 << 10
+	// maxLineBytes leaves room for a whole reply in one event, with every byte escaped.
+	maxLineBytes = 8 * messages.MaxReplyBytes
+)
+
+// transport is the HTTP client under both SDKs. It gives them one reading of
+// an error status, and a body that is bounded and that tells a close from an end.
+type transport struct{ client *http.Client }
+
+func newTransport() transport {
+	return transport{&http.Client{
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
+			TLSHandshakeTimeout: 15 * time.Second,
+			ForceAttemptHTTP2:   true,
+			MaxIdleConnsPerHost: 64,
+			IdleConnTimeout:     30 * time.Second,
+		},
+		// A redirect could carry the key to another host.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Do returns a successful response, or an error.
+func (t transport) Do(request *http.Request) (*http.Response, error) {
+	response, err := t.client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode == http.StatusOK {
+		response.Body = &streamBody{body: response.Body}
+		return response, nil
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
+	refusal := readServerError(response.StatusCode, body)
+	refusal.retryAfter = retryAfter(response.Header.Get("Retry-After"))
+	return nil, refusal
+}
+
+func retryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, 24*60*60) * float64(time.Second))
+	}
+	if at, err := http.ParseTime(header); err == nil {
+		return max(0, time.Until(at))
+	}
+	return 0
+}
+
+var errClosedEarly = errors.New("the stream closed before its last event")
+
+// streamBody ends in [errClosedEarly], never in [io.EOF]: the SDKs take that
+// for a normal end, and a reader that has had its last event reads no further.
+type streamBody struct {
+	body      io.ReadCloser
+	lineBytes int
+}
+
+func (s *streamBody) Read(p []byte) (int, error) {
+	n, err := s.body.Read(p)
+	if end := bytes.LastIndexByte(p[:n], '\n'); end >= 0 {
+		s.lineBytes = n - end
+	} else if s.lineBytes += n; s.lineBytes > maxLineBytes {
+		return n, errTooLarge
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errClosedEarly
+	}
+	return n, err
+}
+
+// Close gives the server a moment to end its response, so that the connection can be used again.
+func (s *streamBody) Close() error {
+	giveUp := time.AfterFunc(50*time.Millisecond, func() { _ = s.body.Close() })
+	defer giveUp.Stop()
+	_, _ = io.CopyN(io.Discard, s.body, maxErrorBytes)
+	return s.body.Close()
+}
