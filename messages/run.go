@@ -30,11 +30,49 @@ const (
 	GateNeverReport GateReason = "chief_report_never"
 )
 
+// ReceiptState is what the last line of a worker's answer turned out to be.
+type ReceiptState string
+
+// The states of a receipt.
+const (
+	ReceiptValid     ReceiptState = "valid"
+	ReceiptMissing   ReceiptState = "missing"
+	ReceiptMalformed ReceiptState = "malformed"
+)
+
+// Receipt is the worker's own word on its run.
+type Receipt struct {
+	State ReceiptState `json:"state"`
+	// Status is Unknown unless the receipt is valid.
+	Status  Status `json:"status"`
+	Summary string `json:"summary,omitempty"`
+	Key     string `json:"key,omitempty"`
+	// Problem says what is wrong with a malformed receipt.
+	Problem string `json:"problem,omitempty"`
+}
+
+// QueueCheck is what a run saw of its job's approval queue.
+type QueueCheck struct {
+	Before Snapshot `json:"before"`
+	// Carried means that Before was read ahead of an earlier run, whose two snapshots could not be compared.
+	Carried bool `json:"carried,omitempty"`
+	// After is nil until the work has ended.
+	After     *Snapshot `json:"after,omitempty"`
+	NewDrafts int       `json:"new_drafts"`
+}
+
+// Compared reports whether both snapshots were read.
+func (q QueueCheck) Compared() bool {
+	return q.Before.Error == "" && q.After != nil && q.After.Error == ""
+}
+
 // Run is one run of a job, or a record of slots that did not run.
 type Run struct {
-	ID          RunID       `json:"id"`
-	Job         JobID       `json:"job_id"`
+	ID  RunID `json:"id"`
+	Job JobID `json:"job_id"`
+	// ScheduledAt is the run's slot, the newest of the slots missed, or when a manual run was asked for.
 	ScheduledAt time.Time   `json:"scheduled_at"`
+	Manual      bool        `json:"manual,omitempty"`
 	State       RunState    `json:"state"`
 	Status      Status      `json:"status"`
 	Summary     string      `json:"summary"`
@@ -43,8 +81,25 @@ type Run struct {
 	StartedAt   time.Time   `json:"started_at,omitzero"`
 	EndedAt     time.Time   `json:"ended_at,omitzero"`
 
+	Missed     int       `json:"missed,omitempty" doc:"How many slots a missed entry stands for"`
+	MissedFrom time.Time `json:"missed_from,omitzero" doc:"The oldest of those slots"`
+
+	Definition *Job        `json:"definition,omitempty" doc:"The job as it was when the run started"`
+	Receipt    *Receipt    `json:"receipt,omitempty" doc:"Missing when no worker finished"`
+	Queue      *QueueCheck `json:"queue,omitempty"`
+	// AnswersThrough is the last of the owner's rows that the run was given.
+	AnswersThrough Seq `json:"answers_through,omitempty"`
+	// Notified is the channel that the job's own notification was meant for.
+	Notified Channel `json:"notified,omitempty"`
+
 	Aftermath
 }
+
+// Live reports whether the scheduler still has to bring the run to an outcome.
+func (s RunState) Live() bool { return s == RunWaiting || s == RunRunning }
+
+// Ended reports whether the state is final.
+func (s RunState) Ended() bool { return !s.Live() && s != RunReporting }
 
 // Aftermath is the part of a run that the conversations fill in. See [RunResult].
 type Aftermath struct {

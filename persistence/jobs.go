@@ -2,5 +2,20 @@ package persistence
 
 import "github.com/pippa-runtime/pippa/messages"
 
-// Runs is keyed by id.
-var Runs = newTable("run", func(r messages.Run) Key { return Key{r.ID} })
+// Tables that the scheduler writes. A run in the reporting state is written by
+// whoever holds its [messages.RunResult].
+var (
+	// Jobs is keyed by id.
+	Jobs = newTable("job", func(j messages.JobRecord) Key { return Key{j.Job.ID} })
+
+	// Runs is keyed by id, which is oldest first.
+	Runs = newTable("run", func(r messages.Run) Key { return Key{r.ID} })
+	// RunsByJob lists runs by job, oldest first.
+	RunsByJob = newIndex(Runs, "job", func(r messages.Run) (Key, bool) { return Key{r.Job}, true })
+	// LiveRuns lists the runs that wait or are running, oldest first.
+	LiveRuns = newIndex(Runs, "live", func(r messages.Run) (Key, bool) { return nil, r.State.Live() })
+	// Claims lists runs by job and slot. A slot that is listed here never fires again.
+	Claims = newIndex(Runs, "slot", func(r messages.Run) (Key, bool) {
+		return Key{r.Job, r.ScheduledAt}, !r.Manual && r.State != messages.RunMissed
+	})
+)

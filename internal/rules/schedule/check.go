@@ -1,0 +1,159 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const (
+	maxJobIDBytes = 100
+	maxNameBytes  = 1000
+	idCharacters  = "abcdefghijklmnopqrstuvwxyz0123456789._-:"
+)
+
+// FieldError says what is wrong with one field of a job.
+type FieldError struct {
+	// Field is the field's name in the file and in JSON.
+	Field   string
+	Problem string
+}
+
+func (e *FieldError) Error() string { return e.Field + ": " + e.Problem }
+
+// Unwrap makes the error an invalid request.
+func (e *FieldError) Unwrap() error { return messages.Invalid.Errorf("%s", e.Error()) }
+
+func refuse(field, format string, args ...any) error {
+	return &FieldError{field, fmt.Sprintf(format, args...)}
+}
+
+// CheckJob returns the job in its normal form, or a [*FieldError]. Without
+// settings, the queue, model and tools that it names are taken on trust.
+func CheckJob(job messages.Job, settings *messages.Settings) (messages.Job, error) {
+	job = normal(job)
+	parsed, err := Of(job, time.UTC)
+	if err == nil && job.Timezone != "" {
+		job.Timezone = parsed.Zone().String()
+	}
+	err = cmp.Or(checkNames(job), err, checkAction(job), checkRouting(job))
+	if err == nil && settings != nil {
+		err = CheckReferences(job, settings)
+	}
+	return job, err
+}
+
+func normal(job messages.Job) messages.Job {
+	job.ID = word(job.ID)
+	job.Notify = job.Notify.Normal()
+	job.NotifyOn, job.ChiefReport, job.App = word(job.NotifyOn), word(job.ChiefReport), word(job.App)
+	job.Schedule = strings.Join(strings.Fields(job.Schedule), " ")
+	for _, text := range []*string{
+		&job.Name, &job.Timezone, &job.Prompt, &job.Command, &job.Remind, &job.Precheck, &job.Queue, &job.Model,
+	} {
+		*text = strings.TrimSpace(strings.ReplaceAll(*text, "\r\n", "\n"))
+	}
+	var tools []string
+	for _, tool := range job.Tools {
+		if tool = strings.TrimSpace(tool); slices.Contains(jobTools, word(tool)) {
+			tool = word(tool)
+		}
+		if tool != "" {
+			tools = append(tools, tool)
+		}
+	}
+	job.Tools = tools
+	return job
+}
+
+func word[T ~string](text T) T { return T(strings.ToLower(strings.TrimSpace(string(text)))) }
+
+func checkNames(job messages.Job) error {
+	id := string(job.ID)
+	switch {
+	case id == "":
+		return refuse("id", "it is missing; give the job a short one, such as nightly-backup")
+	case len(id) > maxJobIDBytes:
+		return refuse("id", "it is longer than %d characters", maxJobIDBytes)
+	case strings.Trim(id, idCharacters) != "" || strings.ContainsAny(id[:1], ".-:"):
+		return refuse("id", "%q must start with a letter or digit, and hold only a-z, 0-9 and . _ - :", id)
+	case len(job.Name) > maxNameBytes:
+		return refuse("name", "it is longer than %d bytes", maxNameBytes)
+	}
+	return nil
+}
+
+func checkAction(job messages.Job) error {
+	switch action := job.Action(); {
+	case job.Prompt == "" && action == messages.DoPrompt:
+		return refuse("prompt", "a job needs one of prompt, command and remind")
+	case job.Prompt != "" && action != messages.DoPrompt, job.Command != "" && job.Remind != "":
+		return refuse(string(action), "a job takes only one of prompt, command and remind")
+	case strings.ContainsRune(job.Command, 0):
+		return refuse("command", "it holds a NUL character")
+	case strings.ContainsRune(job.Precheck, 0):
+		return refuse("precheck", "it holds a NUL character")
+	case job.Timeout < 0:
+		return refuse("timeout", "it is negative")
+	case job.LateLimit() < 0:
+		return refuse("catch_up", "it is negative")
+	}
+	return nil
+}
+
+func checkRouting(job messages.Job) error {
+	err := cmp.Or(
+		oneOf("notify", job.Notify, messages.NotifyChief, messages.Notify(messages.Telegram),
+			messages.Notify(messages.Email), messages.Notify(messages.Webhook), messages.NotifyNone),
+		oneOf("notify_on", job.NotifyOn, messages.OnResults, messages.OnAlways, messages.OnActionable),
+		oneOf("chief_report", job.ChiefReport, messages.ReportActionable, messages.ReportNever),
+	)
+	if err == nil && job.Remind != "" && (job.Notify == "" || job.Notify == messages.NotifyNone) {
+		return refuse("notify", "a reminder must go somewhere; set it to chief, telegram, email or webhook")
+	}
+	return err
+}
+
+// jobTools are the built-in tools that a job has or may list.
+var jobTools = []string{messages.ToolRead, messages.ToolSearch, messages.ToolStatus, messages.ToolWrite, messages.ToolRemember}
+
+// CheckReferences returns a [*FieldError] if the job names a queue, model or tool that the settings lack.
+func CheckReferences(job messages.Job, settings *messages.Settings) error {
+	if err := cmp.Or(entryOf("queue", job.Queue, settings.Queues), entryOf("model", job.Model, settings.Models)); err != nil {
+		return err
+	}
+	for _, tool := range job.Tools {
+		if err := oneOf("tools", tool, slices.Concat(jobTools, slices.Sorted(maps.Keys(settings.MCP)))...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func entryOf[V any](field, name string, entries map[string]V) error {
+	_, found := entries[name]
+	switch {
+	case found, name == "", field == "model" && name == messages.DefaultModel:
+		return nil
+	case len(entries) == 0:
+		return refuse(field, "%.60q is not defined; add it under %ss in pippa.yaml", name, field)
+	default:
+		return oneOf(field, name, slices.Sorted(maps.Keys(entries))...)
+	}
+}
+
+func oneOf[T ~string](field string, value T, legal ...T) error {
+	if value == "" || slices.Contains(legal, value) {
+		return nil
+	}
+	names := make([]string, len(legal))
+	for i, name := range legal {
+		names[i] = string(name)
+	}
+	return refuse(field, "%.60q is not one of %s", value, strings.Join(names, ", "))
+}

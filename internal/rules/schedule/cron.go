@@ -1,0 +1,126 @@
+package schedule
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+	"time"
+
+	cron "github.com/netresearch/go-cron"
+)
+
+const (
+	day = 24 * time.Hour
+	// countedYears bounds the work of counting slots after a wild step of the clock.
+	countedYears = 10
+)
+
+// A leap day can be eight years from the last.
+var cronParser = cron.MustNewParser(
+	cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.StepWildcard | cron.DomL | cron.StrictDays,
+).WithMaxSearchYears(countedYears)
+
+var descriptors = map[string]string{
+	"@hourly":   "0 * * * *",
+	"@daily":    "0 0 * * *",
+	"@midnight": "0 0 * * *",
+	"@weekly":   "0 0 * * 0",
+	"@monthly":  "0 0 1 * *",
+	"@yearly":   "0 0 1 1 *",
+	"@annually": "0 0 1 1 *",
+}
+
+var fieldNames = [...]string{"minute", "hour", "day of month", "month", "day of week"}
+
+type cronSlots struct {
+	text string
+	spec cron.SpecSchedule
+	// fixed is a time of day, which fires once even when the clocks show it twice.
+	fixed bool
+}
+
+func parseCron(fields []string, zone *time.Location) (slots, error) {
+	written := strings.Join(fields, " ")
+	if expanded, ok := descriptors[written]; ok {
+		fields = strings.Fields(expanded)
+	}
+	if len(fields) != len(fieldNames) || strings.ContainsAny(written, "=") {
+		return nil, fmt.Errorf("%q is not a schedule; %s", written, forms)
+	}
+	text := strings.Join(fields, " ")
+	parsed, err := cronParser.Parse(text)
+	spec, ok := parsed.(*cron.SpecSchedule)
+	if err != nil || !ok {
+		return nil, blameField(fields, err)
+	}
+	slots := cronSlots{text: text, spec: *spec, fixed: fields[0][0] != '*' && fields[1][0] != '*'}
+	slots.spec.Location = zone
+	return slots, nil
+}
+
+// blameField names the field that the parser refuses even when it stands alone.
+func blameField(fields []string, whole error) error {
+	for i, field := range fields {
+		alone := []string{"*", "*", "*", "*", "*"}
+		alone[i] = field
+		if _, err := cronParser.Parse(strings.Join(alone, " ")); err != nil {
+			return fmt.Errorf("%q is not a valid %s: %w", field, fieldNames[i], err)
+		}
+	}
+	return fmt.Errorf("%q never comes: %w", strings.Join(fields, " "), whole)
+}
+
+func (c cronSlots) String() string { return c.text + " " + c.spec.Location.String() }
+
+func (c cronSlots) next(after, _ time.Time) time.Time {
+	slot := c.spec.Next(after.In(c.spec.Location))
+	for c.fixed && !slot.IsZero() && shownBefore(slot) {
+		slot = c.spec.Next(slot)
+	}
+	return slot
+}
+
+// shownBefore reports whether the clocks, having gone back, show this time for the second time.
+func shownBefore(at time.Time) bool {
+	changed, shift := lastShift(at)
+	return shift < 0 && at.Sub(changed) < -shift
+}
+
+func (c cronSlots) span(first, through time.Time) Span {
+	span := Span{First: first, Last: first}
+	slot := first
+	if horizon := through.AddDate(-countedYears, 0, 0); first.Before(horizon) {
+		span.Count, slot = 1, c.next(horizon, horizon)
+	}
+	for !slot.IsZero() && !slot.After(through) {
+		count, last := c.restOfDay(slot, through)
+		span.Count, span.Last = span.Count+count, last
+		slot = c.next(last, last)
+	}
+	return span
+}
+
+// restOfDay counts slots from one of them until the day ends, the clocks change or through comes.
+func (c cronSlots) restOfDay(slot, through time.Time) (count int, last time.Time) {
+	if changed, shift := lastShift(slot); slot.Sub(changed) < shift.Abs() {
+		// Slots here may have been moved or dropped, so the fields do not describe them.
+		return 1, slot
+	}
+	if _, change := slot.ZoneBounds(); change.After(slot) && !change.After(through) {
+		through = change.Add(-time.Second)
+	}
+	from := slot.Hour()*60 + slot.Minute()
+	until := from + int(min(through.Sub(slot), day)/time.Minute)
+	last = slot
+	for hour := slot.Hour(); hour <= min(until/60, 23); hour++ {
+		minutes := c.spec.Minute & lowBits(until-hour*60+1) &^ lowBits(from-hour*60)
+		if c.spec.Hour>>hour&1 == 1 && minutes != 0 {
+			count += bits.OnesCount64(minutes)
+			last = slot.Add(time.Duration(hour*60+bits.Len64(minutes)-1-from) * time.Minute)
+		}
+	}
+	return count, last
+}
+
+// lowBits selects the first minutes of an hour.
+func lowBits(minutes int) uint64 { return 1<<min(max(minutes, 0), 60) - 1 }
