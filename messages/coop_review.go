@@ -1,0 +1,167 @@
+package messages
+
+import "time"
+
+// MaxReviewObligations bounds what one review run is given.
+const MaxReviewObligations = 25
+
+// ObligationID names an obligation.
+type ObligationID string
+
+// Cause is why a decision is owed.
+type Cause string
+
+// The causes.
+const (
+	CauseSilence     Cause = "silence"
+	CauseFinal       Cause = "final"
+	CauseBlocked     Cause = "blocked"
+	CauseRevised     Cause = "revised"
+	CauseLegacyTake  Cause = "legacy_take"
+	CauseUndelivered Cause = "undelivered"
+	CauseUnassigned  Cause = "unassigned"
+	CauseStranded    Cause = "stranded"
+)
+
+// Obligation is a decision that is owed about an item. It keeps its id while
+// its cause changes, and is removed when the item changes state.
+type Obligation struct {
+	ID     ObligationID `json:"id"`
+	Item   ItemID       `json:"item_id"`
+	Cause  Cause        `json:"cause"`
+	DueAt  time.Time    `json:"due_at"`
+	Parked bool         `json:"parked,omitempty"`
+	Report SourceID     `json:"report_id,omitempty" doc:"The blocked or final report behind the cause"`
+
+	Stirs     int    `json:"stirs,omitempty" doc:"Counts what set the due time, other than reviews"`
+	Facts     string `json:"facts,omitempty" doc:"Stands for what the last review of this cause saw"`
+	Fruitless int    `json:"fruitless,omitempty" doc:"Reviews in a row that saw those same facts"`
+}
+
+// DefaultCoopIdentity is the Coop chief's name in events when the owner picks none.
+const DefaultCoopIdentity Sender = "coop-chief"
+
+// CoopRole is the Coop chief's role.
+type CoopRole struct {
+	Bound     bool     `json:"bound"`
+	Identity  Sender   `json:"identity"`
+	Authority []Action `json:"authority"`
+	Revision  int      `json:"revision"`
+}
+
+// RoleTerms is what the owner asks for in binding the role.
+type RoleTerms struct {
+	Identity  *Sender  `json:"identity,omitempty" doc:"Left out, it stays as it is, or is coop-chief. Empty means none"`
+	Authority []Action `json:"authority,omitempty" doc:"Left out, it is all ten actions"`
+}
+
+// BindRole asks the [Ledger] to bind the Coop chief's role.
+type BindRole struct {
+	Reply[CoopRole]
+	Terms RoleTerms
+}
+
+// UnbindRole asks the [Ledger] to stop all wakes until the role is bound again.
+type UnbindRole struct {
+	Reply[CoopRole]
+}
+
+// ReviewID names a review run. Its wake and that wake's turn have the same id.
+type ReviewID string
+
+// ReviewState is where a review run is in its life.
+type ReviewState string
+
+// The states of a review run.
+const (
+	ReviewPrepared  ReviewState = "prepared"
+	ReviewSubmitted ReviewState = "submitted"
+	ReviewApplied   ReviewState = "applied"
+	ReviewFailed    ReviewState = "failed"
+)
+
+// Live reports whether the run has yet to end.
+func (s ReviewState) Live() bool { return s == ReviewPrepared || s == ReviewSubmitted }
+
+// Review is one review run.
+type Review struct {
+	ID           ReviewID    `json:"id"`
+	State        ReviewState `json:"state"`
+	Error        string      `json:"error"`
+	RoleRevision int         `json:"role_revision"`
+	Obligations  []Reviewed  `json:"obligations"`
+	Decisions    []Decision  `json:"decisions,omitempty" doc:"Those that were applied"`
+	Changed      bool        `json:"changed" doc:"Whether it moved any work or told the owner anything"`
+	CreatedAt    time.Time   `json:"created_at"`
+	SubmittedAt  time.Time   `json:"submitted_at,omitzero"`
+	EndedAt      time.Time   `json:"ended_at,omitzero"`
+}
+
+// Reviewed is an obligation as it stood when a review was built.
+type Reviewed struct {
+	ID    ObligationID `json:"id"`
+	Item  ItemID       `json:"item_id"`
+	Cause Cause        `json:"cause"`
+	Moves int          `json:"moves"`
+	Stirs int          `json:"stirs"`
+	// Matter stands for the cause, the hold, the report's text and the owner's
+	// moves. The owner is told about a matter once.
+	Matter string `json:"matter"`
+}
+
+// Stall is why obligations are due and no wake can run.
+type Stall string
+
+// The stalls.
+const (
+	StallNoRole  Stall = "no_role"
+	StallNoModel Stall = "no_model"
+	StallCap     Stall = "wakes_per_day"
+	StallBudget  Stall = "budget"
+)
+
+// Pace is what keeps reviews bounded, from one run to the next.
+type Pace struct {
+	Live ReviewID `json:"live,omitempty"`
+	// Brief is the live run's wake message, until the wake door takes it.
+	Brief string `json:"brief,omitempty"`
+
+	// These describe the wakes that have failed in a row.
+	Failures  int       `json:"failures,omitempty"`
+	LastError string    `json:"last_error,omitempty"`
+	Retried   bool      `json:"retried,omitempty"`
+	Backoff   Duration  `json:"backoff,omitempty"`
+	NotBefore time.Time `json:"not_before,omitzero"`
+
+	Day        Day `json:"day,omitempty"`
+	WakesToday int `json:"wakes_today,omitempty"`
+	// Stall is the one that the owner has been told of since the last wake.
+	Stall Stall `json:"stall,omitempty"`
+
+	Wakes        int `json:"wakes,omitempty"`
+	ChangedWakes int `json:"changed_wakes,omitempty"`
+}
+
+// NextReview is the [ChiefRunner]'s tick. The [Ledger] answers with the live
+// run, if there is one, which it records first if one is called for.
+type NextReview struct {
+	Reply[Tick]
+}
+
+// Tick is the answer to [NextReview].
+type Tick struct {
+	Live Review
+	// Fresh is set when this very tick recorded the run.
+	Fresh bool
+}
+
+// ReviewEnded tells the [ChiefRunner] not to wait for its next tick.
+type ReviewEnded struct{}
+
+// GiveUpReview asks the [Ledger] to fail a run whose wake never got through
+// the door. A run whose wake did is left as it is.
+type GiveUpReview struct {
+	Reply[Review]
+	ID     ReviewID
+	Reason string
+}
