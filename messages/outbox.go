@@ -69,6 +69,7 @@ type DeliveryRef struct {
 type ChannelHealth struct {
 	Channel      Channel   `json:"channel"`
 	Failures     int       `json:"failures" doc:"Failed attempts since the last that worked"`
+	GivenUp      int       `json:"given_up,omitempty" doc:"Messages that those failures ended"`
 	FailingSince time.Time `json:"failing_since,omitzero"`
 	FailedAt     time.Time `json:"failed_at,omitzero"`
 	Error        string    `json:"error,omitempty"`

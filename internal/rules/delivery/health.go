@@ -1,0 +1,56 @@
+package delivery
+
+import (
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const (
+	// A channel is broken once it has failed for brokenAfter, and either often
+	// or for several whole messages. Time alone would count a laptop's sleep.
+	brokenAfter    = 10 * time.Minute
+	brokenFailures = 8
+	brokenMessages = 3
+
+	// Patience is how long a message waits for a broken channel. After that it
+	// would be stale news, so the owner decides whether it still goes.
+	Patience         = 3 * 24 * time.Hour
+	patienceFailures = 20
+)
+
+// Failed adds a failed attempt at a message, given as that attempt left it, to its channel's record.
+func Failed(
+	health messages.ChannelHealth, d messages.Delivery, result messages.SendResult, now time.Time,
+) messages.ChannelHealth {
+	if health.Failures == 0 {
+		health.FailingSince = now
+	}
+	health.Failures++
+	if d.Ended() {
+		health.GivenUp++
+	}
+	health.FailedAt, health.Error, health.RetryAfter = now, result.Error, messages.Duration(Hold(result))
+	health.Broken = health.Broken || now.Sub(health.FailingSince) >= brokenAfter &&
+		(health.Failures >= brokenFailures || health.GivenUp >= brokenMessages)
+	return health
+}
+
+// HoldLeft is what remains of the wait that a channel last asked for.
+func HoldLeft(health messages.ChannelHealth, now time.Time) time.Duration {
+	return health.RetryAfter.Std() - max(now.Sub(health.FailedAt), 0)
+}
+
+// OutOfPatience reports whether the channel has been dead so long that its old messages are given up on.
+func OutOfPatience(health messages.ChannelHealth, now time.Time) bool {
+	return health.Failures >= patienceFailures && now.Sub(health.FailingSince) >= Patience
+}
+
+// BrokenReport is the one line for a broken channel. It is never pushed to that channel.
+func BrokenReport(health messages.ChannelHealth, push messages.Channel) messages.Report {
+	return messages.Report{
+		Source: health.Channel.Source(), Name: "Channel " + string(health.Channel), Status: messages.Failed,
+		Summary: "Messages are not getting through; pippa outbox lists them. " + health.Error,
+		Key:     "broken", Link: "/", Push: push != "" && push != health.Channel,
+	}
+}

@@ -1,0 +1,62 @@
+package delivery
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const (
+	mentionEvery = 24 * time.Hour
+	mentionLines = 50
+)
+
+// MentionDue reports whether a day has passed since the last mention.
+func MentionDue(last messages.Mention, now time.Time) bool {
+	// A clock that was once far ahead must not silence mentions until it gets there again.
+	return now.Sub(last.At).Abs() >= mentionEvery
+}
+
+// Mention is one message that lists jobs' open items, given oldest first.
+// There is none until the oldest has been open for a day.
+func Mention(open iter.Seq[messages.Attention], push messages.Channel, now time.Time) (messages.Notice, bool) {
+	var items []messages.Attention
+	for item := range open {
+		if item.Job == "" {
+			continue
+		}
+		if len(items) == 0 && now.Sub(item.CreatedAt) < mentionEvery {
+			break
+		}
+		items = append(items, item)
+	}
+	if len(items) == 0 {
+		return messages.Notice{}, false
+	}
+	notice := messages.Notice{Channel: push, Kind: messages.NoticeMention, Name: "Still open", Body: list(items), Link: "/"}
+	if only := items[0]; len(items) == 1 {
+		// With one item there is no doubt what a reply or a button means.
+		notice.Status, notice.Summary, notice.Link = only.Status, only.Summary, only.Link
+		notice.Job, notice.Run, notice.Attention = only.Job, only.Run, only.ID
+	}
+	return notice, true
+}
+
+// list is Markdown. Names and summaries are cleaned, so they add no markup to it.
+func list(items []messages.Attention) string {
+	var lines []string
+	for _, item := range items[:min(len(items), mentionLines)] {
+		line := fmt.Sprintf("- **%s**: %s", item.Name, item.Summary)
+		if item.Count > 1 {
+			line += fmt.Sprintf(" (%d times)", item.Count)
+		}
+		lines = append(lines, line)
+	}
+	if more := len(items) - mentionLines; more > 0 {
+		lines = append(lines, fmt.Sprintf("- and %d more", more))
+	}
+	return strings.Join(lines, "\n")
+}
