@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
-	_ "time/tzdata" // Zones work on a machine that has no zone files.
 
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/internal/textfile"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -57,10 +57,14 @@ func Parse(name string, text []byte, options Options) (*messages.Settings, []str
 }
 
 func parse(name string, saved []byte, options Options, contains containment) (*messages.Settings, []string, error) {
-	source, err := textfile.Decode(name, saved)
+	root, err := readDocument(name, saved)
 	if err != nil {
 		return nil, nil, err
 	}
+	return (&reader{file: name}).settings(root, options, contains)
+}
+
+func (r *reader) settings(root value, options Options, contains containment) (*messages.Settings, []string, error) {
 	flagModel, err := modelFromFlag(options.Model)
 	if err != nil {
 		return nil, nil, err
@@ -68,9 +72,7 @@ func parse(name string, saved []byte, options Options, contains containment) (*m
 	if options.Listen != "" && !isListenAddress(options.Listen) {
 		return nil, nil, fmt.Errorf("--listen cannot be %q; %s", options.Listen, listenHint)
 	}
-	r := &reader{file: name, anchors: map[string]value{}}
 	settings := defaults()
-	root := r.document(source)
 	// These sections refer to others, so they are read last, in this order.
 	var workspace, models, routing, queues, jobs value
 	later := func(into *value) setter { return func(v value) { *into = v } }
@@ -127,9 +129,9 @@ func defaults() *messages.Settings {
 
 func (r *reader) zone(into **time.Location) setter {
 	return func(v value) {
-		zone, err := time.LoadLocation(r.scalar(v))
+		zone, err := schedule.Zone(r.scalar(v))
 		if err != nil {
-			r.fail(v, "timezone cannot be %q; write a zone's name with its capitals, as in Asia/Seoul or UTC", v.text)
+			r.fail(v, "timezone: %v", err)
 			return
 		}
 		*into = zone

@@ -129,6 +129,13 @@ func TestScalarsStayAsTyped(t *testing.T) {
 	}
 }
 
+func TestEverySpellingOfTheOptOutIsNone(t *testing.T) {
+	for _, typed := range []string{"", "null", "~", "None", "false", "''", "'  '", "'null'"} {
+		same(t, typed, mustParse(t, aJob+"    notify: "+typed+"\n    command: x").Jobs[0].Notify, messages.NotifyNone)
+	}
+	same(t, "missing", mustParse(t, aJob+"    command: x").Jobs[0].Notify, messages.Notify(""))
+}
+
 func TestAnchorsShareSettings(t *testing.T) {
 	jobs := mustParse(t, "jobs:\n  - &base {id: a, schedule: '@daily', command: one, notify: chief}\n  - <<: *base\n    id: b\n    command: two\n").Jobs
 	same(t, "merged job", []any{jobs[1].ID, jobs[1].Command, jobs[1].Notify}, []any{messages.JobID("b"), "two", messages.NotifyChief})
@@ -160,6 +167,10 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		{aJob + "    command: x\n    timeout: 10", 5, "not a duration"},
 		{aJob + "    command: x\n    paused: maybe", 5, "true or false"},
 		{aJob + "    command: x\n" + aJob[6:] + "    command: y", 5, "job on line 2"},
+		{aJob + "    command: x\n    notify: true", 5, "chief, telegram"},
+		{aJob + "    prompt: x\n    queue: herald", 5, "not defined"},
+		{"jobs:\n  - id: a\n    command: x\n    schedule: 0 25 * * *", 4, "hour"},
+		{"jobs:\n  - command: x", 2, "id: it is missing"},
 		{"jobs:\n  a: b", 1, "takes a list"},
 		{"owner:Sam", 1, "space after the colon"},
 		{"owner: Sam\n\x00\x00\x00", 2, "damaged"},

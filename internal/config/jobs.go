@@ -1,9 +1,11 @@
 package config
 
 import (
+	"errors"
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -57,7 +59,7 @@ func (r *reader) job(entry value) messages.Job {
 		},
 	})
 	// A notify that is there but empty is an opt-out, which a missing one is not.
-	if entry.at("notify").key == "notify" && (job.Notify == "" || job.Notify == "false" || job.Notify == "null") {
+	if entry.at("notify").key == "notify" && job.Notify == "" {
 		job.Notify = messages.NotifyNone
 	}
 	for i, tool := range job.Tools {
@@ -66,9 +68,13 @@ func (r *reader) job(entry value) messages.Job {
 	return job
 }
 
-func (r *reader) checkJob(entry value, job messages.Job, _ *messages.Settings) messages.Job {
-	if job.ID == "" {
-		r.fail(entry, "a job needs an id")
+func (r *reader) checkJob(entry value, job messages.Job, settings *messages.Settings) messages.Job {
+	job, err := schedule.CheckJob(job, settings)
+	if field, ok := errors.AsType[*schedule.FieldError](err); ok {
+		entry = entry.at(field.Field)
+	}
+	if err != nil {
+		r.fail(entry, "%v", err)
 	}
 	return job
 }

@@ -8,7 +8,8 @@ import (
 	"unicode"
 )
 
-func unknownKey(key string, known []string) string {
+// UnknownKey is the message for a key that is not one of those known.
+func UnknownKey(key string, known []string) string {
 	if name, _, joined := strings.Cut(key, ":"); joined {
 		return fmt.Sprintf("put a space after the colon of %q", name)
 	}

@@ -49,7 +49,7 @@ func (r *reader) read(section value, known fields) {
 	for _, entry := range r.entries(section) {
 		set, ok := known[entry.key]
 		if !ok {
-			r.fail(entry, "%s", unknownKey(entry.key, slices.Sorted(maps.Keys(known))))
+			r.fail(entry, "%s", UnknownKey(entry.key, slices.Sorted(maps.Keys(known))))
 		} else if entry.shape != null {
 			set(entry)
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
+
+	"github.com/pippa-runtime/pippa/internal/textfile"
 )
 
 // The parser's cost is quadratic in depth, in the keys of one mapping and in
@@ -19,6 +21,16 @@ const (
 	maxKeys     = 1000
 	maxKeyBytes = 200
 )
+
+func readDocument(name string, saved []byte) (value, error) {
+	text, err := textfile.Decode(name, saved)
+	if err != nil {
+		return value{}, err
+	}
+	r := &reader{file: name, anchors: map[string]value{}}
+	root := r.document(text)
+	return root, r.err
+}
 
 func (r *reader) document(text string) value {
 	tokens := lexer.Tokenize(text)
