@@ -65,6 +65,14 @@ type Approval struct {
 	At        time.Time `json:"at"`
 }
 
+// Need dresses the approval as an entry of "Needs you".
+func (a Approval) Need() Need {
+	return Need{Approval: &a, Attention: Attention{
+		ID: a.ID, State: AttentionOpen, Source: "engine:approval", Name: a.Tool, Status: ApprovalRequired,
+		Summary: a.Arguments, Count: 1, Link: a.Conversation.Page(), CreatedAt: a.At, UpdatedAt: a.At,
+	}}
+}
+
 // GrantID names a lasting approval. It is derived from the exact call.
 type GrantID string
 

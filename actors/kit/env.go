@@ -32,6 +32,8 @@ type Rules struct {
 	Gate func(messages.Job, messages.Status) messages.GateReason
 	// Line is the text of a report's row.
 	Line func(report messages.Report, baseURL string) string
+	// Fold returns the attention item that a report opens or adds to, given its source's open items.
+	Fold func(report messages.Report, open []messages.Attention) (messages.Attention, messages.Telling)
 	// DefaultAuthority is the Coop chief's when the owner asks for no narrower one.
 	DefaultAuthority []messages.Action
 	// FruitlessReviews is how many reviews may leave an obligation as it was before the engine parks it.

@@ -90,6 +90,9 @@ func (s *System) Stop() <-chan struct{} {
 	return s.stopped
 }
 
+// Halted reports whether the store has failed.
+func (s *System) Halted() bool { return s.halted.Load() }
+
 func (s *System) halt(err error) {
 	if !s.halted.Swap(true) {
 		s.Halt(err)

@@ -1,0 +1,136 @@
+package attention
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const (
+	// maxOpenPerSource items from one source get a line each; the rest share one.
+	maxOpenPerSource = 5
+	// maxOverflowEntries keeps one item's record small. Older entries are still
+	// counted, and their runs or reports keep them in full.
+	maxOverflowEntries = 500
+
+	overflowSummary = "More needs you than is worth a line each. The rest are listed together in Needs you."
+)
+
+// Fold returns the item that a report opens or adds to. open is the source's
+// open items that can fold. A new item has no id yet.
+func Fold(report messages.Report, open []messages.Attention) (messages.Attention, messages.Telling) {
+	fresh := messages.Attention{
+		State: messages.AttentionOpen, Source: report.Source, Name: Name(report), Status: report.Status,
+		Summary: Summary(report), Count: 1, Key: foldKey(report), Standalone: report.Standalone,
+		Link: report.Link, Job: report.Job, Run: report.Run,
+	}
+	if report.Standalone {
+		return fresh, messages.Told
+	}
+	var overflow *messages.Attention
+	single := 0
+	for _, item := range open {
+		switch {
+		case len(item.Overflow) > 0:
+			overflow = &item
+		case item.Status == fresh.Status && item.Key == fresh.Key:
+			item.Count++
+			item.Name, item.Summary, item.Link, item.Run = fresh.Name, fresh.Summary, fresh.Link, fresh.Run
+			return item, messages.Folded
+		default:
+			single++
+		}
+	}
+	switch {
+	case overflow != nil && (single >= maxOpenPerSource || entryFor(overflow.Overflow, fresh) >= 0):
+		return addToOverflow(*overflow, fresh), messages.Overflowed
+	case single >= maxOpenPerSource:
+		opened := fresh
+		opened.Count, opened.Key = 0, ""
+		return addToOverflow(opened, fresh), messages.OverflowOpened
+	default:
+		return fresh, messages.Told
+	}
+}
+
+// foldKey is not cut: two long summaries that differ only at the end are different news.
+func foldKey(report messages.Report) string {
+	key := Clean(report.Summary)
+	if clears(report.Status) {
+		key = cmp.Or(report.Key, key)
+	}
+	if short := cut(key, maxSummary); short != key {
+		return short + "…" + messages.Digest(key)
+	}
+	return key
+}
+
+func entryFor(entries []messages.OverflowEntry, outcome messages.Attention) int {
+	return slices.IndexFunc(entries, func(entry messages.OverflowEntry) bool {
+		return entry.Status == outcome.Status && entry.Key == outcome.Key
+	})
+}
+
+func addToOverflow(item, outcome messages.Attention) messages.Attention {
+	entries := slices.Clone(item.Overflow)
+	if at := entryFor(entries, outcome); at >= 0 {
+		entries[at].Count++
+		entries[at].Summary = outcome.Summary
+	} else {
+		entries = append(entries, messages.OverflowEntry{Status: outcome.Status, Summary: outcome.Summary, Key: outcome.Key, Count: 1})
+	}
+	item.Overflow = entries[max(len(entries)-maxOverflowEntries, 0):]
+	item.Count++
+	item.Link, item.Run = outcome.Link, outcome.Run
+	return describeOverflow(item)
+}
+
+func describeOverflow(item messages.Attention) messages.Attention {
+	newest := item.Overflow[len(item.Overflow)-1]
+	item.Status = newest.Status
+	item.Summary = cut(fmt.Sprintf("%d more, most recently: %s", item.Count, newest.Summary), maxSummary)
+	return item
+}
+
+// Shown is the report as its row tells it.
+func Shown(report messages.Report, telling messages.Telling) messages.Report {
+	if telling == messages.OverflowOpened {
+		report.Summary = overflowSummary
+	}
+	return report
+}
+
+func clears(status messages.Status) bool {
+	return status == messages.Failed || status == messages.Blocked
+}
+
+// Recover returns an open item as it stands once its source has had a good run, and whether that changed it.
+func Recover(item messages.Attention) (messages.Attention, bool) {
+	if len(item.Overflow) == 0 {
+		if clears(item.Status) && !item.Standalone {
+			item.State = messages.AttentionCleared
+		}
+		return item, item.State == messages.AttentionCleared
+	}
+	var kept []messages.OverflowEntry
+	count := item.Count
+	for _, entry := range item.Overflow {
+		if clears(entry.Status) {
+			count -= entry.Count
+		} else {
+			kept = append(kept, entry)
+		}
+	}
+	switch len(kept) {
+	case len(item.Overflow):
+		return item, false
+	case 0:
+		item.State = messages.AttentionCleared
+		return item, true
+	default:
+		item.Overflow, item.Count = kept, count
+		return describeOverflow(item), true
+	}
+}

@@ -1,0 +1,55 @@
+// Package attention decides what a report becomes in Master Chief: its line,
+// and whether it opens an item or folds into one.
+package attention
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const (
+	maxName    = 80
+	maxSummary = 200
+)
+
+// Clean makes text safe for a line: one run of plain words, with no markup.
+func Clean(text string) string {
+	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case strings.ContainsRune("[]()<>`*_~#|\\", r), unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		default:
+			return r
+		}
+	}, text)), " ")
+}
+
+func cut(text string, codePoints int) string {
+	for at := range text {
+		if codePoints--; codePoints < 0 {
+			return strings.TrimRight(text[:at], " ")
+		}
+	}
+	return text
+}
+
+// Name is the report's name as the owner sees it.
+func Name(report messages.Report) string {
+	sender, _ := report.Source.Sender()
+	return cut(cmp.Or(Clean(report.Name), string(report.Job), string(sender)), maxName)
+}
+
+// Summary is the report's summary as the owner sees it.
+func Summary(report messages.Report) string {
+	return cut(cmp.Or(Clean(report.Summary), string(report.Status)), maxSummary)
+}
+
+// Line is the text of a report's row.
+func Line(report messages.Report, baseURL string) string {
+	return Name(report) + ": " + Summary(report) + " [open](" + baseURL + report.Link + ")"
+}
