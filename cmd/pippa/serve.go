@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/node"
+)
+
+// gracePeriod is how long work under way gets to finish after a signal.
+const gracePeriod = 10 * time.Second
+
+type serveCmd struct {
+	Config    string     `help:"The config file (default: pippa.yaml in the data directory)." placeholder:"FILE" type:"path"`
+	Listen    string     `help:"The address to listen on (default: 127.0.0.1:7477)." placeholder:"ADDR"`
+	Model     string     `help:"The default model: ollama/NAME, openai/NAME or anthropic/NAME." placeholder:"PROVIDER/NAME"`
+	LogFormat string     `help:"How logs are written: text or json." enum:"text,json" default:"text"`
+	LogLevel  slog.Level `help:"The least that is logged: debug, info, warn or error." default:"info"`
+}
+
+func (c *serveCmd) Run(a *app) error {
+	log := c.logger(a)
+	running, err := node.Start(node.Options{
+		DataDir: a.data, Config: c.Config, Listen: c.Listen, Model: c.Model, Log: log,
+		Fatal: func(err error) {
+			complain(err)
+			os.Exit(1)
+		},
+	})
+	if err != nil {
+		return err
+	}
+	greet(a, running)
+	select {
+	case err := <-running.Failed():
+		log.Debug("closed after a failure", "error", running.Close())
+		return err
+	case <-a.ctx.Done():
+	}
+	log.Info("stopping; work under way may finish first", "grace", gracePeriod)
+	ctx, cancel := context.WithTimeout(context.Background(), gracePeriod)
+	defer cancel()
+	return running.Shutdown(ctx)
+}
+
+func (c *serveCmd) logger(a *app) *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if a.json || c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(a.stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(a.stderr, options))
+}
+
+func greet(a *app, running *node.Node) {
+	a.printf("Pippa is running.\n\n  Sign in   %s\n  Config    %s\n\n", running.NewSignInLink().URL, running.ConfigPath())
+	a.printf("From another terminal, try:\n\n")
+	if a.data != userDataDir() {
+		a.printf("  export PIPPA_DATA=%q\n", a.data)
+	}
+	a.printf("  pippa job list\n  pippa job add --id try --schedule \"every 10s\" --command \"ls /nowhere\"\n  pippa needs\n")
+	if len(running.Settings().Models) > 0 {
+		a.printf("  pippa say \"What can you do?\"\n\n")
+		return
+	}
+	a.printf("\nCommand jobs need no model. To talk as well, start with --model ollama/NAME, openai/NAME or anthropic/NAME.\n\n")
+}

@@ -1,0 +1,103 @@
+package api
+
+import (
+	"context"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+func (s *server) attentionRoutes() {
+	route(s, "POST /v1/reports", "The report door: post an outcome", ownerOrApp, s.postReport)
+	route(s, "GET /v1/attention", "List what needs the owner", ownerOnly, s.listNeeds)
+	route(s, "POST /v1/attention/{id}/ack", "Acknowledge an item, or decline a tool call", ownerOnly, s.acknowledge)
+	route(s, "POST /v1/attention/{id}/answer", "Answer a job's item, for its next run to read", ownerOnly, s.answerItem)
+	route(s, "POST /v1/attention/{id}/approve", "Let a waiting tool call run", ownerOnly, s.approve)
+	route(s, "GET /v1/approvals", "List lasting approvals", ownerOnly, s.listGrants)
+	route(s, "DELETE /v1/approvals/{id}", "Revoke a lasting approval", ownerOnly, s.revokeGrant)
+}
+
+type reportRequest struct {
+	Body struct {
+		ID      string `json:"id,omitempty" maxLength:"200" doc:"Makes a repeat harmless"`
+		Name    string `json:"name"`
+		Status  string `json:"status" doc:"approval_required, failed, blocked, question, success, noop, skipped or empty"`
+		Summary string `json:"summary,omitempty" doc:"Needed with an actionable status"`
+		Key     string `json:"key,omitempty" doc:"What failed and blocked reports fold by, in place of the summary"`
+		Body    string `json:"body,omitempty" doc:"Kept in the sender's conversation, which the line links to"`
+	}
+}
+
+func (s *server) postReport(ctx context.Context, in *reportRequest) (messages.Posted, error) {
+	return kit.Request(ctx, s, messages.Conversations, &messages.PostReport{
+		Sender: callerOf(ctx).Name,
+		Outcome: messages.Outcome{
+			ID: in.Body.ID, Name: in.Body.Name, Summary: in.Body.Summary, Key: in.Body.Key, Body: in.Body.Body,
+			Status: messages.Status(strings.ToLower(strings.TrimSpace(in.Body.Status))),
+		},
+	})
+}
+
+func (s *server) listNeeds(_ context.Context, in *struct{ Paging }) (list[messages.Need], error) {
+	return listOf(view.Needs(s.Store, in.page())), nil
+}
+
+// NeedPath is exported for huma to fill.
+type NeedPath struct {
+	ID messages.AttentionID `path:"id"`
+}
+
+func (s *server) acknowledge(ctx context.Context, in *NeedPath) (messages.Need, error) {
+	return kit.Request(ctx, s, messages.Conversations, &messages.Acknowledge{ID: in.ID})
+}
+
+type answerRequest struct {
+	NeedPath
+	Body struct {
+		Text    string `json:"text"`
+		ID      string `json:"id,omitempty" maxLength:"200" doc:"Makes a repeat harmless"`
+		Doorway string `json:"doorway,omitempty" enum:"web,cli"`
+	}
+}
+
+// answerItem stores the answer before it closes the item, so a crash between the two loses nothing.
+func (s *server) answerItem(ctx context.Context, in *answerRequest) (messages.Need, error) {
+	item, found := persistence.Attention.Get(s.Store, in.ID)
+	if !found {
+		return messages.Need{}, messages.NotFound.Errorf("there is no item %q; `pippa needs` lists them", in.ID)
+	}
+	if item.Job == "" {
+		return messages.Need{}, messages.Invalid.Errorf("%s is not from a job, so no run would read an answer; acknowledge it", in.ID)
+	}
+	note := messages.Note{ID: in.Body.ID, Job: item.Job, Text: in.Body.Text, Doorway: doorwayOf(in.Body.Doorway)}
+	if _, err := kit.Request(ctx, s, messages.Conversations, &messages.LeaveNote{Note: note}); err != nil {
+		return messages.Need{}, err
+	}
+	return s.acknowledge(ctx, &in.NeedPath)
+}
+
+type approveRequest struct {
+	NeedPath
+	Body *struct {
+		Always bool `json:"always,omitempty" doc:"Also allow this exact call from now on"`
+	}
+}
+
+func (s *server) approve(ctx context.Context, in *approveRequest) (messages.Need, error) {
+	return kit.Request(ctx, s, messages.Conversations, &messages.Approve{ID: in.ID, Always: in.Body != nil && in.Body.Always})
+}
+
+func (s *server) listGrants(_ context.Context, in *struct{ Paging }) (list[messages.Grant], error) {
+	return listOf(view.Select(s.Store, persistence.Grants, in.page())), nil
+}
+
+type grantPath struct {
+	ID messages.GrantID `path:"id"`
+}
+
+func (s *server) revokeGrant(ctx context.Context, in *grantPath) (messages.Grant, error) {
+	return kit.Request(ctx, s, messages.Conversations, &messages.RevokeGrant{ID: in.ID})
+}

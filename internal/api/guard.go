@@ -1,0 +1,73 @@
+package api
+
+import (
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+// clientPatience is how long a client may take to send its body, or to take one write.
+const clientPatience = 30 * time.Second
+
+// guard applies what holds for every request, key or not.
+func (s *server) guard(next http.Handler) http.Handler {
+	origins := http.NewCrossOriginProtection()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		patient := &patientWriter{ResponseWriter: w, control: http.NewResponseController(w)}
+		if r.ContentLength != 0 {
+			// It fails only on a connection that is already closed.
+			_ = patient.control.SetReadDeadline(time.Now().Add(clientPatience))
+		}
+		patient.extend()
+		defer patient.extend()
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		switch {
+		case !s.knownHost(r):
+			writeProblem(w, http.StatusForbidden, "this node does not answer to that Host; set public_url in pippa.yaml to add it")
+		case origins.Check(r) != nil:
+			writeProblem(w, http.StatusForbidden, "a page from another origin cannot write to this node")
+		default:
+			if err := persistence.Catch(func() { next.ServeHTTP(patient, r) }); err != nil {
+				s.Log.Error("a request could not read the store", "path", r.URL.Path, "error", err)
+				writeProblem(w, http.StatusInternalServerError, err.Error())
+			}
+		}
+	})
+}
+
+// knownHost keeps out a foreign name that was pointed at this address.
+func (s *server) knownHost(r *http.Request) bool {
+	host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+	if address, err := netip.ParseAddr(host); err == nil {
+		local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+		if address.IsLoopback() || local != nil && local.AddrPort().Addr().Unmap() == address {
+			return true
+		}
+	}
+	settings := s.Settings()
+	public, err := url.Parse(settings.BaseURL)
+	listenHost, _, _ := net.SplitHostPort(settings.Listen)
+	return host == "localhost" || err == nil && strings.EqualFold(host, public.Hostname()) ||
+		host != "" && strings.EqualFold(host, listenHost)
+}
+
+// patientWriter gives each write its own deadline, so that a stream may last
+// for ever while a client that stops reading cannot.
+type patientWriter struct {
+	http.ResponseWriter
+	control *http.ResponseController
+}
+
+func (w *patientWriter) Write(data []byte) (int, error) {
+	w.extend()
+	return w.ResponseWriter.Write(data)
+}
+
+func (w *patientWriter) extend() { _ = w.control.SetWriteDeadline(time.Now().Add(clientPatience)) }
+
+func (w *patientWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

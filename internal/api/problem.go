@@ -1,0 +1,67 @@
+package api
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const bodyTooLarge = "the request body is over the limit of 1 MiB"
+
+var refusalStatus = map[messages.RefusalKind]int{
+	messages.Invalid:     http.StatusUnprocessableEntity,
+	messages.Conflict:    http.StatusConflict,
+	messages.Forbidden:   http.StatusForbidden,
+	messages.NotFound:    http.StatusNotFound,
+	messages.TooMany:     http.StatusTooManyRequests,
+	messages.Unavailable: http.StatusServiceUnavailable,
+}
+
+func asProblem(err error) error {
+	if _, ready := errors.AsType[huma.StatusError](err); ready {
+		return err
+	}
+	if status, refused := refusalStatus[messages.RefusalOf(err)]; refused {
+		return huma.NewError(status, err.Error())
+	}
+	return huma.Error500InternalServerError(err.Error())
+}
+
+// explainProblem puts what validation found into the detail, which is all that most clients show.
+func explainProblem(_ huma.Context, _ string, body any) (any, error) {
+	problem, ok := body.(*huma.ErrorModel)
+	if !ok {
+		return body, nil
+	}
+	var found []string
+	for _, detail := range problem.Errors {
+		// The value can be the whole request.
+		detail.Value = nil
+		found = append(found, strings.TrimPrefix(detail.Location, "body.")+": "+detail.Message)
+	}
+	switch {
+	case problem.Status == http.StatusRequestEntityTooLarge:
+		problem.Detail = bodyTooLarge
+	case problem.Detail == "validation failed":
+		problem.Detail = strings.Join(found[:min(len(found), 5)], "; ")
+	}
+	return problem, nil
+}
+
+func writeProblem(w http.ResponseWriter, status int, detail string) {
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(status)
+	// A client that has gone needs no answer.
+	_ = json.NewEncoder(w).Encode(huma.NewError(status, detail))
+}
+
+func refuseKey(w http.ResponseWriter) {
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	writeProblem(w, http.StatusUnauthorized,
+		"send a valid key as `Authorization: Bearer KEY`; the owner's is owner.key in the data directory")
+}

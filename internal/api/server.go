@@ -1,0 +1,71 @@
+// Package api is the node's HTTP API. Handlers read the store directly, and
+// change it only by asking an actor.
+package api
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/hub"
+	"github.com/pippa-runtime/pippa/internal/keys"
+)
+
+// Deps is the running node, as the API sees it.
+type Deps struct {
+	*kit.System
+	Hub     *hub.Hub
+	Keys    *keys.Ring
+	Started time.Time
+	// Pages serves every path that is not the API's.
+	Pages  http.Handler
+	Ops    OpsDeps
+	Outbox OutboxDeps
+}
+
+type server struct {
+	Deps
+	mux *http.ServeMux
+	api huma.API
+}
+
+// New returns the handler for everything that the node serves.
+func New(deps Deps) http.Handler {
+	config := huma.DefaultConfig("Pippa", "1")
+	// The docs page loads from another host, and schema links would add a key to every answer.
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	config.Transformers = []huma.Transformer{explainProblem}
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+
+	s := &server{Deps: deps, mux: http.NewServeMux()}
+	s.api = humago.New(s.mux, config)
+	s.healthRoutes()
+	s.conversationRoutes()
+	s.turnRoutes()
+	s.attentionRoutes()
+	s.eventRoutes()
+	s.keyRoutes()
+	s.jobRoutes()
+	s.coopRoutes()
+	s.outboxRoutes()
+	s.opsRoutes()
+	s.mux.HandleFunc("/", s.fallback)
+	return s.guard(s.mux)
+}
+
+func (s *server) fallback(w http.ResponseWriter, r *http.Request) {
+	if !strings.HasPrefix(r.URL.Path, "/v1/") {
+		s.Pages.ServeHTTP(w, r)
+		return
+	}
+	if _, known := s.Keys.Caller(r); !known {
+		refuseKey(w)
+		return
+	}
+	writeProblem(w, http.StatusNotFound, "there is no route "+r.Method+" "+r.URL.Path+"; /openapi.json lists them")
+}

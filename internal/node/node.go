@@ -1,0 +1,232 @@
+// Package node wires the actors to the real world: the disk, the clock, the
+// config file, the edges and the HTTP server.
+package node
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+
+	"github.com/pippa-runtime/pippa/actors"
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/api"
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/hub"
+	"github.com/pippa-runtime/pippa/internal/keys"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/metrics"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+// Names in the data directory.
+const (
+	ConfigFile = "pippa.yaml"
+	StoreDir   = "store"
+)
+
+// Options is what `pippa serve` was told. Only DataDir is needed.
+type Options struct {
+	DataDir string
+	// Config defaults to [ConfigFile] in the data directory, which is written if it is missing.
+	Config string
+	Listen string
+	Model  string
+	Log    *slog.Logger
+	// Fatal is called when Pebble cannot go on. It should end the process.
+	Fatal func(error)
+}
+
+// Node is a running node.
+type Node struct {
+	// URL reaches the node over loopback.
+	URL string
+	// Deps is what the API and the pages are built on.
+	api.Deps
+
+	options  Options
+	log      *slog.Logger
+	store    *persistence.Store
+	config   configFile
+	settings atomic.Pointer[messages.Settings]
+	// ownURL is the address that the node really has, for links without a public_url.
+	ownURL string
+	server *http.Server
+
+	// life ends when the node stops, and with it every request and background task.
+	life     context.Context
+	end      context.CancelFunc
+	tasks    sync.WaitGroup
+	calls    atomic.Int64
+	serving  sync.RWMutex
+	reloaded []func()
+	stopping []func()
+	failed   chan error
+
+	edges
+	channelEdges
+}
+
+// Start runs a node. When it returns, the node is ready and node.json says where.
+func Start(options Options) (*Node, error) {
+	dir, err := filepath.Abs(options.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	options.DataDir = dir
+	n := &Node{options: options, log: options.Log, failed: make(chan error, 1)}
+	if n.log == nil {
+		n.log = slog.New(slog.DiscardHandler)
+	}
+	n.Hub, n.Started = &hub.Hub{}, time.Now()
+	n.life, n.end = context.WithCancel(context.Background())
+	if err := n.start(); err != nil {
+		return nil, errors.Join(err, n.release())
+	}
+	return n, nil
+}
+
+func (n *Node) start() error {
+	if err := os.MkdirAll(n.options.DataDir, 0o700); err != nil {
+		return err
+	}
+	if err := os.Chmod(n.options.DataDir, 0o700); err != nil {
+		return err
+	}
+	settings, err := n.firstSettings()
+	if err != nil {
+		return err
+	}
+	collected := metrics.New()
+	if err := n.openStore(collected); err != nil {
+		return err
+	}
+	if n.Keys, err = keys.Open(n.options.DataDir, n.store); err != nil {
+		return err
+	}
+	listeners, err := n.listen(settings.Listen)
+	if err != nil {
+		return err
+	}
+	n.adopt(settings)
+	n.System = actors.Start(n.env(collected))
+	n.startChannels()
+	n.Ops, n.Outbox = n.opsDeps(), n.outboxDeps()
+	n.Pages = n.pages()
+	n.serve(listeners)
+	n.background(n.watchConfig)
+	return n.announce()
+}
+
+func (n *Node) openStore(collected *metrics.Metrics) (err error) {
+	prometheus.WrapRegistererWithPrefix("pippa_", collected.Registry).MustRegister(
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), collectors.NewGoCollector())
+	n.store, err = persistence.Open(filepath.Join(n.options.DataDir, StoreDir), persistence.Options{
+		Around: func(commit *messages.Commit, write func() error) error {
+			began := time.Now()
+			if err := write(); err != nil {
+				return err
+			}
+			collected.CommitLatency.Observe(time.Since(began).Seconds())
+			n.Hub.Publish(messages.Event{Commit: commit})
+			return nil
+		},
+		Warn: func(err error) { n.log.Warn("the store reported an error", "error", err) },
+		Fatal: func(err error) {
+			if n.options.Fatal != nil {
+				n.options.Fatal(diskFailure(err))
+			}
+		},
+	})
+	if errors.Is(err, persistence.ErrInUse) {
+		return fmt.Errorf("%w (%s); stop that one, or give this one another --data", err, n.options.DataDir)
+	}
+	return err
+}
+
+func diskFailure(cause error) error {
+	return fmt.Errorf("the node stopped because its store failed: %w; nothing that it acknowledged is lost, "+
+		"so free some space or repair the disk, and start it again", cause)
+}
+
+func (n *Node) env(collected *metrics.Metrics) kit.Env {
+	var world messages.World
+	n.wireEdges(&world)
+	n.wireChannels(&world)
+	n.wireCoop(&world)
+	return kit.Env{
+		Store: n.store, Dispatcher: dispatcher{}, Clock: clock{}, World: world, Rules: actors.DefaultRules(),
+		Metrics: collected, Log: n.log, Settings: n.settings.Load,
+		Random: func() string { return strings.ToLower(rand.Text()[:16]) },
+		Stream: func(text messages.Text) { n.Hub.Publish(messages.Event{Text: &text}) },
+		Halt:   func(err error) { n.failed <- diskFailure(err) },
+	}
+}
+
+// Failed yields the error that halted the node. The caller should then call [Node.Close].
+func (n *Node) Failed() <-chan error { return n.failed }
+
+// background runs a task until the node stops, which waits for it.
+func (n *Node) background(task func(context.Context)) { n.tasks.Go(func() { task(n.life) }) }
+
+// onReload has refresh run after each change of settings.
+func (n *Node) onReload(refresh func()) { n.reloaded = append(n.reloaded, refresh) }
+
+// onStop has release run once the actors and tasks have stopped, before the store closes.
+func (n *Node) onStop(release func()) { n.stopping = append(n.stopping, release) }
+
+// Shutdown starts no new work, lets what is under way finish until ctx ends, and closes the node.
+func (n *Node) Shutdown(ctx context.Context) error {
+	n.Drain()
+	look := time.NewTicker(20 * time.Millisecond)
+	defer look.Stop()
+	// An actor between two calls looks idle for a moment, so one look is not enough.
+	for idleLooks := 0; idleLooks < 3 && ctx.Err() == nil; <-look.C {
+		if idleLooks++; n.calls.Load() > 0 {
+			idleLooks = 0
+		}
+	}
+	return n.Close()
+}
+
+// Close stops the node now. What was under way is picked up or marked at the next start.
+func (n *Node) Close() error {
+	// The lock is still held, so the file cannot be another node's.
+	err := os.Remove(filepath.Join(n.options.DataDir, client.NodeFile))
+	if errors.Is(err, os.ErrNotExist) {
+		err = nil
+	}
+	return errors.Join(err, n.release())
+}
+
+func (n *Node) release() error {
+	if n.System != nil {
+		<-n.Stop()
+	}
+	n.end()
+	n.stopServing()
+	n.tasks.Wait()
+	for _, release := range slices.Backward(n.stopping) {
+		release()
+	}
+	switch {
+	case n.store == nil:
+		return nil
+	case n.System != nil && n.Halted():
+		return n.store.Abandon()
+	default:
+		return n.store.Close()
+	}
+}
