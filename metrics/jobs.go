@@ -8,6 +8,10 @@ type Jobs struct {
 	GateDecisions *prometheus.CounterVec
 	SchedulerLag  prometheus.Histogram
 	SchedulerTick prometheus.Gauge
+	JobsDefined   prometheus.Gauge
+	JobsUnknown   prometheus.Gauge
+	LiveRuns      *prometheus.GaugeVec
+	SlotsNotRun   *prometheus.CounterVec
 }
 
 func newJobs(with factory) Jobs {
@@ -16,5 +20,9 @@ func newJobs(with factory) Jobs {
 		GateDecisions: with.counter("gate_decisions_total", "What the gate said of each outcome.", "reason"),
 		SchedulerLag:  with.seconds("scheduler_lag_seconds", "Time from a slot to its claim.", 0.003),
 		SchedulerTick: with.gauge("scheduler_last_tick_timestamp_seconds", "When the scheduler last looked at the clock."),
+		JobsDefined:   with.gauge("jobs", "Jobs in the file and in the store."),
+		JobsUnknown:   with.gauge("jobs_with_unknown_outcomes", "Jobs whose last three or more outcomes were unknown."),
+		LiveRuns:      with.gauges("live_runs", "Runs that are waiting or running.", "state"),
+		SlotsNotRun:   with.counter("slots_not_run_total", "Slots that were missed or skipped.", "state"),
 	}
 }

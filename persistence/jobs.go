@@ -1,12 +1,18 @@
 package persistence
 
-import "github.com/pippa-runtime/pippa/messages"
+import (
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
 
 // Tables that the scheduler writes. A run in the reporting state is written by
 // whoever holds its [messages.RunResult].
 var (
 	// Jobs is keyed by id.
 	Jobs = newTable("job", func(j messages.JobRecord) Key { return Key{j.Job.ID} })
+	// JobsByAge lists jobs by creation, then id.
+	JobsByAge = newIndex(Jobs, "age", func(j messages.JobRecord) (Key, bool) { return Key{j.CreatedAt}, true })
 
 	// Runs is keyed by id, which is oldest first.
 	Runs = newTable("run", func(r messages.Run) Key { return Key{r.ID} })
@@ -19,3 +25,8 @@ var (
 		return Key{r.Job, r.ScheduledAt}, !r.Manual && r.State != messages.RunMissed
 	})
 )
+
+// Claimed counts the job's claimed slots from one instant through another.
+func Claimed(r Reader, job messages.JobID, from, through time.Time) int {
+	return Claims.Count(r, Range{Prefix: Key{job}, From: Key{from}, Through: Key{through}})
+}

@@ -1,0 +1,54 @@
+package outcome
+
+import "github.com/pippa-runtime/pippa/messages"
+
+// Remember returns the job's record as it is after a judged and gated run.
+func Remember(record messages.JobRecord, run messages.Run) messages.JobRecord {
+	record.Last = &messages.RunBrief{ID: run.ID, Status: run.Status, Summary: run.Summary, EndedAt: run.EndedAt}
+	if !skippedByEngine(run) {
+		record.Worked = record.Last
+		if record.Unknowns++; !worrying(run) {
+			record.Unknowns = 0
+		}
+	}
+	if recovers(run.Status) {
+		record.Failing = false
+	} else if run.Gate == messages.GateOpen && isTrouble(run.Status) {
+		record.Failing = true
+	}
+	if run.Receipt != nil {
+		record.AnswersRead = max(record.AnswersRead, run.AnswersThrough)
+	}
+	if run.Queue != nil && run.Queue.Compared() {
+		record.Baseline = &messages.Baseline{Queue: run.Definition.Queue, Drafts: run.Queue.After.Drafts}
+	}
+	return record
+}
+
+// worrying is an unknown outcome, unless all that it lacks is a receipt that nobody asked for.
+func worrying(run messages.Run) bool {
+	unasked := run.Receipt != nil && run.Receipt.State == messages.ReceiptMissing && !Eligible(*run.Definition)
+	return run.Status == messages.Unknown && (!unasked || run.Queue != nil && !run.Queue.Compared())
+}
+
+// CarriedSnapshot returns the first snapshot of a job's next run if an earlier run has left one, or else nil.
+func CarriedSnapshot(record messages.JobRecord) *messages.QueueCheck {
+	baseline := record.Baseline
+	if baseline == nil || !baseline.Owed || baseline.Queue != record.Job.Queue {
+		return nil
+	}
+	return &messages.QueueCheck{Before: messages.Snapshot{Drafts: baseline.Drafts}, Carried: true}
+}
+
+// BaselineAhead is what to store ahead of a run's work, given its first
+// snapshot. If the queue has never been read, every draft will count as new:
+// one line too many is better than drafts that nobody hears of.
+func BaselineAhead(last *messages.Baseline, queue string, before messages.Snapshot) *messages.Baseline {
+	baseline := &messages.Baseline{Queue: queue, Owed: true}
+	if before.Error == "" {
+		baseline.Drafts = before.Drafts
+	} else if last != nil && last.Queue == queue {
+		baseline.Drafts = last.Drafts
+	}
+	return baseline
+}

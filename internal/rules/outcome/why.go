@@ -1,0 +1,138 @@
+package outcome
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Why explains in plain words, a step a line, why a run did or did not reach the owner.
+func Why(run messages.Run) string {
+	switch run.State {
+	case messages.RunWaiting:
+		return "It is waiting for its turn: only so many jobs run at once."
+	case messages.RunRunning:
+		return "It is still running, so it has no outcome yet."
+	case messages.RunSkipped:
+		return "It did not run: " + run.Summary + ".\nA skipped slot is recorded and never reported."
+	case messages.RunMissed:
+		return "It did not run: " + run.Summary + ".\n" +
+			"After the node has been down or asleep, only the newest slot runs, and only within the job's catch_up.\n" +
+			"A missed slot is recorded and never reported."
+	default:
+		steps := []string{whyWork(run), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyNotice(run)}
+		return strings.Join(slices.DeleteFunc(steps, func(step string) bool { return step == "" }), "\n")
+	}
+}
+
+func whyWork(run messages.Run) string {
+	job, receipt := *run.Definition, run.Receipt
+	switch {
+	case run.Failure == messages.FailCancelled:
+		return "You cancelled the run."
+	case run.Failure != "":
+		return fmt.Sprintf("The run broke, so Pippa typed it failed itself: %s.", strings.TrimSuffix(run.Summary, "."))
+	case receipt == nil && isReminder(run):
+		return "It is a reminder, which always has the status question."
+	case receipt == nil:
+		return "The precheck printed nothing, so the job's work was skipped."
+	case receipt.State == messages.ReceiptValid:
+		return fmt.Sprintf("The worker's receipt said %s.", receipt.Status)
+	case receipt.State == messages.ReceiptMalformed:
+		return fmt.Sprintf("The receipt on the last line is malformed (%s), which counts as unknown.", receipt.Problem)
+	case job.Action() == messages.DoCommand:
+		return "The command exited 0 and printed no receipt, which counts as success."
+	case !Eligible(job):
+		return "The worker was not asked for a receipt and gave none, which counts as unknown."
+	default:
+		return "The answer's last line is not a receipt, which counts as unknown: Pippa never guesses from prose."
+	}
+}
+
+func whyQueue(run messages.Run) string {
+	check, name := run.Queue, run.Definition.Queue
+	if check == nil {
+		return ""
+	}
+	if !check.Compared() {
+		when, problem := "before", check.Before.Error
+		if problem == "" && check.After != nil {
+			when, problem = "after", check.After.Error
+		}
+		return fmt.Sprintf("The queue %s could not be read %s the run (%s). An unread queue is never an empty one: "+
+			"the next run compares with the last snapshot that was read.", name, when, cmp.Or(problem, "the run was cut short"))
+	}
+	before := "before the run"
+	if check.Carried {
+		before = "before an earlier run that could not compare it"
+	}
+	verdict := "none is new or revised, and an unchanged backlog is no news"
+	if check.NewDrafts > 0 {
+		verdict = fmt.Sprintf("%d new or revised, and Pippa trusts the queue over the worker", check.NewDrafts)
+	}
+	return fmt.Sprintf("The queue %s held %s %s and %d after: %s.",
+		name, plural(len(check.Before.Drafts), "draft"), before, len(check.After.Drafts), verdict)
+}
+
+func whyGate(run messages.Run) string {
+	const silent = ", so it never reports to Master Chief."
+	outcome := fmt.Sprintf("The outcome is %s", run.Status)
+	switch run.Gate {
+	case messages.GateOpen:
+		return outcome + ", which needs you, and the job may report."
+	case messages.GateQuiet:
+		return outcome + ", which is quiet: no line goes to Master Chief."
+	case messages.GateSiblingJob:
+		return outcome + ". The job belongs to the app " + run.Definition.App + silent
+	case messages.GateNeverReport:
+		return outcome + ". The job has chief_report: never" + silent
+	default:
+		return outcome + ". The job's notify is missing or off" + silent + " Set notify to chief to change that."
+	}
+}
+
+func whyTelling(run messages.Run) string {
+	switch run.Telling {
+	case messages.Told:
+		return fmt.Sprintf("It made one line in Master Chief and opened the item %s.", run.Attention)
+	case messages.Folded:
+		return fmt.Sprintf("The item %s was still open for the same thing, so it folded into that: a higher count, and no new line.", run.Attention)
+	case messages.OverflowOpened:
+		return fmt.Sprintf("The job already had five items open, so it opened the overflow item %s, with one line for all that follow.", run.Attention)
+	case messages.Overflowed:
+		return fmt.Sprintf("The job already had five items open, so it joined the overflow item %s, with no new line.", run.Attention)
+	case messages.AlreadyTold:
+		return "A spent budget is told once a day for all jobs, and today's line has been made."
+	}
+	if run.Gate == messages.GateOpen && run.State == messages.RunReporting {
+		return "Its report is on its way to Master Chief."
+	}
+	return ""
+}
+
+func whyCleared(run messages.Run) string {
+	if len(run.Cleared) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("It cleared %s that earlier failed or blocked runs had opened.", plural(len(run.Cleared), "item"))
+}
+
+func whyNotice(run messages.Run) string {
+	job := run.Definition
+	channel, hasChannel := job.Notify.Channel()
+	switch {
+	case !hasChannel:
+		return ""
+	case sharesBudgetLine(run):
+		return fmt.Sprintf("Nothing of its own went to %s: the budget's one line stands for every job.", channel)
+	case run.Notified == "":
+		return fmt.Sprintf("Nothing went to %s: notify_on is %s.", channel, cmp.Or(job.NotifyOn, messages.OnResults))
+	case run.Telling != "" && !run.Telling.MadeRow():
+		return fmt.Sprintf("With no new line, nothing went to %s either.", channel)
+	default:
+		return fmt.Sprintf("Its own notification was put in the outbox for %s.", channel)
+	}
+}

@@ -1,0 +1,106 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+// maxOpenInContext bounds the open items that a run is told of.
+const maxOpenInContext = 10
+
+// RunInfo is a run with what became of it.
+type RunInfo struct {
+	messages.Run
+	Reported bool   `json:"reported" doc:"Whether it made a line in Master Chief"`
+	Why      string `json:"why" doc:"Why it did or did not reach the owner, a step a line"`
+	Link     string `json:"link"`
+	Output   string `json:"output,omitempty" doc:"Its full result; lists leave it out"`
+}
+
+// RunPage selects a job's runs, oldest first. The zero page selects them all.
+type RunPage struct {
+	After, Before messages.RunID
+	Limit         int
+	// Newest makes the limit keep the newest runs, as Before does.
+	Newest bool
+}
+
+// Runs returns a page of a job's runs, which outlast the job.
+func Runs(r persistence.Reader, job messages.JobID, page RunPage) []RunInfo {
+	selected := persistence.Under(job)
+	selected.Limit, selected.Reverse = page.Limit, page.Newest || page.Before != "" && page.After == ""
+	if page.After != "" {
+		selected.After = persistence.Key{page.After}
+	}
+	if page.Before != "" {
+		selected.Before = persistence.Key{page.Before}
+	}
+	runs := []RunInfo{}
+	for run := range persistence.RunsByJob.Scan(r, selected) {
+		info := describeRun(run)
+		// These can be large, and a page has many.
+		info.Definition, info.Queue = nil, nil
+		runs = append(runs, info)
+	}
+	if selected.Reverse {
+		slices.Reverse(runs)
+	}
+	return runs
+}
+
+// Run returns one run with its full result.
+func Run(r persistence.Reader, id messages.RunID) (RunInfo, bool) {
+	run, found := persistence.Runs.Get(r, id)
+	if !found {
+		return RunInfo{}, false
+	}
+	info := describeRun(run)
+	info.Output = runOutput(r, run)
+	return info, true
+}
+
+// NoSuchRun is the refusal for an id that names no run.
+func NoSuchRun(id messages.RunID) error {
+	return messages.NotFound.Errorf("there is no run %.100q; `pippa job runs JOB` lists a job's runs", id)
+}
+
+func describeRun(run messages.Run) RunInfo {
+	return RunInfo{Run: run, Reported: run.Telling.MadeRow(), Why: outcome.Why(run), Link: run.Job.Page(run.ID)}
+}
+
+func runOutput(r persistence.Reader, run messages.Run) string {
+	if run.FirstSeq == 0 || run.Expired {
+		return ""
+	}
+	var parts []string
+	for row := range persistence.Rows.Scan(r, persistence.Range{
+		Prefix: persistence.Key{run.Job.Conversation()}, From: persistence.Key{run.FirstSeq}, Through: persistence.Key{run.LastSeq},
+	}) {
+		ours := row.Turn == messages.TurnID(run.ID) || row.Run == run.ID && row.Kind == messages.RowReport
+		if ours && (row.Kind == messages.RowAssistant || row.Kind == messages.RowReport) {
+			parts = append(parts, row.Text)
+		}
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// RunContext gathers what a prompt job's next run is told. Answers that do not
+// fit the model's window wait for the run after.
+func RunContext(r persistence.Reader, record messages.JobRecord, settings *messages.Settings) outcome.Context {
+	id := record.Job.ID
+	open := persistence.Range{Prefix: persistence.Key{id.Source()}, Limit: maxOpenInContext}
+	context := outcome.Context{Previous: record.Worked, Open: slices.Collect(persistence.OpenAttentionBySource.Scan(r, open))}
+	room := outcome.Room(record.Job, settings)
+	unread := persistence.Range{Prefix: persistence.Key{id.Conversation()}, After: persistence.Key{record.AnswersRead}}
+	for row := range persistence.OwnerRows.Scan(r, unread) {
+		if room -= len(row.Text); room < 0 && len(context.Answers) > 0 {
+			break
+		}
+		context.Answers = append(context.Answers, row)
+	}
+	return context
+}

@@ -1,0 +1,128 @@
+package view
+
+import (
+	"slices"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+// JobInfo is a job as in the file, with how it stands.
+type JobInfo struct {
+	messages.Job
+	Home      messages.JobHome      `json:"home" doc:"file or store"`
+	CreatedAt time.Time             `json:"created_at"`
+	Eligible  bool                  `json:"eligible" doc:"Whether its actionable outcomes go to Master Chief"`
+	Zone      string                `json:"zone" doc:"Its timezone, or else the owner's"`
+	NextRun   time.Time             `json:"next_run,omitzero" doc:"Missing when it is paused or has no slot left"`
+	Running   messages.RunID        `json:"running,omitempty" doc:"Its run that is waiting or running"`
+	Last      *messages.RunBrief    `json:"last_run,omitempty"`
+	Warnings  []messages.JobWarning `json:"warnings"`
+}
+
+// JobPage selects jobs, oldest first. The zero page selects them all.
+type JobPage struct {
+	After, Before messages.JobID
+	Limit         int
+}
+
+// Jobs returns a page of jobs.
+func Jobs(r persistence.Reader, settings *messages.Settings, now time.Time, page JobPage) ([]JobInfo, error) {
+	after, err := jobPosition(r, page.After)
+	if err != nil {
+		return nil, err
+	}
+	before, err := jobPosition(r, page.Before)
+	if err != nil {
+		return nil, err
+	}
+	selected := persistence.Range{After: after, Before: before, Limit: page.Limit, Reverse: before != nil && after == nil}
+	jobs, live := []JobInfo{}, liveRuns(r)
+	for record := range persistence.JobsByAge.Scan(r, selected) {
+		jobs = append(jobs, describeJob(r, record, settings, now, live[record.Job.ID]))
+	}
+	if selected.Reverse {
+		slices.Reverse(jobs)
+	}
+	return jobs, nil
+}
+
+func jobPosition(r persistence.Reader, id messages.JobID) (persistence.Key, error) {
+	if id == "" {
+		return nil, nil
+	}
+	record, found := persistence.Jobs.Get(r, id)
+	if !found {
+		return nil, messages.Invalid.Errorf("there is no job %q to page from", id)
+	}
+	return persistence.Key{record.CreatedAt, id}, nil
+}
+
+// Job returns one job.
+func Job(r persistence.Reader, settings *messages.Settings, now time.Time, id messages.JobID) (JobInfo, bool) {
+	record, found := persistence.Jobs.Get(r, id)
+	if !found {
+		return JobInfo{}, false
+	}
+	return DescribeJob(r, settings, now, record), true
+}
+
+// DescribeJob is [Job] for a record that is already in hand, such as the scheduler's answer.
+func DescribeJob(r persistence.Reader, settings *messages.Settings, now time.Time, record messages.JobRecord) JobInfo {
+	return describeJob(r, record, settings, now, liveRuns(r)[record.Job.ID])
+}
+
+// NoSuchJob is the refusal for an id that names no job.
+func NoSuchJob(id messages.JobID) error {
+	return messages.NotFound.Errorf("there is no job %.100q; `pippa job list` shows them", id)
+}
+
+func liveRuns(r persistence.Reader) map[messages.JobID]messages.RunID {
+	live := map[messages.JobID]messages.RunID{}
+	for run := range persistence.LiveRuns.Scan(r, persistence.Range{}) {
+		live[run.Job] = run.ID
+	}
+	return live
+}
+
+func describeJob(
+	r persistence.Reader, record messages.JobRecord, settings *messages.Settings, now time.Time, live messages.RunID,
+) JobInfo {
+	info := JobInfo{
+		Job: record.Job, Home: record.Home, CreatedAt: record.CreatedAt, Eligible: outcome.Eligible(record.Job),
+		Running: live, Last: record.Last, Warnings: append([]messages.JobWarning{}, outcome.Health(record, settings)...),
+	}
+	slots, err := schedule.Of(record.Job, settings.Zone)
+	if err != nil {
+		return info
+	}
+	info.Zone = slots.Zone().String()
+	if record.Job.Paused {
+		return info
+	}
+	info.NextRun = slots.Next(now, record.Anchor)
+	// Slots ahead can have been claimed only if the clock has gone back.
+	for record.Cursor.After(now) && !info.NextRun.IsZero() && persistence.Claimed(r, record.Job.ID, info.NextRun, info.NextRun) > 0 {
+		info.NextRun = slots.Next(info.NextRun, record.Anchor)
+	}
+	return info
+}
+
+// FireTimes is the next slots of a schedule.
+type FireTimes struct {
+	Zone  string      `json:"zone"`
+	Times []time.Time `json:"items"`
+}
+
+// Preview returns when a job with this schedule and timezone, made now, would fire.
+func Preview(settings *messages.Settings, now time.Time, text, timezone string, count int) (FireTimes, error) {
+	slots, err := schedule.Of(messages.Job{Schedule: text, Timezone: timezone}, settings.Zone)
+	if err != nil {
+		return FireTimes{}, err
+	}
+	now = now.Truncate(time.Second)
+	return FireTimes{Zone: slots.Zone().String(), Times: slots.Upcoming(now, now, count)}, nil
+}
