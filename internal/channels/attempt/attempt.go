@@ -1,0 +1,72 @@
+// Package attempt holds what every channel needs to make one attempt at a send.
+package attempt
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Timeout bounds an attempt.
+const Timeout = 30 * time.Second
+
+const (
+	maxErrorRunes   = 400
+	maxHeadingRunes = 80
+)
+
+// Secret reads the secret that a setting names. The error says which to set.
+func Secret(getenv func(string) string, setting, variable string) (string, error) {
+	secret := strings.TrimSpace(getenv(variable))
+	if secret == "" {
+		return "", fmt.Errorf("the environment variable %s, which %s names, is not set; set it and start the node again",
+			variable, setting)
+	}
+	return secret, nil
+}
+
+// Failed is the result of an attempt that did not work. Its error is one line
+// with no trace of the secret, whatever a library or a server put in it.
+func Failed(outcome messages.SendOutcome, err error, secret string) messages.SendResult {
+	text := err.Error()
+	if secret != "" {
+		text = strings.ReplaceAll(text, secret, "(secret)")
+	}
+	return messages.SendResult{Outcome: outcome, Error: oneLine(text, maxErrorRunes)}
+}
+
+// Heading is one line that says who a notice is from and, if it needs the owner, why.
+func Heading(notice messages.Notice) string {
+	name := cmp.Or(oneLine(notice.Name, maxHeadingRunes), string(notice.Job))
+	if name == "" || !notice.Status.Actionable() || notice.Kind == messages.NoticeReminder {
+		return name
+	}
+	return name + ": " + strings.ReplaceAll(string(notice.Status), "_", " ")
+}
+
+// Body is a notice's Markdown, without the name and link that channels show apart.
+func Body(notice messages.Notice) string {
+	if notice.Kind == messages.NoticeLine {
+		return cmp.Or(notice.Summary, notice.Body)
+	}
+	return cmp.Or(notice.Body, notice.Summary)
+}
+
+// Link is the address of the notice's page, or empty.
+func Link(notice messages.Notice, baseURL string) string {
+	if notice.Link == "" {
+		return ""
+	}
+	return baseURL + notice.Link
+}
+
+func oneLine(text string, runes int) string {
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	})
+	return fmt.Sprintf("%.*s", runes, strings.Join(words, " "))
+}

@@ -1,0 +1,124 @@
+package telegram
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	extensionast "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// maxFormattedLine bounds what is parsed at once: on some texts a Markdown parser's time grows with the square.
+const maxFormattedLine = 4096
+
+var (
+	fencePattern   = regexp.MustCompile("^(`{3,}|~{3,}) ?([\\w+#.-]{0,30})$")
+	headingPattern = regexp.MustCompile(`^#{1,6} +`)
+)
+
+// markdown writes Markdown into a document. Telegram has no lists, tables or
+// headings, so lines keep the layout that they were written with, and all that
+// is not recognised stays as it is.
+type markdown struct {
+	*document
+	inline parser.Parser
+	// fence opened the block of code in hand, if there is one.
+	fence, language string
+}
+
+func (d *document) writeMarkdown(source string) {
+	m := markdown{document: d, inline: parser.NewParser(
+		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2),
+			util.Prioritized(parser.NewEmphasisParser(), 3), util.Prioritized(extension.NewStrikethroughParser(), 4),
+		),
+	)}
+	for line := range strings.Lines(strings.ReplaceAll(source, "\r\n", "\n")) {
+		m.line(line)
+	}
+}
+
+func (m *markdown) line(line string) {
+	content := strings.TrimSpace(line)
+	fence := fencePattern.FindStringSubmatch(content)
+	switch {
+	case m.fence != "" && fence != nil && fence[2] == "" && strings.HasPrefix(content, m.fence):
+		m.fence = ""
+	case m.fence != "":
+		m.write(line, style{block: true, language: m.language})
+	case fence != nil:
+		m.fence, m.language = fence[1], fence[2]
+	case strings.HasPrefix(content, "|") && strings.HasSuffix(content, "|"):
+		m.write(line, style{block: true})
+	default:
+		indent, ending, _ := strings.Cut(line, content)
+		m.write(indent, style{})
+		m.prose(content)
+		m.write(ending, style{})
+	}
+}
+
+func (m *markdown) prose(content string) {
+	var look style
+	if marks := headingPattern.FindString(content); marks != "" {
+		content, look.bold = content[len(marks):], true
+	} else if strings.HasPrefix(content, "- ") || strings.HasPrefix(content, "* ") {
+		content = "•" + content[1:]
+	}
+	if len(content) > maxFormattedLine || !strings.ContainsAny(content, "*_`~[") {
+		m.write(content, look)
+		return
+	}
+	source := []byte(strings.TrimSpace(content))
+	m.children(m.inline.Parse(text.NewReader(source)), source, look)
+}
+
+func (m *markdown) children(parent ast.Node, source []byte, look style) {
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		m.node(child, source, look)
+	}
+}
+
+func (m *markdown) node(node ast.Node, source []byte, look style) {
+	switch node := node.(type) {
+	case *ast.Text:
+		value := node.Value(source)
+		if !look.code {
+			value = util.UnescapePunctuations(value)
+		}
+		m.write(string(value), look)
+	case *ast.Link:
+		m.link(node, source, look, string(node.Destination), string(node.Title))
+		return
+	case *ast.Image:
+		m.link(node, source, look, string(node.Destination), string(node.Title))
+		return
+	case *ast.CodeSpan:
+		look.code = true
+	case *ast.Emphasis:
+		look.italic, look.bold = look.italic || node.Level == 1, look.bold || node.Level == 2
+	case *extensionast.Strikethrough:
+		look.struck = true
+	}
+	m.children(node, source, look)
+}
+
+// link shows an address that cannot be a link beside its label.
+func (m *markdown) link(node ast.Node, source []byte, look style, address, title string) {
+	label, start := look, len(m.units)
+	if linkable(address) && look.link == "" && node.HasChildren() {
+		label.link = address
+	}
+	m.children(node, source, label)
+	if label.link == address && len(m.units) > start {
+		address = ""
+	}
+	if beside := strings.TrimSpace(address + " " + title); beside != "" {
+		m.write(" ("+beside+")", look)
+	}
+}
