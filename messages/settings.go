@@ -152,7 +152,11 @@ type Queue struct {
 // MCPServer is an entry of mcp: a command to start, or a URL.
 type MCPServer struct {
 	Command []string
-	URL     string
+	// Env names the secret variables that the command gets, and no other program does.
+	Env []string
+	URL string
+	// TokenEnv names the variable that holds the URL's bearer token.
+	TokenEnv string
 }
 
 // CoopSettings is the coop section.

@@ -79,7 +79,10 @@ func TestEveryKeyIsRead(t *testing.T) {
 			"herald":  {Name: "herald", URL: "http://127.0.0.1:8101/drafts"},
 			"journal": {Name: "journal", Dir: "/home/sam/pippa/drafts/journal"},
 		},
-		MCP:  map[string]messages.MCPServer{"calendar": {Command: []string{"calendar-mcp"}}},
+		MCP: map[string]messages.MCPServer{
+			"calendar": {Command: []string{"calendar-mcp"}, Env: []string{"HOOK_SECRET"}},
+			"notes":    {URL: "http://127.0.0.1:8102/mcp", TokenEnv: "HOOK_SECRET"},
+		},
 		Coop: messages.CoopSettings{Tick: messages.Duration(5 * time.Second), Silence: minutes(30), EnvelopeTTL: minutes(10), WakesPerDay: 96},
 		Jobs: []messages.Job{{
 			ID: "inbox", Name: "Inbox triage", Schedule: "0 * * * *", Timezone: "Asia/Seoul", Prompt: "Look through the new mail.",

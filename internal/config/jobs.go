@@ -51,7 +51,7 @@ func (r *reader) job(entry value) messages.Job {
 		"queue":        word(r, &job.Queue),
 		"timeout":      r.duration(&job.Timeout, time.Millisecond),
 		"model":        word(r, &job.Model),
-		"tools":        r.texts(&job.Tools),
+		"tools":        r.list(&job.Tools, r.plain),
 		"paused":       r.flag(&job.Paused),
 		"catch_up": func(v value) {
 			job.CatchUp = new(messages.Duration)

@@ -105,9 +105,17 @@ func (r *reader) mcpServers(servers map[string]messages.MCPServer) setter {
 	return func(section value) {
 		for _, entry := range r.entries(section) {
 			var server messages.MCPServer
-			r.read(entry, fields{"command": r.texts(&server.Command), "url": r.url(&server.URL)})
+			r.read(entry, fields{
+				"command":   r.list(&server.Command, r.plain),
+				"env":       r.list(&server.Env, r.secret),
+				"url":       r.url(&server.URL),
+				"token_env": r.secret(&server.TokenEnv),
+			})
 			if (len(server.Command) == 0 || server.Command[0] == "") == (server.URL == "") {
 				r.fail(entry, "the MCP server %q needs either command or url", entry.key)
+			}
+			if server.URL != "" && len(server.Env) > 0 || server.URL == "" && server.TokenEnv != "" {
+				r.fail(entry, "in the MCP server %q, env goes with command, and token_env with url", entry.key)
 			}
 			servers[entry.key] = server
 		}

@@ -147,14 +147,17 @@ func (r *reader) duration(into *messages.Duration, least time.Duration) setter {
 	}
 }
 
-func (r *reader) texts(into *[]string) setter {
+func (r *reader) plain(into *string) setter { return text(r, into) }
+
+func (r *reader) list(into *[]string, each func(*string) setter) setter {
 	return func(v value) {
 		if v.shape != list {
 			r.fail(v, "%s takes a list, as in %s: [first, second]", v.key, v.key)
 		}
-		for _, item := range v.children {
+		*into = make([]string, len(v.children))
+		for i, item := range v.children {
 			item.key = "each entry of " + v.key
-			*into = append(*into, r.scalar(item))
+			each(&(*into)[i])(item)
 		}
 	}
 }
