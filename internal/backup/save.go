@@ -1,0 +1,74 @@
+package backup
+
+import (
+	"archive/tar"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Save keeps what write produces at path, for the owner alone, and returns its
+// size. The file appears only once it is on disk and has been read back whole.
+// It may replace an earlier backup, and nothing else.
+func Save(path string, write func(io.Writer) error) (int64, error) {
+	if err := checkReplaceable(path); err != nil {
+		return 0, err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), scratchPrefix)
+	if err != nil {
+		return 0, fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), errors.Unwrap(err))
+	}
+	defer os.Remove(draft.Name())
+	defer draft.Close()
+	if err := errors.Join(write(draft), draft.Sync()); err != nil {
+		return 0, err
+	}
+	size, err := draft.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return 0, err
+	}
+	archive, err := open(io.NewSectionReader(draft, 0, size))
+	if err == nil {
+		err = archive.each(func(*tar.Header) error { return nil })
+	}
+	if err != nil {
+		return 0, fmt.Errorf("nothing was saved: %w", err)
+	}
+	if err := os.Rename(draft.Name(), path); err != nil {
+		return 0, err
+	}
+	return size, syncAndClose(os.Open(filepath.Dir(path)))
+}
+
+func checkReplaceable(path string) error {
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	refusal := fmt.Errorf("%s exists and is not a Pippa backup; give the name of a new file", path)
+	if !info.Mode().IsRegular() {
+		return refusal
+	}
+	earlier, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer earlier.Close()
+	if _, err := open(earlier); err != nil && info.Size() > 0 {
+		return refusal
+	}
+	return nil
+}
+
+func syncAndClose(file *os.File, err error) error {
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
