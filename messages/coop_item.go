@@ -68,7 +68,7 @@ type Item struct {
 	// A held item has a binding or a take, never both.
 	BindingID  BindingID `json:"binding_id,omitempty"`
 	Take       *Take     `json:"take,omitempty"`
-	Generation int       `json:"generation,omitempty" doc:"That of the newest binding"`
+	Generation int       `json:"generation,omitempty" doc:"That of the newest hold"`
 	Releases   int       `json:"releases,omitempty" doc:"Releases since the owner last acted on the item"`
 
 	Moves      int `json:"moves,omitempty" doc:"Counts reports, replies and the owner's moves"`

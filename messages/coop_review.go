@@ -33,8 +33,9 @@ type Obligation struct {
 	Parked bool         `json:"parked,omitempty"`
 	Report SourceID     `json:"report_id,omitempty" doc:"The blocked or final report behind the cause"`
 
+	Seen      bool   `json:"seen,omitempty" doc:"A review has looked at this cause"`
 	Stirs     int    `json:"stirs,omitempty" doc:"Counts what set the due time, other than reviews"`
-	Facts     string `json:"facts,omitempty" doc:"Stands for what the last review of this cause saw"`
+	Facts     string `json:"facts,omitempty" doc:"Stands for what the last review saw"`
 	Fruitless int    `json:"fruitless,omitempty" doc:"Reviews in a row that saw those same facts"`
 }
 

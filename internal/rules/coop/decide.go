@@ -1,0 +1,217 @@
+package coop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const (
+	noIdentity = "The chief role names no coop identity; bind the chief again before it acts on work."
+	// maxFaults is how many refused decisions one refusal spells out.
+	maxFaults     = 5
+	maxFaultBytes = 400
+)
+
+// sitting is one list of decisions being applied: a wake's, or the owner's.
+type sitting struct {
+	Clerk
+	actor messages.Sender
+	// run and role are set for a wake.
+	run  *messages.Review
+	role messages.CoopRole
+
+	decided map[messages.ObligationID]bool
+	events  []messages.CoopEvent
+	changed bool
+}
+
+// Decide applies the owner's own decisions, and returns the events that they made.
+func (c Clerk) Decide(decisions []messages.Decision) ([]messages.CoopEvent, error) {
+	if len(decisions) == 0 {
+		return nil, messages.Invalid.Errorf("the list of decisions is empty")
+	}
+	s := &sitting{Clerk: c, actor: messages.Owner}
+	if err := s.decide(decisions); err != nil {
+		return nil, err
+	}
+	return s.events, nil
+}
+
+// decide goes on past a refused decision, so that one answer names every
+// fault, and is a Conflict only if they all are.
+func (s *sitting) decide(decisions []messages.Decision) error {
+	s.decided = map[messages.ObligationID]bool{}
+	var faults []string
+	kind := messages.Conflict
+	for i, decision := range decisions {
+		decision.Action = word(decision.Action)
+		err := s.apply(decision)
+		if err == nil {
+			continue
+		}
+		if messages.RefusalOf(err) != messages.Conflict {
+			kind = messages.Invalid
+		}
+		faults = append(faults, cut(fmt.Sprintf("decision %d (%s): %v", i+1, label(decision), err), maxFaultBytes))
+	}
+	if len(faults) > maxFaults {
+		faults = append(faults[:maxFaults], fmt.Sprintf("and %d more", len(faults)-maxFaults))
+	}
+	if len(faults) > 0 {
+		return kind.Errorf("%s", strings.Join(faults, "; "))
+	}
+	return nil
+}
+
+func label(d messages.Decision) string {
+	subject := cmp.Or(string(d.Obligation), string(d.Item), string(d.Enrollment), string(d.Envelope))
+	return strings.TrimSpace(string(d.Action) + " " + subject)
+}
+
+func (s *sitting) apply(d messages.Decision) error {
+	if err := s.permit(d); err != nil {
+		return err
+	}
+	direct, isDirect := map[messages.Action]func(messages.Decision) error{
+		messages.ActionAssign: s.assign, messages.ActionRetire: s.retireSession, messages.ActionResend: s.resend,
+	}[d.Action]
+	switch {
+	case isDirect && d.Obligation != "":
+		return messages.Invalid.Errorf("%s is not about an obligation, so obligation_id must be null", d.Action)
+	case isDirect:
+		return direct(d)
+	}
+	on, err := s.subject(d)
+	switch {
+	case err != nil:
+		return err
+	case onlyWaits(d.Action):
+		return s.wait(d, on)
+	case on.settled:
+		return messages.Conflict.Errorf("%s was settled after the review was built; %s is now %s", d.Obligation, on.item.ID, on.item.State)
+	case d.Action == messages.ActionAdopt:
+		return s.adopt(d, on)
+	default:
+		return s.endHold(d, on)
+	}
+}
+
+func (s *sitting) permit(d messages.Decision) error {
+	if err := checkAction(d.Action); err != nil {
+		return err
+	}
+	switch {
+	case s.run != nil && s.role.Identity == "" && !onlyWaits(d.Action):
+		return messages.Invalid.Errorf("%s", noIdentity)
+	case s.run != nil && !slices.Contains(s.role.Authority, d.Action):
+		return messages.Invalid.Errorf("%s is outside the Coop chief's authority, which is %s", d.Action, listed(s.role.Authority))
+	case !mostlyLatin(d.Reason):
+		return messages.Invalid.Errorf("reason must say why, in English")
+	}
+	return nil
+}
+
+func mostlyLatin(text string) bool {
+	lead := 0
+	for _, r := range text {
+		switch {
+		case !unicode.IsLetter(r):
+		case unicode.Is(unicode.Latin, r):
+			lead++
+		default:
+			lead--
+		}
+	}
+	return lead > 0
+}
+
+// subject is what an obligation's decision is about.
+type subject struct {
+	item       messages.Item
+	obligation messages.Obligation
+	// reviewed is how things stood when the decision was made.
+	reviewed messages.Reviewed
+	// settled is set when a wake's obligation is no longer live.
+	settled bool
+}
+
+func (s *sitting) subject(d messages.Decision) (subject, error) {
+	if d.Obligation != "" && s.decided[d.Obligation] {
+		return subject{}, messages.Invalid.Errorf("%s is decided twice", d.Obligation)
+	}
+	s.decided[d.Obligation] = true
+	if s.run == nil {
+		return s.ownersSubject(d)
+	}
+	given := slices.IndexFunc(s.run.Obligations, func(r messages.Reviewed) bool { return r.ID == d.Obligation })
+	if given < 0 {
+		return subject{}, messages.Invalid.Errorf(
+			"obligation_id must be one that this run was given: %s", listed(s.run.WakeRequest().Obligations))
+	}
+	on := subject{reviewed: s.run.Obligations[given]}
+	on.item, _ = s.Books.Item(on.reviewed.Item)
+	obligation, live := s.Books.Obligation(d.Obligation)
+	on.obligation, on.settled = obligation, !live
+	return on, nil
+}
+
+// ownersSubject may be an item about which nothing is owed: the owner can end any open item.
+func (s *sitting) ownersSubject(d messages.Decision) (subject, error) {
+	id := d.Item
+	if d.Obligation != "" {
+		obligation, live := s.Books.Obligation(d.Obligation)
+		if !live {
+			return subject{}, messages.Conflict.Errorf("%s is not a live obligation", d.Obligation)
+		}
+		id = obligation.Item
+	}
+	if id == "" {
+		return subject{}, messages.Invalid.Errorf("%s needs obligation_id or item_id", d.Action)
+	}
+	item, err := s.item(id)
+	if err != nil {
+		return subject{}, err
+	}
+	if item.State.Ended() {
+		return subject{}, messages.Conflict.Errorf("%s is already %s", id, item.State)
+	}
+	s.ownerDecided(&item, d.Action)
+	obligation, owed := s.Books.ObligationOf(id)
+	if !owed && onlyWaits(d.Action) {
+		return subject{}, messages.Conflict.Errorf("nothing is owed about %s, so there is nothing to %s", id, d.Action)
+	}
+	return subject{item: item, obligation: obligation, reviewed: s.snapshot(item, obligation)}, nil
+}
+
+// ownerDecided fences off whatever a wake that is under way decides about the item.
+func (s *sitting) ownerDecided(item *messages.Item, action messages.Action) {
+	if s.run != nil {
+		return
+	}
+	if action == messages.ActionEscalate || action == messages.ActionPark {
+		// These tell the owner, and so must not be grounds to tell them again.
+		item.Moves++
+	} else {
+		s.ownerActed(item)
+	}
+	s.save(item)
+	if obligation, owed := s.Books.ObligationOf(item.ID); owed {
+		obligation.Stirs++
+		s.Books.PutObligation(obligation)
+	}
+}
+
+// note records a decision under the name of whoever made it.
+func (s *sitting) note(d messages.Decision, event messages.CoopEvent) {
+	event.Actor, event.Action, event.Reason = s.actor, messages.Deed(d.Action), strings.TrimSpace(d.Reason)
+	if s.run != nil {
+		event.Review = s.run.ID
+	}
+	s.events = append(s.events, s.record(event))
+	s.changed = s.changed || !onlyWaits(d.Action)
+}

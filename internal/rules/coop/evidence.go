@@ -1,0 +1,71 @@
+package coop
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+func (c Clerk) checkEvidence(item messages.Item, evidence *messages.Evidence) error {
+	if evidence == nil {
+		return messages.Invalid.Errorf("close needs evidence, with source_id, quote and checked")
+	}
+	source, err := c.source(item, evidence.Source)
+	switch {
+	case err != nil:
+		return err
+	case blank(evidence.Quote):
+		return messages.Invalid.Errorf("evidence.quote is empty; copy words from %s", evidence.Source)
+	case !strings.Contains(source, evidence.Quote):
+		return messages.Invalid.Errorf("evidence.quote is not in %s; copy a short phrase from it exactly", evidence.Source)
+	case len(evidence.Checked) == 0 || slices.ContainsFunc(evidence.Checked, incomplete):
+		return messages.Invalid.Errorf(
+			"evidence.checked needs at least one entry, each with a kind (commit, test or served), a ref and a result")
+	case item.Kind == messages.ItemTodo:
+		return c.checkAnswers(item.ID, evidence.Answers)
+	}
+	return nil
+}
+
+// source returns the text that evidence may quote.
+func (c Clerk) source(item messages.Item, id messages.SourceID) (string, error) {
+	if reply, found := c.Books.Reply(item.ID, id); found {
+		return reply.Text, nil
+	}
+	report, found := c.Books.Report(item.ID, id)
+	binding, _ := c.Books.Binding(item.BindingID)
+	switch {
+	case !found:
+		return "", messages.Invalid.Errorf("evidence.source_id: %q is not a report or reply on %s", id, item.ID)
+	case report.Binding != binding.ID:
+		return "", messages.Invalid.Errorf("evidence.source_id: %s was made under an earlier binding", id)
+	case report.Revision != binding.Revision:
+		return "", messages.Invalid.Errorf("evidence.source_id: %s is about revision %d, and the worker has since accepted %d",
+			id, report.Revision, binding.Revision)
+	}
+	return report.Text, nil
+}
+
+func incomplete(checked messages.Checked) bool {
+	kinds := []messages.CheckKind{messages.CheckedCommit, messages.CheckedTest, messages.CheckedServed}
+	return !slices.Contains(kinds, word(checked.Kind)) || blank(checked.Ref) || blank(checked.Result)
+}
+
+func (c Clerk) checkAnswers(item messages.ItemID, answers []messages.ReplyAnswer) error {
+	answered := map[messages.SourceID]bool{}
+	for _, answer := range answers {
+		answered[answer.Reply] = answered[answer.Reply] || !blank(answer.Answer)
+	}
+	var missing []messages.SourceID
+	for reply := range c.Books.Replies(item) {
+		if !answered[reply.ID] {
+			missing = append(missing, reply.ID)
+		}
+	}
+	if len(missing) > 0 {
+		slices.Reverse(missing)
+		return messages.Invalid.Errorf("%s is a todo, so evidence.answers needs an answer to %s", item, listed(missing))
+	}
+	return nil
+}
