@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -89,10 +90,12 @@ func (a *answer) toolCalls() []messages.ToolCall {
 type thinking struct {
 	Model     string `json:"model"`
 	Reasoning string `json:"reasoning,omitempty"`
+	// Blocks is an Anthropic reply in its own order, which its signatures depend on.
+	Blocks []block `json:"blocks,omitempty"`
 }
 
 func (t thinking) seal(model messages.Model) json.RawMessage {
-	if t.Reasoning == "" {
+	if t.Reasoning == "" && len(t.Blocks) == 0 {
 		return nil
 	}
 	t.Model = model.Entry
@@ -123,4 +126,16 @@ func resultText(message messages.ModelMessage) string {
 		return "(no output)"
 	}
 	return message.Text
+}
+
+// identifier is a past call's name or id in the letters that servers accept.
+// A model can write anything there.
+func identifier(text string) string {
+	plain := strings.Map(func(r rune) rune {
+		if r == '-' || r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '_'
+	}, text)
+	return cmp.Or(plain[:min(len(plain), 64)], "_")
 }

@@ -31,7 +31,11 @@ func NewClient(log *slog.Logger) *Client {
 // Call sends the request and returns when the reply has ended or ctx has.
 func (c *Client) Call(ctx context.Context, request messages.ModelRequest) messages.ModelReply {
 	answer := &answer{onText: request.OnText}
-	err := c.streamOpenAI(ctx, request, answer)
+	stream := c.streamOpenAI
+	if request.Model.API == messages.Anthropic {
+		stream = c.streamAnthropic
+	}
+	err := stream(ctx, request, answer)
 	if err == nil {
 		err = answer.check()
 	}

@@ -109,7 +109,7 @@ func openAIMessages(request messages.ModelRequest) []openai.ChatCompletionMessag
 			next.ToolCalls = append(next.ToolCalls, openai.ToolCall{
 				ID:       call.ID,
 				Type:     openai.ToolTypeFunction,
-				Function: openai.FunctionCall{Name: call.Name, Arguments: argumentsObject(call)},
+				Function: openai.FunctionCall{Name: identifier(call.Name), Arguments: argumentsObject(call)},
 			})
 		}
 		wire = append(wire, next)

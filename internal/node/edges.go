@@ -1,10 +1,32 @@
 package node
 
-import "github.com/pippa-runtime/pippa/messages"
+import (
+	"context"
 
-// edges are the node's ways to models, tools, commands and queues.
-type edges struct{}
+	"github.com/pippa-runtime/pippa/internal/command"
+	"github.com/pippa-runtime/pippa/internal/model"
+	"github.com/pippa-runtime/pippa/internal/queue"
+	"github.com/pippa-runtime/pippa/internal/tools"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// edges are the node's ways to models and tools.
+type edges struct {
+	models  *model.Client
+	toolbox *tools.Toolbox
+}
 
 func (n *Node) wireEdges(world *messages.World) {
-	world.Briefing = func() messages.Briefing { return messages.Briefing{} }
+	n.models = model.NewClient(n.log)
+	n.toolbox = tools.New(n.settings.Load, n.store, n.log)
+	n.onReload(n.toolbox.Reload)
+	n.onStop(n.toolbox.Close)
+
+	world.Model = inGoroutine(n, n.models.Call)
+	world.Tool = inGoroutine(n, n.toolbox.Run)
+	world.Briefing = n.toolbox.Briefing
+	world.Queue = inGoroutine(n, queue.Read)
+	world.Command = inGoroutine(n, func(ctx context.Context, line messages.Command) messages.CommandResult {
+		return command.Run(ctx, n.settings.Load(), line)
+	})
 }

@@ -1,0 +1,90 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// The files that every turn is told, and how much of each.
+const (
+	personaFile     = "persona.md"
+	memoryFile      = "memory.md"
+	maxPersonaBytes = 8 << 10
+	maxMemoryBytes  = 16 << 10
+)
+
+// Briefing is what every request gets. It costs two stats unless a file has changed.
+func (t *Toolbox) Briefing() messages.Briefing {
+	files := workspace(t.settings().Workspace)
+	persona, _ := t.persona.current(files)
+	memory, _ := t.memory.current(files)
+	return messages.Briefing{Persona: persona, Memory: memory, MCPTools: t.servers.Tools()}
+}
+
+// Warnings says why the persona or the memory does not reach the model whole.
+func (t *Toolbox) Warnings() []string {
+	files := workspace(t.settings().Workspace)
+	_, persona := t.persona.current(files)
+	_, memory := t.memory.current(files)
+	return slices.DeleteFunc([]string{persona, memory}, func(warning string) bool { return warning == "" })
+}
+
+// standingFile is a workspace file that is read again only when it has changed.
+type standingFile struct {
+	name  string
+	limit int
+	log   *slog.Logger
+
+	mu      sync.Mutex
+	seen    fs.FileInfo
+	text    string
+	warning string
+}
+
+func (f *standingFile) current(files workspace) (text, warning string) {
+	info, err := os.Stat(filepath.Join(string(files), f.name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", ""
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if err == nil && unchanged(f.seen, info) {
+		return f.text, f.warning
+	}
+	text, warning = f.load(files)
+	if warning != "" && warning != f.warning {
+		f.log.Warn(warning)
+	}
+	f.seen, f.text, f.warning = info, text, warning
+	return text, warning
+}
+
+func unchanged(was, is fs.FileInfo) bool {
+	return was != nil && os.SameFile(was, is) && was.ModTime().Equal(is.ModTime()) &&
+		was.Size() == is.Size() && was.Mode() == is.Mode()
+}
+
+func (f *standingFile) load(files workspace) (text, warning string) {
+	err := files.with(f.name, func(root *os.Root, name string) (err error) {
+		// The limit is on the text, which CRLF line ends can double on disk.
+		text, _, err = readText(root, name, 3*f.limit)
+		return err
+	})
+	if err != nil {
+		return "", fmt.Sprintf("%v; the model is not given it", err)
+	}
+	if text = strings.TrimSpace(text); len(text) <= f.limit {
+		return text, ""
+	}
+	return strings.ToValidUTF8(text[:f.limit], "") + fmt.Sprintf("\n[… cut: read %s for the rest]", f.name),
+		fmt.Sprintf("%s is over %d KiB, and the model is given only that much; shorten it", f.name, f.limit>>10)
+}

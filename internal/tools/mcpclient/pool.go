@@ -1,0 +1,136 @@
+// Package mcpclient keeps a connection to each configured MCP server. Each is
+// looked after on its own, so one that is down or hangs costs only its own tools.
+package mcpclient
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Status is how one server is doing.
+type Status struct {
+	Name  string
+	Tools int
+	// Problem is empty while the server is connected.
+	Problem string
+}
+
+// Pool is safe for concurrent use. No method but Call and Close waits for a server.
+type Pool struct {
+	log     *slog.Logger
+	timing  timing
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	closed  bool
+	servers map[string]*server
+	offered []messages.ToolSpec
+	routes  map[string]route
+}
+
+// route is where a tool's mapped name leads.
+type route struct {
+	server *server
+	tool   string
+}
+
+// NewPool returns a pool with no servers.
+func NewPool(log *slog.Logger) *Pool {
+	return &Pool{log: log, timing: defaultTiming, servers: map[string]*server{}}
+}
+
+// Follow starts and stops servers to match the settings. One whose entry is unchanged is left alone.
+func (p *Pool) Follow(settings *messages.Settings) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for name, running := range p.servers {
+		if wanted, ok := settings.MCP[name]; !ok || !reflect.DeepEqual(launchOf(settings, wanted), running.launch) {
+			running.stop()
+			delete(p.servers, name)
+		}
+	}
+	for name, wanted := range settings.MCP {
+		if p.servers[name] != nil || p.closed {
+			continue
+		}
+		ctx, stop := context.WithCancel(context.Background())
+		added := &server{
+			name: name, launch: launchOf(settings, wanted), timing: p.timing, log: p.log.With("mcp", name),
+			stop: stop, changed: p.serverChanged, recheck: make(chan struct{}, 1),
+		}
+		added.state.Store(&state{problem: "it is still starting"})
+		p.servers[name] = added
+		p.running.Go(func() { added.keepConnected(ctx) })
+	}
+	p.nameTools()
+}
+
+// Close stops every server and waits for those that are child processes to end.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	p.closed = true
+	p.mu.Unlock()
+	p.Follow(&messages.Settings{})
+	p.running.Wait()
+}
+
+// Tools lists the tools of the connected servers, in an order that does not
+// change. The caller must not change the slice.
+func (p *Pool) Tools() []messages.ToolSpec {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.offered
+}
+
+// Statuses lists the servers by name.
+func (p *Pool) Statuses() []Status {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var statuses []Status
+	for _, name := range slices.Sorted(maps.Keys(p.servers)) {
+		now := p.servers[name].state.Load()
+		statuses = append(statuses, Status{Name: name, Tools: len(now.tools), Problem: now.problem})
+	}
+	return statuses
+}
+
+// Call calls a tool by its mapped name, once, and returns its result as text.
+func (p *Pool) Call(ctx context.Context, name string, arguments map[string]json.RawMessage) (string, error) {
+	p.mu.Lock()
+	to, ok := p.routes[name]
+	p.mu.Unlock()
+	if !ok {
+		return "", fmt.Errorf("there is no tool %.80q; if an MCP server offered it, that server is down", name)
+	}
+	return to.server.call(ctx, to.tool, arguments)
+}
+
+func (p *Pool) serverChanged() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.nameTools()
+}
+
+func (p *Pool) nameTools() {
+	var offered []messages.ToolSpec
+	p.routes = map[string]route{}
+	for _, name := range slices.Sorted(maps.Keys(p.servers)) {
+		for _, tool := range p.servers[name].state.Load().tools {
+			to := route{p.servers[name], tool.Name}
+			tool.Name = mappedName(name, tool.Name)
+			if _, listedTwice := p.routes[tool.Name]; !listedTwice {
+				p.routes[tool.Name] = to
+				offered = append(offered, tool)
+			}
+		}
+	}
+	p.offered = slices.Clip(offered)
+}

@@ -1,0 +1,166 @@
+package mcpclient
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const maxTools = 100
+
+type timing struct {
+	// answer bounds connecting and listing, which may include a first download by npx or uvx.
+	answer, call          time.Duration
+	recheck               time.Duration
+	firstRetry, lastRetry time.Duration
+}
+
+var defaultTiming = timing{
+	answer: time.Minute, call: 2 * time.Minute, recheck: 5 * time.Minute,
+	firstRetry: time.Second, lastRetry: time.Minute,
+}
+
+// state is a session with its tools, or the reason that there is none.
+type state struct {
+	session *mcp.ClientSession
+	tools   []messages.ToolSpec
+	problem string
+}
+
+type server struct {
+	name    string
+	launch  launch
+	timing  timing
+	log     *slog.Logger
+	stop    context.CancelFunc
+	changed func()
+	recheck chan struct{}
+	state   atomic.Pointer[state]
+}
+
+func (s *server) keepConnected(ctx context.Context) {
+	pause := s.timing.firstRetry
+	for {
+		began := time.Now()
+		s.connect(ctx)
+		if time.Since(began) > s.timing.answer+s.timing.lastRetry {
+			pause = s.timing.firstRetry
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+			pause = min(2*pause, s.timing.lastRetry)
+		}
+	}
+}
+
+// connect returns when the connection has failed or ended, and leaves nothing running.
+func (s *server) connect(ctx context.Context) {
+	link := s.launch.link()
+	defer link.end()
+	client := mcp.NewClient(&mcp.Implementation{Name: "pippa", Version: "1"}, &mcp.ClientOptions{
+		Capabilities:           &mcp.ClientCapabilities{},
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { s.askRecheck() },
+	})
+	connecting, cancel := context.WithTimeout(ctx, s.timing.answer)
+	defer cancel()
+	session, err := client.Connect(connecting, link.transport, nil)
+	if err == nil {
+		defer session.Close()
+		err = s.serve(ctx, session)
+	}
+	if ctx.Err() != nil {
+		return
+	}
+	problem := s.launch.describe(err) + link.lastWords()
+	if problem != s.state.Load().problem {
+		s.log.Warn("an MCP server is down, and its tools are left out until it is back", "problem", problem)
+	}
+	s.become(&state{problem: problem})
+}
+
+// serve keeps the list of tools fresh. Listing them is also the test that the server still answers.
+func (s *server) serve(ctx context.Context, session *mcp.ClientSession) error {
+	ended := make(chan error, 1)
+	go func() { ended <- session.Wait() }()
+	for {
+		tools, err := s.listTools(ctx, session)
+		if err != nil {
+			return err
+		}
+		if s.state.Load().session == nil {
+			s.log.Info("an MCP server is connected", "tools", len(tools))
+		}
+		s.become(&state{session: session, tools: tools})
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case err := <-ended:
+			return errors.Join(errors.New("it closed the connection"), err)
+		case <-s.recheck:
+		case <-time.After(s.timing.recheck):
+		}
+	}
+}
+
+func (s *server) listTools(ctx context.Context, session *mcp.ClientSession) ([]messages.ToolSpec, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.timing.answer)
+	defer cancel()
+	var specs []messages.ToolSpec
+	for tool, err := range session.Tools(ctx, nil) {
+		if err != nil {
+			return nil, err
+		}
+		spec, err := specOf(s.name, tool)
+		if err != nil {
+			return nil, err
+		}
+		if specs = append(specs, spec); len(specs) > maxTools {
+			return nil, fmt.Errorf("it offers more than the limit of %d tools", maxTools)
+		}
+	}
+	slices.SortFunc(specs, func(a, b messages.ToolSpec) int { return strings.Compare(a.Name, b.Name) })
+	return specs, nil
+}
+
+func (s *server) become(next *state) {
+	s.state.Store(next)
+	s.changed()
+}
+
+func (s *server) askRecheck() {
+	select {
+	case s.recheck <- struct{}{}:
+	default:
+	}
+}
+
+func (s *server) call(ctx context.Context, tool string, arguments map[string]json.RawMessage) (string, error) {
+	now := s.state.Load()
+	if now.session == nil {
+		return "", fmt.Errorf("the MCP server %s is down: %s", s.name, now.problem)
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.timing.call)
+	defer cancel()
+	result, err := now.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	if err != nil {
+		s.askRecheck()
+		return "", fmt.Errorf("the MCP server %s gave no result, so the call may or may not have run: %s", s.name, s.launch.describe(err))
+	}
+	text := s.launch.hideSecrets(textOf(result))
+	if result.IsError {
+		return text, errors.New("the tool failed")
+	}
+	return text, nil
+}

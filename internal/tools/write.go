@@ -1,0 +1,81 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+var errMemoryFull = fmt.Errorf("it is full, at %d KiB; rewrite it shorter, or keep this in another file", maxMemoryBytes>>10)
+
+var notText = strings.NewReplacer("\x00", "", "\uFFFD", "")
+
+func (t *Toolbox) write(files workspace, turn messages.TurnID, path, text string) (string, error) {
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	err := files.with(path, func(root *os.Root, name string) error {
+		// Every turn trusts these two files, and a job reads text that anyone may have written.
+		if (reaches(root, name, personaFile) || reaches(root, name, memoryFile)) && !t.isOwners(turn) {
+			return errors.New("only the owner's own turns may rewrite it")
+		}
+		return replace(root, name, text)
+	})
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("Wrote %d bytes to %s.", len(text), path), nil
+}
+
+// reaches reports whether name is the file target, by any spelling or link.
+func reaches(root *os.Root, name, target string) bool {
+	named, err := root.Stat(name)
+	wanted, targetErr := root.Stat(target)
+	return strings.EqualFold(name, target) || err == nil && targetErr == nil && os.SameFile(named, wanted)
+}
+
+func (t *Toolbox) isOwners(id messages.TurnID) bool {
+	var turn messages.Turn
+	err := persistence.Catch(func() { turn, _ = persistence.Turns.Get(t.store, id) })
+	return err == nil && turn.Origin == messages.FromOwner
+}
+
+// remember adds one line to the memory file, unless it is there already.
+func (t *Toolbox) remember(files workspace, text string) (string, error) {
+	fact := strings.Join(strings.Fields(notText.Replace(text)), " ")
+	if fact == "" {
+		return "", errors.New("there is nothing to remember: the text is empty")
+	}
+	line := "- " + strings.TrimPrefix(fact, "- ")
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	err := files.with(memoryFile, func(root *os.Root, name string) error {
+		memory, more, err := readText(root, name, 3*maxMemoryBytes)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if strings.ContainsRune(memory, utf8.RuneError) {
+			return errors.New("it is not saved as UTF-8, and adding to it would damage it")
+		}
+		if slices.Contains(strings.Split(memory, "\n"), line) {
+			return nil
+		}
+		if memory != "" && !strings.HasSuffix(memory, "\n") {
+			memory += "\n"
+		}
+		if more || len(memory)+len(line) > maxMemoryBytes {
+			return errMemoryFull
+		}
+		return replace(root, name, memory+line+"\n")
+	})
+	if err != nil {
+		return "", err
+	}
+	return "Remembered.", nil
+}
