@@ -1,17 +1,30 @@
 package node
 
 import (
+	"os"
+
 	"github.com/pippa-runtime/pippa/internal/api"
+	"github.com/pippa-runtime/pippa/internal/channels"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 // channelEdges are the node's ways to the owner's phone and inbox.
-type channelEdges struct{}
+type channelEdges struct {
+	channels *channels.Set
+}
 
 // wireChannels runs before the actors start.
-func (n *Node) wireChannels(*messages.World) {}
+func (n *Node) wireChannels(world *messages.World) {
+	n.channels = &channels.Set{Settings: n.settings.Load, Store: n.store, Getenv: os.Getenv, Log: n.log}
+	world.Send = inGoroutine(n, n.channels.Send)
+}
 
 // startChannels runs once the actors take mail.
-func (n *Node) startChannels() {}
+func (n *Node) startChannels() {
+	follow := func() { n.channels.Follow(n.life, n.System) }
+	follow()
+	n.onReload(follow)
+	n.onStop(n.channels.Close)
+}
 
-func (n *Node) outboxDeps() api.OutboxDeps { return api.OutboxDeps{} }
+func (n *Node) outboxDeps() api.OutboxDeps { return api.OutboxDeps{Test: n.channels.Test} }

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/internal/api"
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type channelCommands struct {
+	List channelListCmd `cmd:"" default:"1" help:"List the channels and how they are doing."`
+	Test channelTestCmd `cmd:"" help:"Send a test message, and explain a failure."`
+}
+
+type channelListCmd struct{}
+
+func (channelListCmd) Run(a *app) error {
+	channels, err := call[client.List[view.Channel]](a, http.MethodGet, "/v1/channels", nil)
+	if err != nil {
+		return err
+	}
+	return a.show(channels, func() {
+		if len(channels.Items) == 0 {
+			a.printf("No channel is configured. `pippa channel test telegram` prints what to add.\n")
+			return
+		}
+		rows := [][]any{{"CHANNEL", "WAITING", "GIVEN UP", "STATE"}}
+		for _, channel := range channels.Items {
+			state := "no failed send"
+			if !channel.Configured {
+				state = "not configured"
+			} else if health := channel.Health; health != nil {
+				state = "failing since " + localTime(health.FailingSince) + ": " + health.Error
+			}
+			rows = append(rows, []any{channel.Channel, channel.Waiting, channel.GivenUp, state})
+		}
+		a.table(rows...)
+	})
+}
+
+type channelTestCmd struct {
+	Name string `arg:"" help:"telegram, email or webhook."`
+}
+
+func (c *channelTestCmd) Run(a *app) error {
+	channel := messages.Channel(strings.ToLower(strings.TrimSpace(c.Name)))
+	if !slices.Contains(messages.AllChannels(), channel) {
+		return fmt.Errorf("there is no channel %q; name telegram, email or webhook", c.Name)
+	}
+	tested, err := call[api.Tested](a, http.MethodPost, client.Path("/v1/channels/%s/test", channel), nil)
+	if err != nil {
+		return err
+	}
+	return a.show(tested, func() { a.printf("A test message was sent by %s.\n", tested.Channel) })
+}
