@@ -84,7 +84,9 @@ func (b *Bot) Deaf() (string, bool) {
 }
 
 // ref names a message. Its number alone would be taken again by another bot or chat.
-func (b *Bot) ref(chat, message int64) string { return fmt.Sprintf("%d/%d/%d", b.api.Id, chat, message) }
+func (b *Bot) ref(chat, message int64) string {
+	return fmt.Sprintf("%d/%d/%d", b.api.Id, chat, message)
+}
 
 // Send makes one attempt at one part.
 func (b *Bot) Send(ctx context.Context, send messages.Send, baseURL string) messages.SendResult {
