@@ -88,6 +88,11 @@ type TurnSpec struct {
 	Timeout Duration `json:"timeout,omitempty"`
 }
 
+// UserRow is the row that opens the turn.
+func (s TurnSpec) UserRow(at time.Time) Row {
+	return Row{Kind: RowUser, Text: s.Text, At: at, Turn: s.ID, Origin: s.Origin, Doorway: s.Doorway, Run: s.Run}
+}
+
 // Turn is someone speaking and a model answering.
 type Turn struct {
 	TurnSpec

@@ -34,8 +34,12 @@ type Self struct {
 	children map[string]*Child
 	pending  map[uint64]messages.Cancel
 	serial   uint64
+	reborn   bool
 	over     bool
 }
+
+// Reborn reports whether this life follows a panic, and not the node's start.
+func (s *Self) Reborn() bool { return s.reborn }
 
 // Now is the wall clock.
 func (s *Self) Now() time.Time { return s.Clock.Now() }

@@ -13,18 +13,17 @@ import (
 
 // shell is the Proto.Actor actor around one life of an [Actor].
 type shell struct {
-	self   *Self
-	build  func(*Self) Actor
-	inner  Actor
-	reborn bool
+	self  *Self
+	build func(*Self) Actor
+	inner Actor
 }
 
 func (s *System) props(kind string, build func(*Self) Actor) *actor.Props {
 	lives := 0
 	return actor.PropsFromProducer(func() actor.Actor {
 		lives++
-		self := &Self{System: s, kind: kind, pending: map[uint64]messages.Cancel{}}
-		return &shell{self: self, build: build, reborn: lives > 1}
+		self := &Self{System: s, kind: kind, pending: map[uint64]messages.Cancel{}, reborn: lives > 1}
+		return &shell{self: self, build: build}
 	},
 		actor.WithDispatcher(s.Dispatcher),
 		actor.WithMailbox(actor.Unbounded(mailboxGauge{s.Metrics.MailboxDepth.WithLabelValues(kind)})),
@@ -60,7 +59,7 @@ func (h *shell) start() {
 	h.inner = h.build(h.self)
 	h.inner.Start()
 	h.takePending()
-	if h.reborn {
+	if h.self.reborn {
 		// The last life may have died between a commit and posting its hand-overs.
 		h.self.redeliver()
 	}

@@ -1,0 +1,130 @@
+// Package fence decides which tools a turn has, and whether a call may run.
+// The list that a model sees is a courtesy: every call is checked again when it is executed.
+package fence
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Offered lists the tools that the turn may call, built-in ones first.
+func Offered(turn messages.TurnSpec, settings *messages.Settings, mcp []messages.ToolSpec) []messages.ToolSpec {
+	return slices.DeleteFunc(slices.Concat(builtIn, mcp), func(tool messages.ToolSpec) bool {
+		return !allowed(turn, settings, tool)
+	})
+}
+
+func allowed(turn messages.TurnSpec, settings *messages.Settings, tool messages.ToolSpec) bool {
+	owner := turn.Origin == messages.FromOwner
+	listed := func(name string) bool {
+		return turn.Origin == messages.FromJob &&
+			slices.ContainsFunc(turn.Tools, func(entry string) bool { return strings.EqualFold(entry, name) })
+	}
+	if tool.Server != "" {
+		return owner || listed(tool.Server) || listed(tool.Name)
+	}
+	switch tool.Name {
+	case messages.ToolRead, messages.ToolSearch, messages.ToolStatus:
+		return owner || turn.Origin == messages.FromJob || turn.Origin == messages.FromWake
+	case messages.ToolWrite, messages.ToolRemember:
+		return owner || listed(tool.Name)
+	case messages.ToolShell:
+		return owner && settings.Shell
+	default:
+		return owner
+	}
+}
+
+// Permit is a call that the turn may make.
+type Permit struct {
+	// Call has its arguments in one spelling, so what the owner approves is what runs.
+	Call          messages.ToolCall
+	NeedsApproval bool
+}
+
+// Grant is the id of the lasting approval that would cover the call.
+func (p Permit) Grant() messages.GrantID { return GrantFor(p.Call.Name, p.Call.Arguments) }
+
+// GrantFor derives a lasting approval's id from the exact call.
+func GrantFor(tool, arguments string) messages.GrantID {
+	return messages.GrantID("grant-" + messages.Digest(tool, arguments))
+}
+
+// Check returns the call as it may run. Its error is what the model is told.
+func Check(turn messages.TurnSpec, settings *messages.Settings, mcp []messages.ToolSpec, call messages.ToolCall) (Permit, error) {
+	tools := slices.Concat(builtIn, mcp)
+	at := slices.IndexFunc(tools, func(tool messages.ToolSpec) bool { return tool.Name == call.Name })
+	if at < 0 {
+		return Permit{}, fmt.Errorf("refused: there is no tool named %.60q", call.Name)
+	}
+	if !allowed(turn, settings, tools[at]) {
+		return Permit{}, fmt.Errorf("refused: this turn may not use %s", call.Name)
+	}
+	fields, err := object(call.Arguments)
+	if err != nil {
+		return Permit{}, err
+	}
+	permit := Permit{Call: call}
+	switch call.Name {
+	case messages.ToolShell:
+		var command string
+		if json.Unmarshal(fields["command"], &command) != nil || strings.TrimSpace(command) == "" {
+			return Permit{}, errors.New(`the arguments are not valid: shell needs {"command": "…"}`)
+		}
+		permit.Call.Arguments, permit.NeedsApproval = canonical(map[string]string{"command": command}), true
+	case messages.ToolSchedule:
+		permit.Call.Arguments, permit.NeedsApproval = canonical(fields), carriesPower(fields)
+	default:
+		if len(fields) == 0 {
+			permit.Call.Arguments = "{}"
+		}
+	}
+	return permit, nil
+}
+
+func object(arguments string) (map[string]json.RawMessage, error) {
+	fields := map[string]json.RawMessage{}
+	if strings.TrimSpace(arguments) != "" && json.Unmarshal([]byte(arguments), &fields) != nil {
+		return nil, errors.New("the arguments are not valid: they must be one JSON object")
+	}
+	return fields, nil
+}
+
+// carriesPower is generous about a key's spelling, so that no decoder further on can be more so.
+func carriesPower(fields map[string]json.RawMessage) bool {
+	powerful := false
+	for name, value := range fields {
+		is := func(key string) bool { return strings.EqualFold(strings.TrimSpace(name), key) }
+		empty := slices.Contains([]string{`""`, "null", "[]"}, string(value))
+		powerful = powerful || !empty && (is("command") || is("precheck") || is("tools"))
+	}
+	return powerful
+}
+
+// canonical sorts keys, and spells out the characters that a person could not see.
+func canonical(value any) string {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	// The value was itself decoded from JSON.
+	_ = encoder.Encode(value)
+	var visible strings.Builder
+	for _, r := range strings.TrimSpace(encoded.String()) {
+		if unicode.IsPrint(r) {
+			visible.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&visible, `\u%04x`, unit)
+		}
+	}
+	return visible.String()
+}

@@ -1,0 +1,124 @@
+package replay
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/rules/fence"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Input is everything that a request is made from.
+type Input struct {
+	Settings *messages.Settings
+	Model    messages.Model
+	Briefing messages.Briefing
+	Turn     messages.TurnSpec
+	// History ends before the turn. Rows are the turn's own, its user row first.
+	History History
+	Rows    []messages.Row
+	// Thinking is what the server wants back with each of the turn's tool steps, in order.
+	Thinking []json.RawMessage
+	// Budget, if set, replaces the model's own: the server has said that a request was too long.
+	Budget int
+}
+
+// Opening is the first request of a turn that has no history, as a job's run is.
+func Opening(settings *messages.Settings, model messages.Model, briefing messages.Briefing, turn messages.TurnSpec, now time.Time) messages.ModelRequest {
+	return Request(Input{Settings: settings, Model: model, Briefing: briefing, Turn: turn, Rows: []messages.Row{turn.UserRow(now)}})
+}
+
+// Request builds the turn's next request.
+func Request(in Input) messages.ModelRequest {
+	request, room := in.frame()
+	own := shrink(in.ownParts(room), room)
+	earlier := newestThatFit(arrange(in.History.entries, room), room-total(own))
+	if in.Turn.Origin == messages.FromWake {
+		earlier = answeredOnly(earlier)
+	}
+	request.Messages = join(append(earlier, own...))
+	request.Estimate += total(earlier) + total(own)
+	return request
+}
+
+// frame is the request without its messages, and the room that is left for them.
+// In a small window the turn itself matters more than MCP tools, and then than any tool.
+func (in Input) frame() (messages.ModelRequest, int) {
+	budget := cmp.Or(in.Budget, promptBudget(in.Model))
+	request := messages.ModelRequest{
+		Model: in.Model, System: in.system(budget), MaxTokens: maxOutput(in.Model),
+		Purpose: messages.ForAnswer, Conversation: in.Turn.Conversation, Turn: in.Turn.ID,
+	}
+	request.Estimate = Estimate(request.System) + messageOverhead
+	for _, mcp := range [][]messages.ToolSpec{in.Briefing.MCPTools, nil} {
+		tools := fence.Offered(in.Turn, in.Settings, mcp)
+		if size := toolTokens(tools); request.Estimate+size <= budget-max(budget/5, minRoom/2) {
+			request.Tools = tools
+			request.Estimate += size
+			break
+		}
+	}
+	return request, max(budget-request.Estimate, minRoom)
+}
+
+func toolTokens(tools []messages.ToolSpec) int {
+	const wrapping = 20
+	size := 0
+	for _, tool := range tools {
+		size += Estimate(tool.Name) + Estimate(tool.Description) + len(tool.Parameters)/bytesPerToken + wrapping
+	}
+	return size
+}
+
+func (in Input) ownParts(room int) []part {
+	var entries []entry
+	for _, row := range in.Rows {
+		if rendered, replayed := render(row, in.Settings.Zone, in.Model.ContextTokens); replayed {
+			rendered.wake = false
+			entries = append(entries, rendered)
+		}
+	}
+	parts := arrange(entries, room)
+	thinking := in.Thinking
+	for i := range parts {
+		if len(parts[i].Calls) > 0 && len(thinking) > 0 {
+			parts[i].Thinking, thinking = thinking[0], thinking[1:]
+		}
+	}
+	return parts
+}
+
+// shrink makes a long tool loop fit by cutting its oldest steps down to a few lines.
+func shrink(parts []part, room int) []part {
+	const stubTokens = 50
+	for i := 1; i < len(parts) && total(parts) > room; i++ {
+		allowed := max(Estimate(parts[i].Text)-(total(parts)-room), stubTokens)
+		parts[i].Text = cut(parts[i].Text, allowed)
+		parts[i].Calls = fitCalls(parts[i].Calls, stubTokens)
+	}
+	return parts
+}
+
+// newestThatFit drops the oldest parts, and never leaves an answer without its question.
+func newestThatFit(parts []part, room int) []part {
+	start := len(parts)
+	for i, earlier := range slices.Backward(parts) {
+		if room -= earlier.tokens(); room < 0 {
+			break
+		}
+		if earlier.Speaker == messages.SpeakerUser {
+			start = i
+		}
+	}
+	return parts[start:]
+}
+
+// answeredOnly drops what would be joined to the front of a wake's message, which must open with its own words.
+func answeredOnly(parts []part) []part {
+	for len(parts) > 0 && parts[len(parts)-1].Speaker == messages.SpeakerUser {
+		parts = parts[:len(parts)-1]
+	}
+	return parts
+}
