@@ -40,6 +40,11 @@ type partialCall struct {
 	arguments strings.Builder
 }
 
+func (c *partialCall) whole() bool {
+	text := c.arguments.String()
+	return strings.HasSuffix(text, "}") && json.Valid([]byte(text))
+}
+
 // grow counts what the reply holds in memory against its limit.
 func (a *answer) grow(bytes int) error {
 	if a.bytes += bytes; a.bytes > messages.MaxReplyBytes {

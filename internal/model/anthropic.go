@@ -30,7 +30,7 @@ func (c *Client) streamAnthropic(ctx context.Context, request messages.ModelRequ
 	)
 	stream := service.NewStreaming(ctx, anthropicRequest(request))
 	defer stream.Close()
-	reader := anthropicReader{answer: answer}
+	reader := anthropicReader{answer: answer, byIndex: map[int64]*openBlock{}}
 	for stream.Next() {
 		if last, err := reader.take(stream.Current()); last || err != nil {
 			return err

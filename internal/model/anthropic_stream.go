@@ -93,9 +93,6 @@ func (r *anthropicReader) start(index int64, content anthropic.ContentBlockStart
 	if opened.Type == toolUseBlock {
 		opened.call = r.answer.startCall(content.ID, content.Name)
 	}
-	if r.byIndex == nil {
-		r.byIndex = map[int64]*openBlock{}
-	}
 	r.blocks, r.byIndex[index] = append(r.blocks, opened), opened
 	return r.extend(index, content.Text+content.Thinking+content.Data, content.Signature)
 }

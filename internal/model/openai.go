@@ -42,7 +42,7 @@ func (c *Client) streamOpenAI(ctx context.Context, request messages.ModelRequest
 		return err
 	}
 	defer stream.Close()
-	return (&openAIReader{answer: answer}).read(stream)
+	return (&openAIReader{answer: answer, calls: map[fragmentKey]*partialCall{}}).read(stream)
 }
 
 func (c *Client) openOpenAI(ctx context.Context, request messages.ModelRequest) (*openai.ChatCompletionStream, error) {

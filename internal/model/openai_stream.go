@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -49,11 +50,16 @@ func (a *argumentsText) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+type fragmentKey struct {
+	index int
+	id    string
+}
+
 type openAIReader struct {
 	answer    *answer
 	think     thinkFilter
 	reasoning strings.Builder
-	byIndex   map[int]*partialCall
+	calls     map[fragmentKey]*partialCall
 	chunks    int
 	finish    string
 }
@@ -131,20 +137,14 @@ func (r *openAIReader) takeDelta(delta openAIDelta) error {
 // callFor finds the call that a fragment belongs to. An index alone cannot be
 // trusted: servers leave it out, or give the same one to parallel calls.
 func (r *openAIReader) callFor(fragment openAIFragment) *partialCall {
-	name := fragment.Function.Name
-	call := r.byIndex[fragment.Index]
-	switch {
-	case call == nil,
-		fragment.ID != "" && call.id != "" && fragment.ID != call.id,
-		fragment.ID == "" && name != "" && json.Valid([]byte(call.arguments.String())) && fragment.Function.Arguments != "":
+	name, key := fragment.Function.Name, fragmentKey{fragment.Index, fragment.ID}
+	call := r.calls[key]
+	// With no id to tell by, a name after whole arguments starts the next call.
+	if call == nil || fragment.ID == "" && name != "" && fragment.Function.Arguments != "" && call.whole() {
 		call = r.answer.startCall(fragment.ID, name)
-		if r.byIndex == nil {
-			r.byIndex = map[int]*partialCall{}
-		}
-		r.byIndex[fragment.Index] = call
-	case call.name == "":
-		call.name = name
 	}
+	call.name = cmp.Or(call.name, name)
+	r.calls[key], r.calls[fragmentKey{index: fragment.Index}] = call, call
 	return call
 }
 

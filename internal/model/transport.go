@@ -39,6 +39,9 @@ func newTransport() transport {
 
 // Do returns a successful response, or an error.
 func (t transport) Do(request *http.Request) (*http.Response, error) {
+	// llama-server closes connections that it said it would keep. This key is
+	// not sent; it lets net/http try again when a kept connection proves dead.
+	request.Header["Idempotency-Key"] = nil
 	response, err := t.client.Do(request)
 	if err != nil {
 		return nil, err

@@ -56,6 +56,10 @@ func pathError(path string, err error) error {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
 	}
+	// os.Root does not export the error that it gives for a link that leads out.
+	if err.Error() == "path escapes from parent" {
+		err = errOutside
+	}
 	return fmt.Errorf("%.200q: %w", path, err)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -33,11 +34,20 @@ func (t *Toolbox) write(files workspace, turn messages.TurnID, path, text string
 	return fmt.Sprintf("Wrote %d bytes to %s.", len(text), path), nil
 }
 
-// reaches reports whether name is the file target, by any spelling or link.
+// reaches reports whether writing to name would make or change target, a file
+// at the top of the workspace, by any spelling or link.
 func reaches(root *os.Root, name, target string) bool {
-	named, err := root.Stat(name)
-	wanted, targetErr := root.Stat(target)
-	return strings.EqualFold(name, target) || err == nil && targetErr == nil && os.SameFile(named, wanted)
+	same := func(a, b string) bool {
+		first, err := root.Stat(a)
+		second, secondErr := root.Stat(b)
+		return err == nil && secondErr == nil && os.SameFile(first, second)
+	}
+	for ; name != "."; name = filepath.Dir(name) {
+		if same(name, target) || strings.EqualFold(filepath.Base(name), target) && same(filepath.Dir(name), ".") {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *Toolbox) isOwners(id messages.TurnID) bool {

@@ -21,12 +21,12 @@ const maxTools = 100
 type timing struct {
 	// answer bounds connecting and listing, which may include a first download by npx or uvx.
 	answer, call          time.Duration
-	recheck               time.Duration
+	recheck, close        time.Duration
 	firstRetry, lastRetry time.Duration
 }
 
 var defaultTiming = timing{
-	answer: time.Minute, call: 2 * time.Minute, recheck: 5 * time.Minute,
+	answer: time.Minute, call: 2 * time.Minute, recheck: 5 * time.Minute, close: 2 * time.Second,
 	firstRetry: time.Second, lastRetry: time.Minute,
 }
 
@@ -77,7 +77,11 @@ func (s *server) connect(ctx context.Context) {
 	defer cancel()
 	session, err := client.Connect(connecting, link.transport, nil)
 	if err == nil {
-		defer session.Close()
+		defer func() {
+			// Closing waits for writes, and only its death ends one to a child that has stopped reading.
+			defer time.AfterFunc(s.timing.close, link.end).Stop()
+			_ = session.Close()
+		}()
 		err = s.serve(ctx, session)
 	}
 	if ctx.Err() != nil {
@@ -95,7 +99,9 @@ func (s *server) serve(ctx context.Context, session *mcp.ClientSession) error {
 	ended := make(chan error, 1)
 	go func() { ended <- session.Wait() }()
 	for {
-		tools, err := s.listTools(ctx, session)
+		tools, err := within(ctx, s.timing.answer, func(ctx context.Context) ([]messages.ToolSpec, error) {
+			return s.listTools(ctx, session)
+		})
 		if err != nil {
 			return err
 		}
@@ -115,8 +121,6 @@ func (s *server) serve(ctx context.Context, session *mcp.ClientSession) error {
 }
 
 func (s *server) listTools(ctx context.Context, session *mcp.ClientSession) ([]messages.ToolSpec, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.timing.answer)
-	defer cancel()
 	var specs []messages.ToolSpec
 	for tool, err := range session.Tools(ctx, nil) {
 		if err != nil {
@@ -151,9 +155,9 @@ func (s *server) call(ctx context.Context, tool string, arguments map[string]jso
 	if now.session == nil {
 		return "", fmt.Errorf("the MCP server %s is down: %s", s.name, now.problem)
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.timing.call)
-	defer cancel()
-	result, err := now.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	result, err := within(ctx, s.timing.call, func(ctx context.Context) (*mcp.CallToolResult, error) {
+		return now.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	})
 	if err != nil {
 		s.askRecheck()
 		return "", fmt.Errorf("the MCP server %s gave no result, so the call may or may not have run: %s", s.name, s.launch.describe(err))
@@ -163,4 +167,23 @@ func (s *server) call(ctx context.Context, tool string, arguments map[string]jso
 		return text, errors.New("the tool failed")
 	}
 	return text, nil
+}
+
+// within returns on time even if ask does not, as when it is writing to a full pipe.
+func within[T any](ctx context.Context, limit time.Duration, ask func(context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	var answer, none T
+	answered := make(chan error, 1)
+	go func() {
+		var err error
+		answer, err = ask(ctx)
+		answered <- err
+	}()
+	select {
+	case err := <-answered:
+		return answer, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
 }
