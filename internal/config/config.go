@@ -37,7 +37,7 @@ func Load(path string, options Options) (*messages.Settings, []string, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot read the config: %w", err)
 	}
-	settings, warnings, err := parse(path, saved, options, containsOnDisk)
+	settings, warnings, err := parse(path, saved, options, Contains)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -16,9 +16,9 @@ func containsByName(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// containsOnDisk compares folders by identity, which sees through symlinks
+// Contains reports whether path is dir or lies below it, seeing through symlinks
 // and through a file system that ignores letter case.
-func containsOnDisk(dir, path string) bool {
+func Contains(dir, path string) bool {
 	if containsByName(resolve(dir), resolve(path)) {
 		return true
 	}

@@ -1,5 +1,30 @@
 package node
 
-import "github.com/pippa-runtime/pippa/internal/api"
+import (
+	"github.com/pippa-runtime/pippa/internal/api"
+	"github.com/pippa-runtime/pippa/internal/backup"
+	"github.com/pippa-runtime/pippa/internal/doctor"
+)
 
-func (n *Node) opsDeps() api.OpsDeps { return api.OpsDeps{} }
+func (n *Node) opsDeps() api.OpsDeps {
+	if err := backup.RemoveScratch(n.options.DataDir); err != nil {
+		n.log.Warn("what an unfinished backup left could not be removed", "error", err)
+	}
+	return api.OpsDeps{Files: n.files, Patient: n.patient}
+}
+
+func (n *Node) files() backup.Source {
+	return backup.Source{
+		DataDir: n.options.DataDir, Config: n.ConfigPath(), Workspace: n.Settings().Workspace, Checkpoint: n.store.Checkpoint,
+	}
+}
+
+func (n *Node) patient() doctor.Patient {
+	warnings, rejected := n.configState()
+	return doctor.Patient{
+		DataDir: n.options.DataDir, Settings: n.Settings(), ConfigWarnings: warnings, ConfigError: rejected, Store: n.store,
+		Running: &doctor.Running{
+			URL: n.URL, Channels: n.channels.Check(), Servers: n.toolbox.Servers(), WorkspaceWarnings: n.toolbox.Warnings(),
+		},
+	}
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const checkedFires = 3
+
+type checkCmd struct {
+	Config string `help:"The config file (default: pippa.yaml in the data directory)." placeholder:"FILE" type:"path"`
+}
+
+type checkedConfig struct {
+	OK       bool         `json:"ok"`
+	Jobs     []checkedJob `json:"jobs"`
+	Warnings []string     `json:"warnings"`
+}
+
+type checkedJob struct {
+	messages.Job
+	Eligible bool        `json:"eligible"`
+	Zone     string      `json:"zone"`
+	Next     []time.Time `json:"next"`
+}
+
+func (c *checkCmd) Run(a *app) error {
+	settings, warnings, err := a.loadConfig(c.Config)
+	if err != nil {
+		return err
+	}
+	checked := checkedConfig{OK: true, Jobs: []checkedJob{}, Warnings: append([]string{}, warnings...)}
+	now := time.Now()
+	for _, job := range settings.Jobs {
+		fires, err := view.Preview(settings, now, job.Schedule, job.Timezone, checkedFires)
+		if err != nil {
+			return err
+		}
+		checked.Jobs = append(checked.Jobs, checkedJob{job, outcome.Eligible(job), fires.Zone, fires.Times})
+		for _, warning := range outcome.Warnings(job, settings, now) {
+			checked.Warnings = append(checked.Warnings, fmt.Sprintf("job %s: %s", job.ID, warning.Message))
+		}
+	}
+	return a.show(checked, func() {
+		rows := [][]any{{"ID", "ACTION", "SCHEDULE", "NOTIFY", "MASTER CHIEF", "NEXT", "THEN"}}
+		for _, job := range checked.Jobs {
+			rows = append(rows, []any{job.ID, job.Action(), job.Schedule, cmp.Or(job.Notify, "-"), job.reach(), job.fire(0), job.fire(1)})
+		}
+		if len(checked.Jobs) > 0 {
+			a.table(rows...)
+			a.printf("\n")
+		}
+		for _, warning := range checked.Warnings {
+			a.printf("Warning: %s\n", warning)
+		}
+		a.printf("%s is valid, with %s.\n", a.configPath(c.Config), howMany(len(checked.Jobs), "job"))
+	})
+}
+
+func (j checkedJob) reach() string {
+	if j.Eligible {
+		return "eligible"
+	}
+	return "not eligible"
+}
+
+func (j checkedJob) fire(index int) string {
+	switch {
+	case j.Paused && index == 0:
+		return "paused"
+	case j.Paused || index >= len(j.Next):
+		return "-"
+	default:
+		return j.Next[index].Format("Mon 2006-01-02 15:04 MST")
+	}
+}

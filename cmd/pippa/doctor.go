@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/pippa-runtime/pippa/internal/doctor"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+type doctorCmd struct{ configFlag }
+
+func (c *doctorCmd) Run(a *app) error {
+	// A running node examines itself, because its environment may not be this shell's.
+	report, err := call[doctor.Report](a, http.MethodGet, "/v1/doctor", nil)
+	if isStopped(err) {
+		report, err = c.examineStopped(a), nil
+	}
+	if err != nil {
+		return err
+	}
+	problems := 0
+	for _, finding := range report.Findings {
+		if finding.Severity == doctor.Problem {
+			problems++
+		}
+	}
+	err = a.show(report, func() {
+		for _, finding := range report.Findings {
+			a.printf("%-8s %-8s %s\n", finding.Severity, finding.Topic, oneLine(finding.Message))
+			if finding.Remedy != "" {
+				a.printf("%17s -> %s\n", "", oneLine(finding.Remedy))
+			}
+		}
+	})
+	if problems > 0 {
+		return fmt.Errorf("found %s; each is listed with what to do", howMany(problems, "problem"))
+	}
+	return err
+}
+
+func (c *doctorCmd) examineStopped(a *app) doctor.Report {
+	patient := doctor.Patient{DataDir: a.data}
+	patient.Settings, patient.ConfigWarnings, patient.ConfigError = a.loadConfig(c.Config)
+	var report doctor.Report
+	patient.StoreError = a.withStore(func(store *persistence.Store) error {
+		patient.Store = store
+		report = doctor.Examine(a.ctx, patient)
+		return nil
+	})
+	if patient.StoreError == nil {
+		return report
+	}
+	patient.Store = nil
+	return doctor.Examine(a.ctx, patient)
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	account "os/user"
+	"slices"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/crontab"
+	"github.com/pippa-runtime/pippa/internal/textfile"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type jobImportCmd struct {
+	File    string            `arg:"" optional:"" default:"-" help:"The crontab; - or nothing reads standard input, as in: crontab -l | pippa job import."`
+	Add     bool              `aliases:"apply" help:"Add the jobs. Without this they are only shown."`
+	System  bool              `help:"The sixth field is a user, as in /etc/crontab."`
+	Paused  bool              `help:"Add them paused, until cron no longer runs them."`
+	Notify  messages.Notify   `default:"chief" help:"Where their outcomes go."`
+	Timeout messages.Duration `default:"1d" help:"How long a run may take. Cron sets no limit."`
+}
+
+// importState is what became of an entry.
+type importState string
+
+const (
+	wouldAdd     importState = "new"
+	wasAdded     importState = "added"
+	alreadyThere importState = "exists"
+	leftOut      importState = "skipped"
+)
+
+type importedEntry struct {
+	crontab.Entry
+	State importState `json:"state"`
+}
+
+func (c *jobImportCmd) Run(a *app) error {
+	entries, err := c.read(a)
+	if err != nil {
+		return err
+	}
+	jobs, err := listAll(a, "/v1/jobs", func(job messages.Job) messages.JobID { return job.ID })
+	if err != nil && (c.Add || !errors.Is(err, client.ErrNoNode)) {
+		return err
+	}
+	commands := map[messages.JobID]string{}
+	for _, job := range jobs.Items {
+		commands[job.ID] = job.Command
+	}
+	results := client.List[importedEntry]{Items: []importedEntry{}}
+	for _, entry := range entries {
+		result, err := c.take(a, entry, commands)
+		if err != nil {
+			return fmt.Errorf("line %d: %w; the lines above it were added, and a repeat is harmless", entry.Line, err)
+		}
+		results.Items = append(results.Items, result)
+	}
+	return a.show(results, func() { c.print(a, results.Items) })
+}
+
+func (c *jobImportCmd) read(a *app) ([]crontab.Entry, error) {
+	options := crontab.Options{Base: messages.Job{Notify: c.Notify, Timeout: c.Timeout, Paused: c.Paused}}
+	if c.System {
+		current, err := account.Current()
+		if err != nil {
+			return nil, err
+		}
+		options.User = current.Username
+	}
+	file, err := a.openInput(c.File)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	saved, err := textfile.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	if c.File == "-" {
+		return crontab.Parse("the crontab", saved, options)
+	}
+	return crontab.Parse(c.File, saved, options)
+}
+
+func (c *jobImportCmd) take(a *app, entry crontab.Entry, commands map[messages.JobID]string) (importedEntry, error) {
+	if entry.Job == nil {
+		return importedEntry{entry, leftOut}, nil
+	}
+	if command, exists := commands[entry.Job.ID]; exists {
+		if command != entry.Job.Command {
+			entry.Note = "the job's command or variables differ, and were kept; remove the job to import this line afresh"
+		}
+		return importedEntry{entry, alreadyThere}, nil
+	}
+	if !c.Add {
+		return importedEntry{entry, wouldAdd}, nil
+	}
+	_, err := call[messages.Job](a, http.MethodPost, "/v1/jobs", entry.Job)
+	return importedEntry{entry, wasAdded}, err
+}
+
+func (c *jobImportCmd) print(a *app, results []importedEntry) {
+	for _, result := range results {
+		a.printf("Line %d: %s", result.Line, result.State)
+		if job := result.Job; job != nil {
+			a.printf(", %s (%s), %s\n    %s", job.ID, job.Name,
+				strings.TrimSpace(job.Schedule+" "+job.Timezone), strings.ReplaceAll(job.Command, "\n", "\n    "))
+		}
+		if result.Note != "" {
+			a.printf("\n    Note: %s", result.Note)
+		}
+		a.printf("\n\n")
+	}
+	some := func(state importState) bool {
+		return slices.ContainsFunc(results, func(result importedEntry) bool { return result.State == state })
+	}
+	switch {
+	case some(wouldAdd):
+		a.printf("Nothing was added yet. Run this again with --add.\n")
+	case some(wasAdded):
+		a.printf("Take the added lines out of the crontab (`crontab -e`), or each will run twice.\n")
+	default:
+		a.printf("There is nothing to add.\n")
+	}
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/pippa-runtime/pippa/internal/backup"
+	"github.com/pippa-runtime/pippa/internal/verify"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+type restoreCmd struct {
+	File string `arg:"" help:"The archive that pippa backup wrote; - reads standard input."`
+}
+
+type restoredBackup struct {
+	DataDir  string   `json:"data_dir"`
+	Warnings []string `json:"warnings"`
+}
+
+func (c *restoreCmd) Run(a *app) error {
+	archive, err := a.openInput(c.File)
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	restored := restoredBackup{DataDir: a.data, Warnings: []string{}}
+	// A store that opens is restored whatever verify finds: it may be the only copy left.
+	err = backup.Restore(archive, a.data, func(storeDir string) error {
+		return readStore(storeDir, func(store *persistence.Store) error {
+			restored.Warnings = append(restored.Warnings, verify.Store(store)...)
+			return nil
+		})
+	})
+	if err != nil {
+		return fmt.Errorf("%s was not restored: %w", c.File, err)
+	}
+	unpacked := filepath.Join(a.data, "workspace")
+	if settings, _, err := a.loadConfig(""); err != nil {
+		restored.Warnings = append(restored.Warnings, err.Error())
+	} else if settings.Workspace != unpacked {
+		restored.Warnings = append(restored.Warnings, fmt.Sprintf(
+			"the workspace's files are in %s, and the config names %s; move them there, or remove the workspace key", unpacked, settings.Workspace))
+	}
+	return a.show(restored, func() {
+		for _, warning := range restored.Warnings {
+			a.printf("Warning: %s\n", warning)
+		}
+		a.printf("Restored into %s. Start the node with `pippa serve`.\n", a.data)
+	})
+}

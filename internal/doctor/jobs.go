@@ -1,0 +1,104 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+const (
+	// maxListed keeps a fault that thousands of jobs share from burying the other findings.
+	maxListed = 25
+	// overdueAfter is several of the scheduler's looks at the clock.
+	overdueAfter = 2 * time.Minute
+)
+
+// Failing reports whether a job that is still scheduled last failed or was blocked.
+func Failing(record messages.JobRecord) bool {
+	return !record.Job.Paused && record.Worked != nil &&
+		(record.Worked.Status == messages.Failed || record.Worked.Status == messages.Blocked)
+}
+
+func (e *exam) jobs() {
+	var problems, warnings []Finding
+	records := e.jobRecords()
+	for _, record := range records {
+		id := string(record.Job.ID)
+		for _, fault := range e.jobFaults(record) {
+			problems = append(problems, Finding{Problem, topicJob, id + ": " + fault.Message, fault.Remedy})
+		}
+		for _, warning := range outcome.Health(record, e.Settings) {
+			remedy := "change it with `pippa job edit " + id + "`"
+			if record.Home == messages.InFile {
+				remedy = "change it in pippa.yaml"
+			}
+			warnings = append(warnings, Finding{Warning, topicJob, id + ": " + warning.Message, remedy})
+		}
+	}
+	found := slices.Concat(problems, warnings)
+	e.findings = append(e.findings, found[:min(len(found), maxListed)]...)
+	switch {
+	case len(found) == 0:
+		e.fine(topicJob, "none of %d is failing, silent or cut off from you", len(records))
+	case len(found) > maxListed:
+		e.add(Warning, topicJob, fmt.Sprintf("and %d more findings on jobs", len(found)-maxListed), "`pippa job list` shows them all")
+	}
+}
+
+// jobRecords takes the file's jobs from the file, since a stopped node has not seen its last edits.
+func (e *exam) jobRecords() []messages.JobRecord {
+	var records []messages.JobRecord
+	stored := map[messages.JobID]messages.JobRecord{}
+	if e.Store != nil {
+		for record := range persistence.Jobs.Scan(e.Store, persistence.Range{}) {
+			if stored[record.Job.ID] = record; e.Running != nil || record.Home == messages.InStore {
+				records = append(records, record)
+			}
+		}
+	}
+	for _, job := range e.Settings.Jobs {
+		record, known := stored[job.ID]
+		if !known {
+			record = messages.JobRecord{Home: messages.InFile, Anchor: e.now, Cursor: e.now}
+		}
+		if e.Running == nil && record.Home == messages.InFile {
+			job.Paused = job.Paused || record.Job.Paused
+			record.Job = job
+			records = append(records, record)
+		}
+	}
+	return records
+}
+
+type fault struct{ Message, Remedy string }
+
+func (e *exam) jobFaults(record messages.JobRecord) []fault {
+	var faults []fault
+	if last := record.Worked; Failing(record) {
+		faults = append(faults, fault{
+			fmt.Sprintf("its last run ended %s: %s", last.Status, last.Summary),
+			fmt.Sprintf("`pippa why %s` explains it; after a fix, `pippa job run %s`", last.ID, record.Job.ID),
+		})
+	}
+	if e.Running == nil || record.Job.Paused {
+		return faults
+	}
+	turn := messages.TurnSpec{Origin: messages.FromJob, Model: record.Job.Model}
+	if _, found := e.Settings.ModelFor(turn); !found && record.Job.Action() == messages.DoPrompt {
+		faults = append(faults, fault{"it has a prompt and no model to run on", "start with --model, or add models.default to pippa.yaml"})
+	}
+	if slots, err := schedule.Of(record.Job, e.Settings.Zone); err == nil {
+		if slot := slots.Next(record.Cursor, record.Anchor); !slot.IsZero() && e.now.Sub(slot) > overdueAfter {
+			faults = append(faults, fault{
+				"nothing has come of its slot at " + slot.Format(time.DateTime),
+				"if the machine has just woken, wait a minute; otherwise see the node's log, and restart it",
+			})
+		}
+	}
+	return faults
+}
