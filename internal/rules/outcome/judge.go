@@ -25,6 +25,12 @@ type Work struct {
 // Broken is work that the engine types as failed.
 func Broken(kind messages.FailureKind, cause string) Work { return Work{Failure: kind, Cause: cause} }
 
+// As keeps what the work wrote, and gives it another's failure.
+func (w Work) As(broken Work) Work {
+	w.Failure, w.Cause = broken.Failure, broken.Cause
+	return w
+}
+
 // OfCommand is the work of a command, or of a precheck that failed.
 func OfCommand(result messages.CommandResult, precheck bool) Work {
 	work := Work{Answer: result.Stdout, Stderr: result.Stderr}

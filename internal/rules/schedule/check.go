@@ -48,6 +48,28 @@ func CheckJob(job messages.Job, settings *messages.Settings) (messages.Job, erro
 	return job, err
 }
 
+// CheckAhead refuses a one-time job whose time has passed, with a [*FieldError].
+func CheckAhead(job messages.Job, owner *time.Location, now time.Time) error {
+	slots, err := Of(job, owner)
+	if err != nil {
+		return err
+	}
+	if at, once := slots.Once(); once && !at.After(now) {
+		const layout = "2006-01-02 15:04:05 MST"
+		return refuse("schedule", "%s is in the past; it is now %s", at.Format(layout), now.In(slots.Zone()).Format(layout))
+	}
+	return nil
+}
+
+// SuggestID makes an id from the first words of the job's name, or else of its action.
+func SuggestID(job messages.Job) messages.JobID {
+	const mostWords, mostBytes = 4, 40
+	text := strings.ToLower(cmp.Or(strings.TrimSpace(job.Name), job.Remind, job.Prompt, job.Command))
+	words := strings.FieldsFunc(text, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	id := strings.Join(words[:min(len(words), mostWords)], "-")
+	return messages.JobID(cmp.Or(strings.TrimSuffix(id[:min(len(id), mostBytes)], "-"), "job"))
+}
+
 func normal(job messages.Job) messages.Job {
 	job.ID = word(job.ID)
 	job.Notify = job.Notify.Normal()

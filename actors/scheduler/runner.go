@@ -1,0 +1,209 @@
+package scheduler
+
+import (
+	"strings"
+	"time"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const (
+	// turnLead lets a turn meet its own deadline before the run's, so that it records the real cause.
+	turnLead = time.Second
+	// windDown is how long stopped work has to say what it had done.
+	windDown      = 5 * time.Second
+	queuePatience = time.Minute
+	askAgainAfter = 500 * time.Millisecond
+)
+
+// runner carries out one run: first snapshot, precheck, action, second snapshot. It writes nothing.
+type runner struct {
+	*kit.Self
+	run     messages.Run
+	context outcome.Context
+	// lostTo is set when the run was started by an actor that has since died, and says how.
+	lostTo messages.FailureKind
+	opened func(messages.Snapshot)
+	ended  func(ending)
+
+	// interrupt asks the command or turn that is under way to stop. It is nil when none is.
+	interrupt func()
+	// stoppedAs is the run's outcome once it has timed out or been cancelled.
+	stoppedAs *outcome.Work
+	closing   bool
+}
+
+type ending struct {
+	work  outcome.Work
+	after *messages.Snapshot
+}
+
+// abort tells a runner to stop, and what its work then comes to.
+type abort struct{ as outcome.Work }
+
+// snapshotKept tells a runner that its first snapshot is on disk.
+type snapshotKept struct{}
+
+func (r *runner) job() messages.Job { return *r.run.Definition }
+
+func (r *runner) Start() {
+	job := r.job()
+	limit := job.TimeLimit().Std()
+	if job.Action() == messages.DoPrompt {
+		limit += turnLead
+	}
+	r.After(limit, func() { r.stop(outcome.TimedOut(job)) })
+	switch {
+	case r.lostTo != "" && job.Action() == messages.DoPrompt:
+		r.takeTurn(func() messages.Request[messages.Turn] {
+			return &messages.AwaitTurn{Conversation: job.ID.Conversation(), ID: messages.TurnID(r.run.ID)}
+		})
+	case r.lostTo != "":
+		r.close(outcome.Lost(r.lostTo))
+	case job.Queue != "" && r.run.Queue == nil:
+		r.readQueue(func(before messages.Snapshot) {
+			if !r.closing {
+				r.run.Queue = &messages.QueueCheck{Before: before}
+				r.opened(before)
+			}
+		})
+	default:
+		r.precheck()
+	}
+}
+
+func (r *runner) Receive(message any) {
+	switch message := message.(type) {
+	case abort:
+		r.stop(message.as)
+	case snapshotKept:
+		if !r.closing {
+			r.precheck()
+		}
+	}
+}
+
+func (r *runner) precheck() {
+	if r.job().Precheck == "" {
+		r.act()
+		return
+	}
+	r.command(r.job().Precheck, true, func(work outcome.Work) {
+		r.context.Precheck = work.Answer
+		switch {
+		case work.Failure != "":
+			r.close(work)
+		case strings.TrimSpace(work.Answer) == "" && len(r.context.Answers) == 0:
+			r.close(outcome.Work{NothingToDo: true, Stderr: work.Stderr})
+		default:
+			r.act()
+		}
+	})
+}
+
+func (r *runner) act() {
+	switch job := r.job(); job.Action() {
+	case messages.DoCommand:
+		r.command(job.Command, false, r.close)
+	case messages.DoRemind:
+		r.close(outcome.Work{Answer: job.Remind})
+	case messages.DoPrompt:
+		spec := outcome.Turn(job, r.run.ID, r.context, r.Settings())
+		r.takeTurn(func() messages.Request[messages.Turn] { return &messages.SubmitTurn{Spec: spec, Wait: true} })
+	}
+}
+
+func (r *runner) command(line string, precheck bool, done func(outcome.Work)) {
+	// Killing the command must not drop its result, which holds what it printed before it hung.
+	killable := func(command messages.Command, report func(messages.CommandResult)) messages.Cancel {
+		kill := r.World.Command(command, report)
+		r.interrupt = kill
+		return kill
+	}
+	command := messages.Command{Line: line, Job: r.run.Job, Run: r.run.ID, Precheck: precheck}
+	kit.Call(r.Self, killable, command, func(result messages.CommandResult) {
+		r.interrupt = nil
+		done(r.unlessStopped(outcome.OfCommand(result, precheck)))
+	})
+}
+
+// takeTurn asks until it learns how the run's turn ended. The turn's id makes asking twice harmless.
+func (r *runner) takeTurn(request func() messages.Request[messages.Turn]) {
+	r.interrupt = func() {
+		r.Send(messages.Conversations, &messages.CancelTurn{Conversation: r.run.Job.Conversation(), ID: messages.TurnID(r.run.ID)})
+	}
+	kit.Ask(r.Self, messages.Conversations, request(), func(turn messages.Turn, err error) {
+		switch refusal := messages.RefusalOf(err); {
+		case err == nil && turn.State == messages.TurnDone:
+			r.close(outcome.OfTurn(turn))
+		case err == nil && turn.Failure == messages.FailTimeout:
+			r.close(outcome.OfTurn(turn).As(outcome.TimedOut(r.job())))
+		case err == nil:
+			r.close(r.unlessStopped(outcome.OfTurn(turn)))
+		case refusal == messages.Unavailable:
+			r.After(askAgainAfter, func() {
+				if r.stoppedAs == nil {
+					r.takeTurn(request)
+				} else {
+					r.interrupt()
+				}
+			})
+		case refusal == messages.NotFound && r.lostTo != "":
+			r.close(outcome.Lost(r.lostTo))
+		default:
+			r.close(outcome.Broken(messages.FailLimit, err.Error()))
+		}
+	})
+}
+
+func (r *runner) stop(as outcome.Work) {
+	if r.closing || r.stoppedAs != nil {
+		return
+	}
+	r.stoppedAs = &as
+	if r.interrupt == nil {
+		r.close(as)
+		return
+	}
+	r.interrupt()
+	r.After(windDown, func() { r.close(as) })
+}
+
+func (r *runner) unlessStopped(work outcome.Work) outcome.Work {
+	if r.stoppedAs == nil {
+		return work
+	}
+	return work.As(*r.stoppedAs)
+}
+
+// close ends the run. However the work ended, it may have left drafts.
+func (r *runner) close(work outcome.Work) {
+	if r.closing {
+		return
+	}
+	r.closing = true
+	if r.run.Queue == nil {
+		r.ended(ending{work: work})
+		return
+	}
+	r.readQueue(func(after messages.Snapshot) { r.ended(ending{work, &after}) })
+}
+
+func (r *runner) readQueue(done func(messages.Snapshot)) {
+	queue, defined := r.Settings().Queues[r.job().Queue]
+	if !defined {
+		done(messages.Snapshot{Error: "it is no longer under queues in pippa.yaml"})
+		return
+	}
+	var stopWaiting messages.Cancel
+	stopReading := kit.Call(r.Self, r.World.Queue, queue, func(snapshot messages.Snapshot) {
+		stopWaiting()
+		done(snapshot)
+	})
+	stopWaiting = r.After(queuePatience, func() {
+		stopReading()
+		done(messages.Snapshot{Error: "it did not answer within a minute"})
+	})
+}

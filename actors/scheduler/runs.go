@@ -1,0 +1,232 @@
+package scheduler
+
+import (
+	"slices"
+	"time"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+// liveRun is a run that has no outcome yet.
+type liveRun struct {
+	messages.Run
+	// child is nil while the run waits, and again once its work is over.
+	child *kit.Child
+	// resumed marks a run that an earlier life started.
+	resumed bool
+	work    outcome.Work
+}
+
+func (s *scheduler) runNow(b *persistence.Batch, id messages.JobID) (messages.Run, error) {
+	now := s.Now()
+	s.settleEnded(b, now)
+	record, found := persistence.Jobs.Get(b, id)
+	switch live := s.live[id]; {
+	case !found:
+		return messages.Run{}, view.NoSuchJob(id)
+	case s.Draining():
+		return messages.Run{}, messages.Unavailable.Errorf("the node is stopping; run the job once it is back")
+	case live != nil:
+		return messages.Run{}, messages.Conflict.Errorf(
+			"%s of this job is still %s; wait for it, or end it with `pippa job cancel %[1]s`", live.ID, live.State)
+	}
+	run := newRun(b, id, now)
+	run.Manual = true
+	s.enqueue(b, record, run, now)
+	s.startWaiting(b, now)
+	run, _ = persistence.Runs.Get(b, run.ID)
+	return run, nil
+}
+
+func (s *scheduler) cancel(b *persistence.Batch, id messages.RunID) (messages.Run, error) {
+	run, found := persistence.Runs.Get(b, id)
+	if !found {
+		return run, view.NoSuchRun(id)
+	}
+	switch live := s.live[run.Job]; {
+	case !run.State.Live():
+	case live.State == messages.RunWaiting:
+		live.Failure = messages.FailCancelled
+		run = s.withdraw(b, live, outcome.Cancelled().Cause)
+	case live.child != nil:
+		live.child.Send(abort{outcome.Cancelled()})
+	}
+	return run, nil
+}
+
+// enqueue puts a run in line. A plain reminder takes no time, so it never waits behind other jobs.
+func (s *scheduler) enqueue(b *persistence.Batch, record messages.JobRecord, run messages.Run, now time.Time) {
+	if outcome.IsInstant(record.Job) {
+		run.Definition, run.StartedAt = &record.Job, now
+		s.settle(b, run, outcome.Work{Answer: record.Job.Remind}, now)
+		return
+	}
+	persistence.Runs.Insert(b, run)
+	s.line(run)
+}
+
+func (s *scheduler) line(run messages.Run) {
+	live := &liveRun{Run: run}
+	s.live[run.Job] = live
+	s.waiting = append(s.waiting, live)
+}
+
+// withdraw ends a run that has not started.
+func (s *scheduler) withdraw(b *persistence.Batch, live *liveRun, reason string) messages.Run {
+	s.waiting = slices.DeleteFunc(s.waiting, func(other *liveRun) bool { return other == live })
+	s.release(live)
+	return s.skip(b, live.Run, reason, s.Now())
+}
+
+// release frees the job for its next run, and lists it again if a slot was waiting for this one.
+func (s *scheduler) release(live *liveRun) {
+	delete(s.live, live.Job)
+	if job := s.jobs[live.Job]; job != nil && job.place == unlisted {
+		s.agenda.plan(job)
+	}
+}
+
+func (s *scheduler) startWaiting(b *persistence.Batch, now time.Time) {
+	settings := s.Settings()
+	for len(s.waiting) > 0 && s.running < max(settings.MaxConcurrentRuns, 1) {
+		live := s.waiting[0]
+		s.waiting, s.running = s.waiting[1:], s.running+1
+		record, _ := persistence.Jobs.Get(b, live.Job)
+		live.State, live.StartedAt, live.Definition = messages.RunRunning, now, &record.Job
+		live.Queue = outcome.CarriedSnapshot(record)
+		var context outcome.Context
+		if record.Job.Action() == messages.DoPrompt {
+			context = view.RunContext(b, record, settings)
+			live.AnswersThrough = context.AnswersThrough()
+		}
+		persistence.Runs.Put(b, live.Run)
+		b.Then(func() { s.spawn(live, runner{context: context}) })
+	}
+}
+
+// resumeRuns takes over what an earlier life left. Work that had started is never started again.
+func (s *scheduler) resumeRuns(b *persistence.Batch) {
+	lostTo := messages.FailNodeDeath
+	if s.Reborn() {
+		lostTo = messages.FailPanic
+	}
+	for _, run := range slices.Collect(persistence.LiveRuns.Scan(b, persistence.Range{})) {
+		if run.State == messages.RunWaiting {
+			s.resumeWaiting(b, run)
+			continue
+		}
+		live := &liveRun{Run: run, resumed: true}
+		s.live[run.Job] = live
+		s.running++
+		b.Then(func() { s.spawn(live, runner{lostTo: lostTo}) })
+	}
+}
+
+func (s *scheduler) resumeWaiting(b *persistence.Batch, run messages.Run) {
+	record, found := persistence.Jobs.Get(b, run.Job)
+	slots, err := schedule.Of(record.Job, s.Settings().Zone)
+	switch {
+	case !found:
+		s.skip(b, run, removedWhileWaiting, s.born)
+	case err == nil && !run.Manual && slots.TooLate(run.ScheduledAt, s.born, max(record.Job.LateLimit().Std(), punctual)):
+		s.miss(b, run, schedule.Span{Count: 1, First: run.ScheduledAt}, s.born)
+	default:
+		s.line(run)
+	}
+}
+
+const removedWhileWaiting = "the job was removed before its turn came"
+
+// spawn starts a run's child. One that panics is followed by one that only picks up the pieces.
+func (s *scheduler) spawn(live *liveRun, child runner) {
+	var spawned *kit.Child
+	current := func() bool { return live.child == spawned }
+	child.run = live.Run
+	child.opened = kit.Mailed(s.Self, func(before messages.Snapshot) {
+		if current() {
+			s.keepFirstSnapshot(live, before)
+		}
+	})
+	child.ended = kit.Mailed(s.Self, func(end ending) {
+		if current() {
+			s.finish(live, end)
+		}
+	})
+	spawned = s.Spawn("run", func(self *kit.Self) kit.Actor {
+		child.Self = self
+		return &child
+	}, func(string) {
+		switch {
+		case !current():
+		case child.lostTo == "":
+			s.spawn(live, runner{lostTo: messages.FailPanic})
+		default:
+			s.finish(live, ending{work: outcome.Lost(messages.FailPanic)})
+		}
+	})
+	live.child = spawned
+}
+
+// keepFirstSnapshot stores what the queue held, before the work can add to it.
+func (s *scheduler) keepFirstSnapshot(live *liveRun, before messages.Snapshot) {
+	b := s.Batch()
+	live.Queue = &messages.QueueCheck{Before: before}
+	persistence.Runs.Put(b, live.Run)
+	if record, found := persistence.Jobs.Get(b, live.Job); found {
+		record.Baseline = outcome.BaselineAhead(record.Baseline, live.Definition.Queue, before)
+		persistence.Jobs.Put(b, record)
+	}
+	s.Commit(b)
+	live.child.Send(snapshotKept{})
+}
+
+func (s *scheduler) finish(live *liveRun, end ending) {
+	live.child.Stop()
+	live.child, live.work = nil, end.work
+	if live.Queue != nil {
+		check := *live.Queue
+		check.After = end.after
+		live.Queue = &check
+	}
+	s.ended = append(s.ended, live)
+	s.hurry()
+}
+
+func (s *scheduler) settleEnded(b *persistence.Batch, now time.Time) {
+	for _, live := range s.ended {
+		s.running--
+		s.release(live)
+		s.settle(b, live.Run, live.work, now)
+	}
+	s.ended = nil
+}
+
+// settle writes a run's outcome together with everything that follows from it.
+func (s *scheduler) settle(b *persistence.Batch, run messages.Run, work outcome.Work, now time.Time) {
+	run = outcome.Judge(run, work)
+	run.State, run.EndedAt = messages.RunReporting, now
+	run.Gate = s.Rules.Gate(*run.Definition, run.Status)
+
+	record, found := persistence.Jobs.Get(b, run.Job)
+	routing := outcome.Route(run, work, record.Failing || !found, s.Settings().DayOf(now))
+	run.Notified = routing.Notified
+	persistence.Runs.Put(b, run)
+	b.Hand(routing.Result.Handover())
+	if routing.Notice != nil {
+		b.Hand(routing.Notice.Handover())
+	}
+	if found {
+		record = outcome.Remember(record, run)
+		persistence.Jobs.Put(b, record)
+		s.setUnknown(s.jobs[run.Job], record.Unknowns >= outcome.WorryingUnknowns)
+	}
+	b.Then(func() {
+		s.Metrics.Outcomes.WithLabelValues(string(run.Status)).Inc()
+		s.Metrics.GateDecisions.WithLabelValues(string(run.Gate)).Inc()
+	})
+}

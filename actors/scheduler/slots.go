@@ -1,0 +1,89 @@
+package scheduler
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+// punctual is how late a running node may be for a slot, whatever the job's catch_up.
+const punctual = 2 * longestSleep
+
+// claim accounts for every slot of a job that has come, and queues the one that runs.
+func (s *scheduler) claim(b *persistence.Batch, job *entry, now time.Time) {
+	_, once := job.slots.Once()
+	if live := s.live[job.id]; live != nil && (once || live.resumed) {
+		// A one-time slot is never skipped, and a run left by an earlier life
+		// is most likely dead. Either way the slot waits for that run to settle.
+		s.agenda.drop(job)
+		return
+	}
+	record, _ := persistence.Jobs.Get(b, job.id)
+	lateLimit := record.Job.LateLimit().Std()
+	if job.next.After(s.born) {
+		lateLimit = max(lateLimit, punctual)
+	}
+	due := job.slots.Due(job.cursor, now, job.anchor, lateLimit)
+	job.cursor, record.Cursor = now, now
+	persistence.Jobs.Put(b, record)
+	s.agenda.plan(job)
+
+	s.recordMissed(b, job.id, due.Missed, now)
+	if due.Run.IsZero() || persistence.Claimed(b, job.id, due.Run, due.Run) > 0 {
+		return
+	}
+	s.Metrics.SchedulerLag.Observe(now.Sub(due.Run).Seconds())
+	run := newRun(b, job.id, due.Run)
+	if live := s.live[job.id]; live != nil {
+		s.skip(b, run, fmt.Sprintf("%s was still %s", live.ID, live.State), now)
+		return
+	}
+	s.enqueue(b, record, run, now)
+}
+
+func newRun(b *persistence.Batch, job messages.JobID, slot time.Time) messages.Run {
+	return messages.Run{ID: persistence.NextID[messages.RunID](b, "run"), Job: job, ScheduledAt: slot.UTC(), State: messages.RunWaiting}
+}
+
+func (s *scheduler) recordMissed(b *persistence.Batch, job messages.JobID, missed schedule.Span, now time.Time) {
+	if missed.Count == 0 {
+		return
+	}
+	// A clock that went back and then on again passes over slots that did run.
+	if missed.Count -= persistence.Claimed(b, job, missed.First, missed.Last); missed.Count > 0 {
+		s.miss(b, newRun(b, job, missed.Last), missed, now)
+	}
+}
+
+func (s *scheduler) miss(b *persistence.Batch, run messages.Run, missed schedule.Span, now time.Time) {
+	run.State, run.Status, run.EndedAt = messages.RunMissed, messages.Missed, now
+	run.Missed, run.MissedFrom = missed.Count, missed.First.UTC()
+	run.Summary = "1 slot was missed"
+	if missed.Count > 1 {
+		run.Summary = fmt.Sprintf("%d slots were missed", missed.Count)
+	}
+	persistence.Runs.Put(b, run)
+	s.Metrics.SlotsNotRun.WithLabelValues(string(run.State)).Add(float64(missed.Count))
+}
+
+func (s *scheduler) skip(b *persistence.Batch, run messages.Run, reason string, now time.Time) messages.Run {
+	run.State, run.Status, run.Summary, run.EndedAt = messages.RunSkipped, messages.Skipped, reason, now
+	persistence.Runs.Put(b, run)
+	s.Metrics.SlotsNotRun.WithLabelValues(string(run.State)).Inc()
+	return run
+}
+
+// rewind lets jobs go on firing after the clock has gone back. Their claims keep any slot from firing twice.
+func (s *scheduler) rewind(now time.Time) {
+	for _, id := range slices.Sorted(maps.Keys(s.jobs)) {
+		if job := s.jobs[id]; job.cursor.After(now) {
+			job.cursor = now
+			s.agenda.plan(job)
+		}
+	}
+}
