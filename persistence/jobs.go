@@ -30,3 +30,8 @@ var (
 func Claimed(r Reader, job messages.JobID, from, through time.Time) int {
 	return Claims.Count(r, Range{Prefix: Key{job}, From: Key{from}, Through: Key{through}})
 }
+
+// HasRuns reports whether a job of this id, removed or not, has left any run.
+func HasRuns(r Reader, job messages.JobID) bool {
+	return RunsByJob.Count(r, Range{Prefix: Key{job}, Limit: 1}) > 0
+}

@@ -36,20 +36,16 @@ func (s *scheduler) create(b *persistence.Batch, job messages.Job) (messages.Job
 // freeID also passes over the ids of removed jobs, whose runs a new job should not inherit by chance.
 func (s *scheduler) freeID(b *persistence.Batch, stem messages.JobID) messages.JobID {
 	id := stem
-	for n := 2; s.jobs[id] != nil || hasRuns(b, id); n++ {
+	for n := 2; s.jobs[id] != nil || persistence.HasRuns(b, id); n++ {
 		id = stem + messages.JobID("-"+strconv.Itoa(n))
 	}
 	return id
 }
 
-func hasRuns(b *persistence.Batch, id messages.JobID) bool {
-	return persistence.RunsByJob.Count(b, persistence.Range{Prefix: persistence.Key{id}, Limit: 1}) > 0
-}
-
 // newRecord allows for a removed job of the same id: its failures may still be open, and what the owner told it is stale.
 func (s *scheduler) newRecord(b *persistence.Batch, id messages.JobID, home messages.JobHome) messages.JobRecord {
 	conversation, _ := persistence.Conversations.Get(b, id.Conversation())
-	return messages.JobRecord{Home: home, CreatedAt: s.Now(), Failing: hasRuns(b, id), AnswersRead: conversation.Rows}
+	return messages.JobRecord{Home: home, CreatedAt: s.Now(), Failing: persistence.HasRuns(b, id), AnswersRead: conversation.Rows}
 }
 
 func (s *scheduler) edit(b *persistence.Batch, id messages.JobID, patch []byte) (messages.JobRecord, error) {

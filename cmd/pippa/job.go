@@ -1,3 +1,154 @@
 package main
 
-type jobCommands struct{}
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type jobCommands struct {
+	Job jobCmd `cmd:"" aliases:"jobs" group:"Jobs" help:"Add, change, run and list scheduled jobs."`
+	Why whyCmd `cmd:"" group:"Jobs" help:"Explain why a run did or did not reach you."`
+}
+
+type jobCmd struct {
+	Add    jobAddCmd    `cmd:"" help:"Add a job."`
+	Edit   jobEditCmd   `cmd:"" help:"Change the fields that are given; an empty value unsets one."`
+	List   jobListCmd   `cmd:"" default:"1" aliases:"ls" help:"List jobs, with their next run and last outcome."`
+	Show   jobShowCmd   `cmd:"" help:"Show one job."`
+	Run    jobRunCmd    `cmd:"" help:"Run a job now, and show how it came out."`
+	Runs   jobRunsCmd   `cmd:"" help:"List a job's runs."`
+	Cancel jobCancelCmd `cmd:"" help:"End a run that is waiting or running."`
+	Pause  jobPauseCmd  `cmd:"" help:"Stop a job from firing."`
+	Resume jobResumeCmd `cmd:"" help:"Let a paused job fire again, counting from now."`
+	Rm     jobRemoveCmd `cmd:"" aliases:"remove" help:"Remove a job. Its runs stay."`
+	Next   jobNextCmd   `cmd:"" help:"Show when a schedule would fire. Needs no node."`
+}
+
+// jobFlags are a job's fields. One that was not given is nil.
+type jobFlags struct {
+	Name        *string  `help:"What lines and notifications call it." placeholder:"TEXT"`
+	Schedule    *string  `help:"Five cron fields, @daily, 'every 15m' or 'at 2027-03-01T09:00'." placeholder:"WHEN"`
+	Timezone    *string  `help:"Such as Asia/Seoul. Default: the owner's." placeholder:"ZONE"`
+	Prompt      *string  `help:"Ask the model this." placeholder:"TEXT" xor:"action"`
+	Command     *string  `help:"Run this with /bin/sh, in the workspace." placeholder:"LINE" xor:"action"`
+	Remind      *string  `help:"Remind you of this, with no model." placeholder:"TEXT" xor:"action"`
+	Precheck    *string  `help:"Run this first, and skip the run if it prints nothing." placeholder:"LINE"`
+	Notify      *string  `help:"chief (a line in Master Chief; the default), telegram, email, webhook or none." placeholder:"WHERE"`
+	NotifyOn    *string  `help:"Which outcomes go to that channel: results, always or actionable." placeholder:"WHICH"`
+	Push        *bool    `help:"Also send its Master Chief lines to the push channel." negatable:""`
+	ChiefReport *string  `help:"actionable or never." placeholder:"WHEN"`
+	App         *string  `help:"The sibling app that owns the job." placeholder:"NAME"`
+	Queue       *string  `help:"The approval queue to compare before and after each run." placeholder:"NAME"`
+	Timeout     *string  `help:"Default: 10m." placeholder:"DURATION"`
+	CatchUp     *string  `help:"How late a slot may still run. Default: 1h." placeholder:"DURATION"`
+	Model       *string  `help:"An entry of models." placeholder:"NAME"`
+	Tools       []string `help:"Tools beyond read, search and status." placeholder:"NAME"`
+	Paused      *bool    `help:"Keep it from firing." negatable:""`
+}
+
+// patch holds the flags that were given, as a JSON merge patch.
+func (f jobFlags) patch() map[string]any {
+	patch := map[string]any{}
+	for field, text := range map[string]*string{
+		"name": f.Name, "schedule": f.Schedule, "timezone": f.Timezone, "prompt": f.Prompt, "command": f.Command,
+		"remind": f.Remind, "precheck": f.Precheck, "notify": f.Notify, "notify_on": f.NotifyOn, "chief_report": f.ChiefReport,
+		"app": f.App, "queue": f.Queue, "timeout": f.Timeout, "catch_up": f.CatchUp, "model": f.Model,
+	} {
+		switch {
+		case text == nil:
+		case *text == "":
+			patch[field] = nil
+		default:
+			patch[field] = *text
+		}
+	}
+	for field, on := range map[string]*bool{"push": f.Push, "paused": f.Paused} {
+		if on != nil {
+			patch[field] = *on
+		}
+	}
+	if f.Tools != nil {
+		patch["tools"] = f.Tools
+	}
+	return patch
+}
+
+type jobAddCmd struct {
+	ID     string `arg:"" optional:"" help:"A short id. Default: made from the name or the action."`
+	IDFlag string `name:"id" hidden:""`
+	jobFlags
+}
+
+func (c *jobAddCmd) Run(a *app) error {
+	// A job that cannot tell its owner of a failure is rarely what was meant.
+	fields := map[string]any{"id": cmp.Or(c.ID, c.IDFlag), "notify": messages.NotifyChief}
+	maps.Copy(fields, c.patch())
+	job, err := call[view.JobInfo](a, http.MethodPost, "/v1/jobs", fields)
+	if err != nil {
+		return err
+	}
+	return a.showChange("Added", job)
+}
+
+// jobArg names the job that a verb acts on.
+type jobArg struct {
+	ID messages.JobID `arg:"" help:"From pippa job list."`
+}
+
+func (j jobArg) path(rest string) string { return client.Path("/v1/jobs/%s", j.ID) + rest }
+
+func (j jobArg) change(a *app, verb string, patch map[string]any) error {
+	job, err := call[view.JobInfo](a, http.MethodPatch, j.path(""), patch)
+	if err != nil {
+		return err
+	}
+	return a.showChange(verb, job)
+}
+
+type jobEditCmd struct {
+	jobArg
+	jobFlags
+}
+
+func (c *jobEditCmd) Run(a *app) error {
+	given := c.patch()
+	if len(given) == 0 {
+		return errors.New("name what to change, such as --schedule or --command; see `pippa job edit --help`")
+	}
+	patch := map[string]any{}
+	// A job has one action, so giving one replaces whichever it had.
+	if actions := []string{"prompt", "command", "remind"}; slices.ContainsFunc(actions, func(action string) bool { return given[action] != nil }) {
+		for _, action := range actions {
+			patch[action] = nil
+		}
+	}
+	maps.Copy(patch, given)
+	return c.change(a, "Changed", patch)
+}
+
+type jobPauseCmd struct{ jobArg }
+
+func (c *jobPauseCmd) Run(a *app) error { return c.change(a, "Paused", map[string]any{"paused": true}) }
+
+type jobResumeCmd struct{ jobArg }
+
+func (c *jobResumeCmd) Run(a *app) error {
+	return c.change(a, "Resumed", map[string]any{"paused": false})
+}
+
+type jobRemoveCmd struct{ jobArg }
+
+func (c *jobRemoveCmd) Run(a *app) error {
+	job, err := call[messages.Job](a, http.MethodDelete, c.path(""), nil)
+	if err != nil {
+		return err
+	}
+	return a.show(job, func() { a.printf("Removed %s. Its runs stay: `pippa job runs %[1]s`.\n", job.ID) })
+}

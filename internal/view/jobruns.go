@@ -21,33 +21,17 @@ type RunInfo struct {
 	Output   string `json:"output,omitempty" doc:"Its full result; lists leave it out"`
 }
 
-// RunPage selects a job's runs, oldest first. The zero page selects them all.
-type RunPage struct {
-	After, Before messages.RunID
-	Limit         int
-	// Newest makes the limit keep the newest runs, as Before does.
-	Newest bool
-}
+// RunPage selects some of a job's runs.
+type RunPage = Page[messages.RunID]
 
 // Runs returns a page of a job's runs, which outlast the job.
 func Runs(r persistence.Reader, job messages.JobID, page RunPage) []RunInfo {
-	selected := persistence.Under(job)
-	selected.Limit, selected.Reverse = page.Limit, page.Newest || page.Before != "" && page.After == ""
-	if page.After != "" {
-		selected.After = persistence.Key{page.After}
-	}
-	if page.Before != "" {
-		selected.Before = persistence.Key{page.Before}
-	}
 	runs := []RunInfo{}
-	for run := range persistence.RunsByJob.Scan(r, selected) {
+	for _, run := range Select(r, persistence.RunsByJob, page, job) {
 		info := describeRun(run)
 		// These can be large, and a page has many.
 		info.Definition, info.Queue = nil, nil
 		runs = append(runs, info)
-	}
-	if selected.Reverse {
-		slices.Reverse(runs)
 	}
 	return runs
 }

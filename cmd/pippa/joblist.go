@@ -1,0 +1,162 @@
+package main
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const slotLayout = "Mon 2006-01-02 15:04:05 MST"
+
+type jobListCmd struct{}
+
+func (jobListCmd) Run(a *app) error {
+	jobs, err := listAll(a, "/v1/jobs", func(job view.JobInfo) messages.JobID { return job.ID })
+	if err != nil {
+		return err
+	}
+	return a.show(jobs, func() {
+		if len(jobs.Items) == 0 {
+			a.printf("There are no jobs. Try: pippa job add --schedule 'every 1h' --command 'df -h .'\n")
+			return
+		}
+		rows := [][]any{{"ID", "SCHEDULE", "NEXT", "LAST", "NOTIFY", "DOES"}}
+		for _, job := range jobs.Items {
+			rows = append(rows, []any{
+				job.ID, job.Schedule, nextRun(job, "2006-01-02 15:04 MST"), lastStatus(job), cmp.Or(job.Notify, "-"),
+				abridged(cmp.Or(job.Name, job.Prompt, job.Command, job.Remind)),
+			})
+		}
+		a.table(rows...)
+		for _, job := range jobs.Items {
+			a.warnOf(job)
+		}
+	})
+}
+
+// nextRun is in the job's own zone, where its schedule can be recognised.
+func nextRun(job view.JobInfo, layout string) string {
+	switch zone, err := schedule.Zone(job.Zone); {
+	case job.Paused:
+		return "paused"
+	case job.NextRun.IsZero():
+		return "none"
+	case err != nil:
+		return job.NextRun.Format(layout)
+	default:
+		return job.NextRun.In(zone).Format(layout)
+	}
+}
+
+func lastStatus(job view.JobInfo) string {
+	switch {
+	case job.Running != "":
+		return "running"
+	case job.Last == nil:
+		return "-"
+	default:
+		return string(job.Last.Status)
+	}
+}
+
+// abridged keeps a table's last column from wrapping.
+func abridged(text string) string {
+	const width = 60
+	if letters := []rune(oneLine(text)); len(letters) > width {
+		return string(letters[:width-1]) + "…"
+	}
+	return text
+}
+
+func (a *app) warnOf(job view.JobInfo) {
+	for _, warning := range job.Warnings {
+		a.printf("warning: %s: %s\n", job.ID, warning.Message)
+	}
+}
+
+func (a *app) showChange(verb string, job view.JobInfo) error {
+	return a.show(job, func() {
+		if job.Paused {
+			a.printf("%s %s. It fires again after `pippa job resume %[2]s`.\n", verb, job.ID)
+		} else {
+			a.printf("%s %s. Next run: %s. `pippa job run %[2]s` runs it now.\n", verb, job.ID, nextRun(job, slotLayout))
+		}
+		a.warnOf(job)
+	})
+}
+
+type jobShowCmd struct{ jobArg }
+
+func (c *jobShowCmd) Run(a *app) error {
+	job, err := call[view.JobInfo](a, http.MethodGet, c.path(""), nil)
+	if err != nil {
+		return err
+	}
+	return a.show(job, func() {
+		for _, fact := range jobFacts(job) {
+			if fact[1] != "" {
+				a.printf("%-11s %s\n", fact[0], strings.ReplaceAll(fact[1], "\n", "\n"+strings.Repeat(" ", 12)))
+			}
+		}
+		a.warnOf(job)
+	})
+}
+
+func jobFacts(job view.JobInfo) [][2]string {
+	home, reports, last := "the store", "never", ""
+	if job.Home == messages.InFile {
+		home = "pippa.yaml"
+	}
+	if job.Eligible {
+		reports = "actionable outcomes, to Master Chief"
+		if job.Push {
+			reports += " and the push channel"
+		}
+	}
+	if job.Last != nil {
+		last = strings.TrimSuffix(string(job.Last.ID)+", "+localTime(job.Last.EndedAt)+": "+string(job.Last.Status)+": "+job.Last.Summary, ": ")
+	}
+	return [][2]string{
+		{"id", string(job.ID)}, {"name", job.Name}, {"defined in", home}, {"app", job.App},
+		{"schedule", job.Schedule}, {"timezone", job.Zone}, {"next run", nextRun(job, slotLayout)},
+		{"precheck", job.Precheck}, {"prompt", job.Prompt}, {"command", job.Command}, {"remind", job.Remind},
+		{"model", job.Model}, {"tools", strings.Join(job.Tools, ", ")}, {"queue", job.Queue},
+		{"timeout", job.TimeLimit().String()}, {"catch_up", job.LateLimit().String()},
+		{"notify", string(job.Notify)}, {"notify_on", string(job.NotifyOn)}, {"reports", reports},
+		{"running", string(job.Running)}, {"last run", last},
+	}
+}
+
+type jobNextCmd struct {
+	Schedule string `required:"" help:"Five cron fields, @daily, 'every 15m' or 'at 2027-03-01T09:00'." placeholder:"WHEN"`
+	Timezone string `help:"Such as Asia/Seoul. Default: this machine's." placeholder:"ZONE"`
+	After    string `help:"Count from this time and not from now." placeholder:"TIME"`
+	Count    uint16 `default:"5" help:"How many to show."`
+}
+
+func (c *jobNextCmd) Run(a *app) error {
+	slots, err := schedule.Of(messages.Job{Schedule: c.Schedule, Timezone: c.Timezone}, time.Local)
+	if err != nil {
+		return err
+	}
+	after := time.Now().Truncate(time.Second)
+	if c.After != "" {
+		if after, err = schedule.ParseTime(c.After, slots.Zone()); err != nil {
+			return &schedule.FieldError{Field: "after", Problem: err.Error()}
+		}
+	}
+	times := slots.Upcoming(after, after, int(c.Count))
+	return a.show(times, func() {
+		if len(times) == 0 {
+			a.printf("It has no time left to fire at.\n")
+		}
+		for _, at := range times {
+			a.printf("%s\n", at.Format(slotLayout))
+		}
+	})
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type jobRunCmd struct {
+	jobArg
+	Wait bool `default:"true" negatable:"" help:"Wait for the outcome."`
+}
+
+func (c *jobRunCmd) Run(a *app) error {
+	run, err := call[view.RunInfo](a, http.MethodPost, c.path(fmt.Sprint("/run?wait=", c.Wait)), nil)
+	if err != nil {
+		return err
+	}
+	return a.show(run, func() {
+		if !c.Wait {
+			a.printf("Started %s; `pippa why %[1]s` shows how it goes.\n", run.ID)
+			return
+		}
+		if run.Output != "" {
+			a.printf("%s\n\n", strings.TrimRight(run.Output, "\n"))
+		}
+		a.explainRun(run)
+	})
+}
+
+type jobRunsCmd struct {
+	jobArg
+	Limit int `short:"n" default:"20" help:"How many of the newest to show; 0 shows them all."`
+}
+
+func (c *jobRunsCmd) Run(a *app) error {
+	runs, err := c.fetch(a)
+	if err != nil {
+		return err
+	}
+	return a.show(runs, func() {
+		if len(runs.Items) == 0 {
+			a.printf("%s has not run yet; `pippa job run %[1]s` runs it now.\n", c.ID)
+			return
+		}
+		rows := [][]any{{"RUN", "SCHEDULED", "TOOK", "STATUS", "MASTER CHIEF", "SUMMARY"}}
+		for _, run := range runs.Items {
+			rows = append(rows, []any{run.ID, slotOf(run), timeTaken(run), statusOf(run), tellingOf(run), abridged(run.Summary)})
+		}
+		a.table(rows...)
+	})
+}
+
+func (c *jobRunsCmd) fetch(a *app) (client.List[view.RunInfo], error) {
+	if c.Limit == 0 {
+		return listAll(a, c.path("/runs"), func(run view.RunInfo) messages.RunID { return run.ID })
+	}
+	return call[client.List[view.RunInfo]](a, http.MethodGet, c.path(fmt.Sprint("/runs?newest=true&limit=", c.Limit)), nil)
+}
+
+func tellingOf(run view.RunInfo) string {
+	switch {
+	case run.Reported:
+		return "new line"
+	case run.Telling != "":
+		return "folded"
+	case len(run.Cleared) > 0:
+		return fmt.Sprint("cleared ", len(run.Cleared))
+	default:
+		return "-"
+	}
+}
+
+type jobCancelCmd struct {
+	ID messages.RunID `arg:"" name:"run" help:"From pippa job runs."`
+}
+
+func (c *jobCancelCmd) Run(a *app) error {
+	run, err := call[view.RunInfo](a, http.MethodPost, client.Path("/v1/runs/%s/cancel?wait=true", c.ID), nil)
+	if err != nil {
+		return err
+	}
+	return a.show(run, func() {
+		if run.Failure == messages.FailCancelled {
+			a.printf("Cancelled %s of %s.\n", run.ID, run.Job)
+		} else {
+			a.printf("%s had already ended: %s.\n", run.ID, run.Status)
+		}
+	})
+}

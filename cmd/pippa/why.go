@@ -1,0 +1,73 @@
+package main
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/view"
+)
+
+type whyCmd struct {
+	ID     string `arg:"" name:"run" help:"A run, or a job for its latest outcome."`
+	Output bool   `help:"Also print what the run wrote."`
+}
+
+func (c *whyCmd) Run(a *app) error {
+	run, err := fetchRun(a, c.ID)
+	if client.StatusOf(err) == http.StatusNotFound {
+		job, notJob := call[view.JobInfo](a, http.MethodGet, client.Path("/v1/jobs/%s", c.ID), nil)
+		if notJob == nil && job.Last != nil {
+			run, err = fetchRun(a, string(job.Last.ID))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return a.show(run, func() {
+		a.explainRun(run)
+		switch {
+		case c.Output && run.Expired:
+			a.printf("\nIts output has expired.\n")
+		case c.Output:
+			a.printf("\n%s\n", run.Output)
+		}
+	})
+}
+
+func fetchRun(a *app, id string) (view.RunInfo, error) {
+	return call[view.RunInfo](a, http.MethodGet, client.Path("/v1/runs/%s", id), nil)
+}
+
+func (a *app) explainRun(run view.RunInfo) {
+	a.printf("%s of %s, %s: %s\n", run.ID, run.Job, slotOf(run), statusOf(run))
+	if run.Summary != "" && !strings.Contains(run.Why, strings.TrimSuffix(run.Summary, ".")) {
+		a.printf("  %s\n", oneLine(run.Summary))
+	}
+	for step := range strings.SplitSeq(run.Why, "\n") {
+		a.printf("  - %s\n", step)
+	}
+}
+
+func slotOf(run view.RunInfo) string {
+	slot := run.ScheduledAt.Local().Format(time.DateTime)
+	if run.Manual {
+		return slot + " (manual)"
+	}
+	return slot
+}
+
+func statusOf(run view.RunInfo) string { return cmp.Or(string(run.Status), string(run.State)) }
+
+func timeTaken(run view.RunInfo) string {
+	if run.StartedAt.IsZero() || run.EndedAt.IsZero() {
+		return "-"
+	}
+	took := run.EndedAt.Sub(run.StartedAt)
+	if took > time.Minute {
+		return took.Round(time.Second).String()
+	}
+	return took.Round(time.Millisecond).String()
+}
