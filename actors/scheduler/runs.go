@@ -112,6 +112,9 @@ func (s *scheduler) startWaiting(b *persistence.Batch, now time.Time) {
 // resumeRuns takes over what an earlier life left. Work that had started is never started again.
 func (s *scheduler) resumeRuns(b *persistence.Batch) {
 	lostTo := messages.FailNodeDeath
+	if s.Reborn() {
+		lostTo = messages.FailPanic
+	}
 	for _, run := range slices.Collect(persistence.LiveRuns.Scan(b, persistence.Range{})) {
 		if run.State == messages.RunWaiting {
 			s.resumeWaiting(b, run)
