@@ -29,6 +29,7 @@ type jobCmd struct {
 	Resume jobResumeCmd `cmd:"" help:"Let a paused job fire again, counting from now."`
 	Rm     jobRemoveCmd `cmd:"" aliases:"remove" help:"Remove a job. Its runs stay."`
 	Next   jobNextCmd   `cmd:"" help:"Show when a schedule would fire. Needs no node."`
+	Import jobImportCmd `cmd:"" help:"Show the jobs that a crontab would make, or add them."`
 }
 
 // jobFlags are a job's fields. One that was not given is nil.

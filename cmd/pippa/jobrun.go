@@ -12,10 +12,14 @@ import (
 
 type jobRunCmd struct {
 	jobArg
-	Wait bool `default:"true" negatable:"" help:"Wait for the outcome."`
+	Wait   bool `default:"true" negatable:"" help:"Wait for the outcome."`
+	DryRun bool `help:"Show the exact request and where each outcome would go, and run nothing."`
 }
 
 func (c *jobRunCmd) Run(a *app) error {
+	if c.DryRun {
+		return c.rehearse(a)
+	}
 	run, err := call[view.RunInfo](a, http.MethodPost, c.path(fmt.Sprint("/run?wait=", c.Wait)), nil)
 	if err != nil {
 		return err

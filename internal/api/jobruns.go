@@ -12,6 +12,7 @@ import (
 
 func (s *server) runRoutes() {
 	register(s, "POST /v1/jobs/{id}/run", "Run a job now", ownerOnly, s.runJob)
+	route(s, "GET /v1/jobs/{id}/dry-run", "Show what a run would ask, and where each outcome would go", ownerOnly, s.dryRun)
 	route(s, "GET /v1/jobs/{id}/runs", "List a job's runs", ownerOnly, s.listRuns)
 	route(s, "GET /v1/runs/{id}", "Read a run, with its output", ownerOnly, s.getRun)
 	register(s, "POST /v1/runs/{id}/cancel", "Cancel a run", ownerOnly, s.cancelRun)
@@ -29,6 +30,10 @@ func (s *server) runJob(ctx context.Context, in *runRequest) (*answer[view.RunIn
 	}
 	info, err := s.getRun(ctx, &runQuery{ID: run.ID, Waiting: in.Waiting})
 	return &answer[view.RunInfo]{in.status(), info}, err
+}
+
+func (s *server) dryRun(_ context.Context, in *JobPath) (view.DryRun, error) {
+	return view.Rehearse(s.Store, s.Settings(), s.Clock.Now(), s.World.Briefing(), in.ID)
 }
 
 type runsQuery struct {
