@@ -18,6 +18,10 @@ var (
 	Runs = newTable("run", func(r messages.Run) Key { return Key{r.ID} })
 	// RunsByJob lists runs by job, oldest first.
 	RunsByJob = newIndex(Runs, "job", func(r messages.Run) (Key, bool) { return Key{r.Job}, true })
+	// RunsByTime lists runs by slot, without the slots that were missed or skipped.
+	RunsByTime = newIndex(Runs, "time", func(r messages.Run) (Key, bool) {
+		return Key{r.ScheduledAt}, r.State != messages.RunMissed && r.State != messages.RunSkipped
+	})
 	// LiveRuns lists the runs that wait or are running, oldest first.
 	LiveRuns = newIndex(Runs, "live", func(r messages.Run) (Key, bool) { return nil, r.State.Live() })
 	// Claims lists runs by job and slot. A slot that is listed here never fires again.
