@@ -1,5 +1,11 @@
 package node
 
-import "net/http"
+import (
+	"net/http"
 
-func (n *Node) pages() http.Handler { return http.NotFoundHandler() }
+	"github.com/pippa-runtime/pippa/internal/web"
+)
+
+func (n *Node) pages() http.Handler {
+	return web.New(web.Options{Store: n.store, Keys: n.Keys, Settings: n.settings.Load, Log: n.log})
+}

@@ -1,0 +1,96 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// How much of a text is shown in a list, and on the page that is about it.
+const (
+	briefBytes   = 300
+	excerptBytes = 4 << 10
+)
+
+func brief(text string) string   { return shorten(text, briefBytes) }
+func excerpt(text string) string { return shorten(text, excerptBytes) }
+
+func shorten(text string, limit int) string {
+	if head, cut := clip(text, limit); cut {
+		return head + "…"
+	}
+	return text
+}
+
+// plainWords replaces those names on the wire that would not read as English.
+var plainWords = map[string]string{
+	"approval_required": "needs approval",
+	"noop":              "nothing to do",
+	"unknown":           "no receipt",
+}
+
+// words is any status, state or cause as the owner reads it.
+func words(name any) string {
+	text := fmt.Sprint(name)
+	if plain, ok := plainWords[text]; ok {
+		return plain
+	}
+	return strings.ReplaceAll(text, "_", " ")
+}
+
+// tone is the style class that colours a status, state or cause.
+func tone(name any) string {
+	switch fmt.Sprint(name) {
+	case "success", "done", "applied", "final":
+		return "good"
+	case "question", "running", "held", "submitted", "progress":
+		return "ask"
+	case "approval_required", "blocked", "missed", "unknown", "uncertain", "interrupted":
+		return "warn"
+	case "failed", "undeliverable":
+		return "bad"
+	default:
+		return "quiet"
+	}
+}
+
+// number groups a count's digits in threes.
+func number(n int) string {
+	digits := strconv.Itoa(n)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return number(n) + " " + noun + "s"
+}
+
+// when is a time on the owner's clock, to the minute.
+func (s *site) when(at time.Time) template.HTML { return s.timeElement(at, "15:04") }
+
+// instant is when, with the seconds that a short schedule needs.
+func (s *site) instant(at time.Time) template.HTML {
+	if at.Second() == 0 {
+		return s.when(at)
+	}
+	return s.timeElement(at, time.TimeOnly)
+}
+
+func (s *site) timeElement(at time.Time, layout string) template.HTML {
+	zone := s.Settings().Zone
+	at, now := at.In(zone), time.Now().In(zone)
+	switch {
+	case at.Year() != now.Year():
+		layout = "2 Jan 2006 " + layout
+	case at.YearDay() != now.YearDay():
+		layout = "Mon 2 Jan " + layout
+	}
+	return template.HTML(`<time datetime="` + at.Format(time.RFC3339) + `">` + at.Format(layout) + `</time>`) //nolint:gosec // only a time
+}
