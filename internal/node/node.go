@@ -45,6 +45,8 @@ type Options struct {
 	Listen string
 	Model  string
 	Log    *slog.Logger
+	// Banner, if set, is shown at the top of every page.
+	Banner string
 	// Fatal is called when Pebble cannot go on. It should end the process.
 	Fatal func(error)
 }

@@ -1,0 +1,62 @@
+package conversations
+
+import (
+	"github.com/pippa-runtime/pippa/actors/conversations/turn"
+	"github.com/pippa-runtime/pippa/internal/rules/fence"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+func (c *conversation) askApproval(b *persistence.Batch, approval messages.Approval) {
+	c.running.approval = &approval
+	persistence.Approvals.Put(b, approval)
+	if viaTelegram(c.running.Turn) {
+		b.Hand(messages.Notice{
+			Channel: messages.Telegram, Kind: messages.NoticeApproval, Name: approval.Tool, Body: approval.Arguments,
+			Turn: approval.Turn, Attention: approval.ID,
+		}.Handover())
+	}
+}
+
+func (c *conversation) awaitsApproval(id messages.AttentionID) bool {
+	return c.running != nil && c.running.approval != nil && c.running.approval.ID == id
+}
+
+func (c *conversation) approve(request *messages.Approve) {
+	if c.awaitsApproval(request.ID) {
+		request.Answer(c.settleApproval(true, request.Always))
+		return
+	}
+	if persistence.Attention.Has(c.Store, request.ID) {
+		request.Refuse(messages.Invalid.Errorf("%s is a report and not a tool call; act on it where it links to, then `pippa ack %[1]s`", request.ID))
+		return
+	}
+	request.Refuse(messages.NotFound.Errorf("no tool call waits under %q; its turn may have ended, and `pippa needs` lists those that do", request.ID))
+}
+
+// settleApproval tells the turn only once the verdict is on disk.
+func (c *conversation) settleApproval(approved, always bool) messages.Need {
+	approval := *c.running.approval
+	c.running.approval = nil
+	b := c.Batch()
+	persistence.Approvals.Delete(b, approval.ID)
+	if always {
+		persistence.Grants.Put(b, messages.Grant{
+			ID: fence.GrantFor(approval.Tool, approval.Arguments), Tool: approval.Tool, Arguments: approval.Arguments, At: c.Now(),
+		})
+	}
+	c.Commit(b)
+	c.running.child.Send(turn.Verdict{Approved: approved})
+	settled := approval.Need()
+	settled.State = messages.AttentionAcknowledged
+	return settled
+}
+
+// withdrawApprovals removes what a turn that died was waiting on.
+func (c *conversation) withdrawApprovals(b *persistence.Batch, dead messages.TurnID) {
+	for approval := range persistence.Approvals.Scan(c.Store, persistence.Range{}) {
+		if approval.Turn == dead {
+			persistence.Approvals.Delete(b, approval.ID)
+		}
+	}
+}

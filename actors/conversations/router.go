@@ -1,0 +1,190 @@
+// Package conversations holds one actor for each conversation in use, and the
+// parent that starts them on demand and stops them when they are idle.
+package conversations
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/admission"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+const idleAfter = 2 * time.Minute
+
+// router passes each request to the conversation that it is for.
+type router struct {
+	*kit.Self
+	children map[messages.ConversationID]*child
+	// arriving holds the ids of turns that are on their way to the store, so
+	// that one id sent to two conversations at once still makes one turn.
+	arriving    map[messages.TurnID]*arrival
+	probing     bool
+	cancelSweep messages.Cancel
+}
+
+type child struct {
+	*kit.Child
+	// used means that it was sent something since the last probe.
+	used bool
+}
+
+type arrival struct {
+	conversation messages.ConversationID
+	requests     int
+}
+
+// submission is a turn that has passed admission.
+type submission struct {
+	*messages.Reply[messages.Turn]
+	spec messages.TurnSpec
+	wait bool
+	// handled tells the router that the turn is stored or refused.
+	handled func()
+}
+
+// probe asks a conversation to call idle if it has nothing to do.
+type probe struct{ idle func() }
+
+// New builds the parent of all conversations.
+func New(self *kit.Self) kit.Actor {
+	return &router{Self: self, children: map[messages.ConversationID]*child{}, arriving: map[messages.TurnID]*arrival{}}
+}
+
+func (r *router) Start() {
+	for turn := range persistence.LiveTurns.Scan(r.Store, persistence.Range{}) {
+		r.child(turn.Conversation)
+	}
+	for handover := range persistence.Handovers.Scan(r.Store, persistence.Under(messages.Conversations)) {
+		r.child(handover.Conversation)
+	}
+	r.sweep()
+}
+
+func (r *router) Receive(message any) {
+	switch request := message.(type) {
+	case messages.Handover:
+		r.child(request.Conversation).Send(request)
+	case *messages.SubmitTurn:
+		r.submit(submission{Reply: &request.Reply, spec: request.Spec, wait: request.Wait})
+	case *messages.SubmitAsk:
+		if spec, err := r.Rules.Admit(request.Caller, request.Ask); err != nil {
+			request.Refuse(err)
+		} else {
+			r.submit(submission{Reply: &request.Reply, spec: spec, wait: request.Wait})
+		}
+	case *messages.AwaitTurn:
+		r.child(request.Conversation).Send(request)
+	case *messages.CancelTurn:
+		r.child(request.Conversation).Send(request)
+	case *messages.LeaveNote:
+		r.child(request.Job.Conversation()).Send(request)
+	case *messages.PostReport:
+		r.child(messages.Master).Send(request)
+	case *messages.Acknowledge:
+		r.child(r.keeperOf(request.ID)).Send(request)
+	case *messages.Approve:
+		r.child(r.keeperOf(request.ID)).Send(request)
+	case *messages.RevokeGrant:
+		r.revoke(request)
+	case messages.SettingsChanged:
+		r.sweep()
+	}
+}
+
+func (r *router) submit(request submission) {
+	if err := admission.CheckTurn(request.spec); err != nil {
+		request.Refuse(err)
+		return
+	}
+	id := request.spec.ID
+	if id == "" {
+		r.child(request.spec.Conversation).Send(request)
+		return
+	}
+	first := r.arriving[id]
+	if first == nil {
+		first = &arrival{conversation: request.spec.Conversation}
+		r.arriving[id] = first
+	}
+	if first.conversation != request.spec.Conversation {
+		request.Refuse(reusedID(id))
+		return
+	}
+	first.requests++
+	request.handled = func() {
+		r.Later(func() {
+			if first.requests--; first.requests == 0 {
+				delete(r.arriving, id)
+			}
+		})
+	}
+	r.child(first.conversation).Send(request)
+}
+
+// keeperOf is the conversation whose actor writes an entry of "Needs you".
+func (r *router) keeperOf(id messages.AttentionID) messages.ConversationID {
+	if approval, waiting := persistence.Approvals.Get(r.Store, id); waiting {
+		return approval.Conversation
+	}
+	return messages.Master
+}
+
+func (r *router) revoke(request *messages.RevokeGrant) {
+	grant, found := persistence.Grants.Get(r.Store, request.ID)
+	if !found {
+		request.Refuse(messages.NotFound.Errorf("there is no lasting approval %q; `pippa approve --list` shows them", request.ID))
+		return
+	}
+	b := r.Batch()
+	persistence.Grants.Delete(b, request.ID)
+	r.Commit(b)
+	request.Answer(grant)
+}
+
+// child returns a conversation's actor, which is started if need be.
+func (r *router) child(id messages.ConversationID) *child {
+	running := r.children[id]
+	if running == nil {
+		build := func(self *kit.Self) kit.Actor { return newConversation(self, id, r.Reborn()) }
+		running = &child{Child: r.Spawn("conversation", build, nil)}
+		r.children[id] = running
+	}
+	running.used = true
+	r.probeLater()
+	return running
+}
+
+func (r *router) probeLater() {
+	if r.probing || len(r.children) == 0 {
+		return
+	}
+	r.probing = true
+	r.After(idleAfter, func() {
+		r.probing = false
+		for _, id := range slices.Sorted(maps.Keys(r.children)) {
+			r.probe(id, r.children[id])
+		}
+		r.probeLater()
+	})
+}
+
+// probe stops a conversation only if nothing was sent to it after the
+// question, so no request is ever left in a stopped actor's mailbox.
+func (r *router) probe(id messages.ConversationID, running *child) {
+	if running.used {
+		running.used = false
+		return
+	}
+	running.Send(probe{idle: func() {
+		r.Later(func() {
+			if !running.used && r.children[id] == running {
+				running.Stop()
+				delete(r.children, id)
+			}
+		})
+	}})
+}

@@ -1,0 +1,113 @@
+package turn
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// The tools here act on the engine itself, through the same requests as the API.
+
+// engineArguments is what the three tools read of their arguments.
+type engineArguments struct {
+	Action string `json:"action"`
+	ID     string `json:"id"`
+	Text   string `json:"text"`
+	messages.NewItem
+}
+
+func parse(arguments string) (engineArguments, error) {
+	var parsed engineArguments
+	err := json.Unmarshal([]byte(arguments), &parsed)
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("the arguments are not valid: %s cannot be a %s", mistyped.Field, mistyped.Value)
+	}
+	return parsed, err
+}
+
+func resultOf(text string, err error) messages.ToolResult {
+	if err != nil {
+		return messages.ToolResult{Text: err.Error(), Failed: true}
+	}
+	return messages.ToolResult{Text: text}
+}
+
+func (t *turn) status(arguments string) messages.ToolResult {
+	parsed, err := parse(arguments)
+	if err != nil {
+		return resultOf("", err)
+	}
+	return resultOf(view.Status(t.Store, t.Settings(), t.Now(), parsed.ID))
+}
+
+func (t *turn) schedule(arguments string, done func(messages.ToolResult)) {
+	parsed, err := parse(arguments)
+	if err != nil {
+		done(resultOf("", err))
+		return
+	}
+	id := messages.JobID(parsed.ID)
+	describe := func(record messages.JobRecord, err error) {
+		if err != nil {
+			done(resultOf("", err))
+			return
+		}
+		done(resultOf(view.Scheduled(view.DescribeJob(t.Store, t.Settings(), t.Now(), record), t.Settings()), nil))
+	}
+	switch parsed.Action {
+	case "add", "create", "":
+		job, err := schedule.Patch(messages.Job{}, jobFields(arguments))
+		if err != nil {
+			done(resultOf("", err))
+			return
+		}
+		job.ID, job.Notify = id, cmp.Or(job.Notify, messages.NotifyChief)
+		kit.Ask(t.Self, messages.Scheduler, &messages.CreateJob{Job: job}, describe)
+	case "change", "edit", "update":
+		kit.Ask(t.Self, messages.Scheduler, &messages.EditJob{ID: id, Patch: jobFields(arguments)}, describe)
+	case "remove", "delete":
+		kit.Ask(t.Self, messages.Scheduler, &messages.RemoveJob{ID: id}, func(_ messages.JobRecord, err error) {
+			done(resultOf("Removed the job "+parsed.ID+".", err))
+		})
+	default:
+		done(resultOf("", errors.New("the arguments are not valid: action is add, change or remove")))
+	}
+}
+
+// jobFields drops the empty texts that small models give for every field they have no use for.
+func jobFields(arguments string) json.RawMessage {
+	var fields map[string]json.RawMessage
+	// The fence has already read the arguments as an object.
+	_ = json.Unmarshal([]byte(arguments), &fields)
+	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool {
+		return name == "action" || name == "id" || string(value) == `""`
+	})
+	patch, _ := json.Marshal(fields)
+	return patch
+}
+
+func (t *turn) coop(arguments string, done func(messages.ToolResult)) {
+	parsed, err := parse(arguments)
+	switch {
+	case err != nil:
+		done(resultOf("", err))
+	case parsed.Action == "add", parsed.Action == "" && parsed.Title != "":
+		kit.Ask(t.Self, messages.Ledger, &messages.AddItem{By: messages.Owner, Item: parsed.NewItem}, func(item messages.Item, err error) {
+			done(resultOf("Added "+string(item.ID)+" to Coop.", err))
+		})
+	case parsed.Action == "reply":
+		request := &messages.ReplyToItem{By: messages.Owner, Item: messages.ItemID(parsed.ID), Text: cmp.Or(parsed.Text, parsed.Body)}
+		kit.Ask(t.Self, messages.Ledger, request, func(_ messages.ItemReply, err error) {
+			done(resultOf("Replied to "+parsed.ID+".", err))
+		})
+	default:
+		done(resultOf("", errors.New("the arguments are not valid: action is add or reply")))
+	}
+}

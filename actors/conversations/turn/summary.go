@@ -1,0 +1,47 @@
+package turn
+
+import (
+	"strings"
+
+	"github.com/pippa-runtime/pippa/internal/rules/replay"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// condense summarises older rows if the window is nearly full, and then goes
+// on. A summary that fails or is slow is given up, and the turn replays the
+// newest rows that fit. It runs only here, so no tool loop sees its prefix change.
+func (t *turn) condense(then func()) {
+	through := replay.CondenseThrough(t.input)
+	if through == 0 {
+		then()
+		return
+	}
+	outOfTime := false
+	cancelLimit := t.After(t.timeout.Std()/3, func() {
+		if outOfTime = true; t.inFlight != nil {
+			t.abandon()
+			t.hangUp()
+			t.Log.Warn("a summary took too long and was given up", "conversation", t.task.Spec.Conversation)
+			then()
+		}
+	})
+	var next func()
+	next = func() {
+		piece, more := replay.NextPiece(t.input, through)
+		if !more || outOfTime {
+			cancelLimit()
+			then()
+			return
+		}
+		t.call(piece.Request, func(reply messages.ModelReply) {
+			if reply.Err != nil || strings.TrimSpace(reply.Text) == "" {
+				t.Log.Warn("a summary failed; the turn goes on without it", "conversation", t.task.Spec.Conversation, "error", reply.Err)
+				cancelLimit()
+				then()
+				return
+			}
+			t.record(Step{Writes: Writes{Rows: []messages.Row{piece.Row(reply.Text)}}}, next)
+		})
+	}
+	next()
+}

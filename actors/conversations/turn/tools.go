@@ -1,0 +1,152 @@
+package turn
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/fence"
+	"github.com/pippa-runtime/pippa/internal/rules/replay"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+// toolLoop is where the turn stands in a step: one reply's calls, run in order.
+// A call runs only after its row is on disk, and only in the life that wrote
+// that row, so it never runs twice.
+type toolLoop struct {
+	steps int
+	// pending are the step's calls that have no result yet. The first may be running, or awaiting approval.
+	pending  []messages.ToolCall
+	running  bool
+	awaiting *fence.Permit
+}
+
+// toolOutcome is a metric's label for how a call ended.
+type toolOutcome string
+
+const (
+	toolOK       toolOutcome = "ok"
+	toolFailed   toolOutcome = "failed"
+	toolRefused  toolOutcome = "refused"
+	toolDeclined toolOutcome = "declined"
+)
+
+func (t *turn) beginStep(text string, reply messages.ModelReply) {
+	if t.steps++; t.steps > messages.MaxToolSteps || len(reply.Calls) > messages.MaxToolSteps {
+		t.end(Ending{
+			State: messages.TurnFailed, Failure: messages.FailLimit, Reply: text,
+			Error: fmt.Sprintf("the turn passed the limit of %d tool steps", messages.MaxToolSteps),
+		})
+		return
+	}
+	var rows []messages.Row
+	if text != "" {
+		rows = append(rows, messages.Row{Kind: messages.RowAssistant, Text: text})
+	}
+	for _, call := range reply.Calls {
+		rows = append(rows, messages.Row{Kind: messages.RowToolCall, Tool: call.Name, CallID: call.ID, Text: call.Arguments})
+	}
+	t.pending = reply.Calls
+	t.input.Thinking = append(t.input.Thinking, reply.Thinking)
+	t.record(Step{Writes: Writes{Rows: rows}}, t.nextCall)
+}
+
+func (t *turn) nextCall() {
+	if len(t.pending) == 0 {
+		t.ask()
+		return
+	}
+	permit, permitted := t.permit()
+	switch {
+	case !permitted:
+	case permit.NeedsApproval && !persistence.Grants.Has(t.Store, permit.Grant()):
+		t.seekApproval(permit)
+	default:
+		t.execute(permit.Call)
+	}
+}
+
+// permit checks the next call against the config as it is now, and gives a refused one its result.
+func (t *turn) permit() (fence.Permit, bool) {
+	permit, err := fence.Check(t.task.Spec, t.Settings(), t.input.Briefing.MCPTools, t.pending[0])
+	if err != nil {
+		t.conclude(toolRefused, err.Error())
+	}
+	return permit, err == nil
+}
+
+func (t *turn) seekApproval(permit fence.Permit) {
+	t.awaiting = &permit
+	// Short enough to type, and longer than any item's id, so that approvals list last.
+	id := "approval-" + messages.Digest(string(t.task.Spec.ID), strconv.Itoa(len(t.input.Rows)))[:8]
+	t.record(Step{Approval: &messages.Approval{
+		ID: messages.AttentionID(id), Conversation: t.task.Spec.Conversation, Turn: t.task.Spec.ID,
+		Tool: permit.Call.Name, Arguments: permit.Call.Arguments, At: t.Now(),
+	}}, func() {})
+}
+
+func (t *turn) hear(verdict Verdict) {
+	if t.awaiting == nil || t.ended {
+		return
+	}
+	t.awaiting = nil
+	if !verdict.Approved {
+		t.conclude(toolDeclined, "the owner declined this call, so it was not run")
+		return
+	}
+	if permit, permitted := t.permit(); permitted {
+		t.execute(permit.Call)
+	}
+}
+
+func (t *turn) execute(call messages.ToolCall) {
+	t.running = true
+	done := func(result messages.ToolResult) {
+		switch {
+		case t.ended:
+		case result.Failed:
+			t.conclude(toolFailed, result.Text)
+		default:
+			t.conclude(toolOK, result.Text)
+		}
+	}
+	switch call.Name {
+	case messages.ToolStatus:
+		done(t.status(call.Arguments))
+	case messages.ToolSchedule:
+		t.schedule(call.Arguments, done)
+	case messages.ToolCoop:
+		t.coop(call.Arguments, done)
+	default:
+		request := messages.ToolRequest{Call: call, Turn: t.task.Spec.ID, Conversation: t.task.Spec.Conversation}
+		t.abandon = kit.Call(t.Self, t.World.Tool, request, done)
+	}
+}
+
+func (t *turn) conclude(outcome toolOutcome, text string) {
+	t.Metrics.ToolCalls.WithLabelValues(string(outcome)).Inc()
+	row := resultRow(t.pending[0], replay.FitResult(text, t.input.Model), outcome != toolOK)
+	t.pending, t.running = t.pending[1:], false
+	t.record(Step{Writes: Writes{Rows: []messages.Row{row}}}, t.nextCall)
+}
+
+func resultRow(call messages.ToolCall, text string, failed bool) messages.Row {
+	return messages.Row{Kind: messages.RowToolResult, Tool: call.Name, CallID: call.ID, Text: text, Failed: failed}
+}
+
+// unfinishedCalls says what is known of the calls that the turn's end cut short.
+func (t *turn) unfinishedCalls() []messages.Row {
+	var rows []messages.Row
+	for i, call := range t.pending {
+		text := "the turn ended first, so this call was not run"
+		switch {
+		case i == 0 && t.running:
+			text = replay.OutcomeUnknown
+		case i == 0 && t.awaiting != nil:
+			text = "the owner had not approved this call when the turn ended, so it was not run"
+		}
+		rows = append(rows, resultRow(call, text, true))
+	}
+	return rows
+}

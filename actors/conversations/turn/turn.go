@@ -1,0 +1,164 @@
+// Package turn is the actor that runs one turn: its summaries, model calls and
+// tools. It writes nothing itself, and waits for its conversation to commit
+// each step before it takes the next.
+package turn
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/replay"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Task is a turn that has started, and its way back to its conversation.
+type Task struct {
+	Spec    messages.TurnSpec
+	History replay.History
+	// Opening is the turn's user row.
+	Opening messages.Row
+	Record  func(Step)
+	End     func(Ending)
+}
+
+// Writes is what a turn has to put on disk.
+type Writes struct {
+	Rows  []messages.Row
+	Usage []messages.Usage
+}
+
+// Step is a commit in the middle of a turn.
+type Step struct {
+	Writes
+	// Approval, if set, is put before the owner. A [Verdict] answers it.
+	Approval *messages.Approval
+	// Recorded gets the rows as they were stored.
+	Recorded func([]messages.Row)
+}
+
+// Ending is a turn's last commit.
+type Ending struct {
+	Writes
+	State   messages.TurnState
+	Reply   string
+	Error   string
+	Failure messages.FailureKind
+	// Report, if set, is for Master Chief.
+	Report *messages.Report
+}
+
+// Cancelled is the ending of a turn that was told to stop.
+func Cancelled() Ending {
+	return Ending{State: messages.TurnCancelled, Failure: messages.FailCancelled, Error: "the turn was cancelled"}
+}
+
+// Cancel tells the turn to end now.
+type Cancel struct{}
+
+// Verdict is the owner's answer to the turn's approval.
+type Verdict struct{ Approved bool }
+
+type turn struct {
+	*kit.Self
+	task     Task
+	input    replay.Input
+	timeout  messages.Duration
+	deadline time.Time
+	ended    bool
+	// abandon stops the call or timer that the turn is waiting for.
+	abandon messages.Cancel
+	// unrecorded is usage that goes into the next commit.
+	unrecorded []messages.Usage
+
+	calling
+	toolLoop
+}
+
+// New builds the actor for a task.
+func New(self *kit.Self, task Task) kit.Actor {
+	return &turn{Self: self, task: task, abandon: func() {}}
+}
+
+func (t *turn) Start() {
+	settings := t.Settings()
+	model, routed := settings.ModelFor(t.task.Spec)
+	if !routed {
+		t.fail(messages.FailNoModel, noModel(t.task.Spec))
+		return
+	}
+	t.input = replay.Input{
+		Settings: settings, Model: model, Briefing: t.World.Briefing(),
+		Turn: t.task.Spec, History: t.task.History, Rows: []messages.Row{t.task.Opening},
+	}
+	t.timeout = cmp.Or(t.task.Spec.Timeout, settings.TurnTimeout, messages.DefaultTurnTimeout)
+	t.deadline = t.Now().Add(t.timeout.Std())
+	t.After(t.timeout.Std(), t.timeOut)
+	t.condense(t.ask)
+}
+
+func noModel(spec messages.TurnSpec) string {
+	if spec.Model != "" && spec.Model != messages.DefaultModel {
+		return fmt.Sprintf("there is no model named %s; add it under models in pippa.yaml", spec.Model)
+	}
+	return "no model is set up; start the node with --model ollama/NAME, or add this line to pippa.yaml: " +
+		`models: {default: {api: openai, base_url: "http://127.0.0.1:11434/v1", name: NAME}}`
+}
+
+func (t *turn) Receive(message any) {
+	switch message := message.(type) {
+	case Cancel:
+		t.end(Cancelled())
+	case Verdict:
+		t.hear(message)
+	}
+}
+
+func (t *turn) timeOut() {
+	cause := fmt.Sprintf("timed out: the turn passed its deadline of %s", t.timeout)
+	if t.awaiting != nil {
+		cause += " while a tool call waited for approval, so the call was not run"
+	}
+	t.fail(messages.FailTimeout, cause)
+}
+
+// record has the rows committed, and goes on to next unless the turn has ended meanwhile.
+func (t *turn) record(step Step, next func()) {
+	step.Usage, t.unrecorded = t.unrecorded, nil
+	step.Recorded = kit.Mailed(t.Self, func(stored []messages.Row) {
+		for _, row := range stored {
+			if row.Kind == messages.RowSummary {
+				t.input.History.Add(row)
+			} else {
+				t.input.Rows = append(t.input.Rows, row)
+			}
+		}
+		if !t.ended {
+			next()
+		}
+	})
+	t.task.Record(step)
+}
+
+func (t *turn) fail(kind messages.FailureKind, cause string) {
+	t.end(Ending{State: messages.TurnFailed, Failure: kind, Error: cause})
+}
+
+// end gives up whatever is under way, and keeps what the model had said so far.
+func (t *turn) end(ending Ending) {
+	if t.ended {
+		return
+	}
+	t.ended = true
+	t.abandon()
+	ending.Reply = cmp.Or(ending.Reply, t.hangUp())
+	ending.Rows = t.unfinishedCalls()
+	if ending.Reply != "" {
+		ending.Rows = append(ending.Rows, messages.Row{
+			Kind: messages.RowAssistant, Text: ending.Reply, Failed: ending.State != messages.TurnDone,
+		})
+	}
+	ending.Usage = t.unrecorded
+	t.task.End(ending)
+}
