@@ -1,0 +1,310 @@
+package scheduler_test
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/pippa-runtime/pippa/actors"
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/metrics"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+// rig runs the node's actors on the test's goroutine, with a clock that the test moves.
+type rig struct {
+	t        testing.TB
+	settings *messages.Settings
+	system   *kit.System
+	store    *persistence.Store
+	rules    kit.Rules
+
+	now time.Time
+	// awake is the time that timers see: it stands still while the wall clock steps.
+	awake  time.Duration
+	timers []*timer
+	ready  []func()
+
+	// model answers a request, or returns false to leave it hanging.
+	model func(messages.ModelRequest) (string, bool)
+	// drafts is the queue "herald"; nil makes it unavailable.
+	drafts map[string]string
+	// shell, if set, takes over the commands that it returns true for.
+	shell func(line string) (messages.CommandResult, bool)
+
+	requests []messages.ModelRequest
+	commands []string
+	sends    int
+	refuse   bool
+	commits  int
+	ids      int
+	// dieAfter is how many more commits reach the disk; a negative number is no limit.
+	dieAfter int
+	dead     bool
+}
+
+type timer struct {
+	at   time.Duration
+	fire func()
+}
+
+// newRig starts a node with these jobs in its file, at a time of day on 1 March 2027 UTC.
+func newRig(t testing.TB, clock string, jobs ...messages.Job) *rig {
+	t.Helper()
+	r := &rig{t: t, now: at(clock), rules: actors.DefaultRules(), drafts: map[string]string{}, dieAfter: -1}
+	r.model = func(messages.ModelRequest) (string, bool) { return receipt(messages.Success, ""), true }
+	r.settings = &messages.Settings{
+		Zone: time.UTC, BaseURL: "http://pippa.test", Jobs: jobs, MaxConcurrentRuns: 4,
+		TurnTimeout: messages.DefaultTurnTimeout, KeepOutput: messages.Duration(90 * 24 * time.Hour),
+		Models:   map[string]messages.Model{"default": {Entry: "default", Name: "fake", ContextTokens: 32000}},
+		Queues:   map[string]messages.Queue{"herald": {Name: "herald"}},
+		Channels: messages.Channels{Webhook: &messages.WebhookSettings{}},
+		Coop:     messages.CoopSettings{Tick: messages.Duration(time.Hour)},
+	}
+	var err error
+	if r.store, err = persistence.Open("store", persistence.Options{FS: vfs.NewMem(), Around: r.around}); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = r.store.Abandon() })
+	r.boot()
+	return r
+}
+
+func at(clock string) time.Time {
+	parsed, err := time.Parse(time.DateTime, "2027-03-01 "+(clock + ":00")[:8])
+	if err != nil {
+		panic(err)
+	}
+	return parsed
+}
+
+func receipt(status messages.Status, summary string) string {
+	return fmt.Sprintf(`CRON_OUTCOME: {"status": %q, "summary": %q}`, status, summary)
+}
+
+func (r *rig) around(_ *messages.Commit, write func() error) error {
+	if r.dieAfter == 0 {
+		return errors.New("the node died")
+	}
+	r.dieAfter--
+	r.commits++
+	return write()
+}
+
+// boot starts a node on what the store holds, and forgets the last one as kill -9 would.
+func (r *rig) boot() {
+	r.timers, r.ready, r.dead, r.dieAfter = nil, nil, false, -1
+	r.system = actors.Start(kit.Env{
+		Store: r.store, Dispatcher: r, Clock: r, Rules: r.rules, Metrics: metrics.New(), Log: slog.New(slog.DiscardHandler),
+		Settings: func() *messages.Settings { return r.settings },
+		Random:   func() string { r.ids++; return fmt.Sprint("id", r.ids) },
+		Stream:   func(messages.Text) {},
+		Halt:     func(error) { r.dead = true },
+		World: messages.World{
+			Model: r.callModel, Command: r.runCommand, Queue: r.readQueue, Send: r.send,
+			Briefing: func() messages.Briefing { return messages.Briefing{} },
+		},
+	})
+	r.settle()
+}
+
+func (r *rig) bootAt(clock string) {
+	r.now = at(clock)
+	r.boot()
+}
+
+func (r *rig) Schedule(run func()) { r.ready = append(r.ready, run) }
+func (r *rig) Throughput() int     { return 300 }
+func (r *rig) Now() time.Time      { return r.now }
+
+func (r *rig) After(d time.Duration, fire func()) messages.Cancel {
+	set := &timer{r.awake + d, fire}
+	place := slices.IndexFunc(r.timers, func(other *timer) bool { return other.at > set.at })
+	if place < 0 {
+		place = len(r.timers)
+	}
+	r.timers = slices.Insert(r.timers, place, set)
+	return func() { r.timers = slices.DeleteFunc(r.timers, func(other *timer) bool { return other == set }) }
+}
+
+func (r *rig) settle() {
+	for len(r.ready) > 0 {
+		run := r.ready[0]
+		r.ready = r.ready[1:]
+		run()
+	}
+}
+
+func (r *rig) pass(d time.Duration) {
+	moveTo := func(awake time.Duration) { r.now, r.awake = r.now.Add(awake-r.awake), awake }
+	end := r.awake + d
+	for len(r.timers) > 0 && r.timers[0].at <= end {
+		next := r.timers[0]
+		r.timers = r.timers[1:]
+		moveTo(next.at)
+		next.fire()
+		r.settle()
+	}
+	moveTo(end)
+}
+
+func (r *rig) until(clock string) { r.pass(at(clock).Sub(r.now)) }
+
+func (r *rig) reload(change func(*messages.Settings)) {
+	changed := *r.settings
+	changed.Jobs = slices.Clone(changed.Jobs)
+	change(&changed)
+	r.settings = &changed
+	r.system.Reconfigure()
+	r.settle()
+}
+
+func (r *rig) callModel(request messages.ModelRequest, done func(messages.ModelReply)) messages.Cancel {
+	r.requests = append(r.requests, request)
+	if text, answers := r.model(request); answers {
+		done(messages.ModelReply{Text: text})
+	}
+	return func() {}
+}
+
+// runCommand knows "false", "echo TEXT" and "sleep DURATION". Anything else succeeds in silence.
+func (r *rig) runCommand(command messages.Command, done func(messages.CommandResult)) messages.Cancel {
+	r.commands = append(r.commands, command.Line)
+	var result messages.CommandResult
+	var handled bool
+	if r.shell != nil {
+		result, handled = r.shell(command.Line)
+	}
+	switch verb, rest, _ := strings.Cut(command.Line, " "); {
+	case handled:
+	case verb == "false":
+		result.Failure = "exit status 1"
+	case verb == "echo":
+		result.Stdout = rest + "\n"
+	case verb == "sleep":
+		pause, _ := time.ParseDuration(rest)
+		stop := r.After(pause, func() { done(result) })
+		return func() {
+			stop()
+			done(messages.CommandResult{Stdout: "half done", Failure: "signal: terminated"})
+		}
+	}
+	done(result)
+	return func() {}
+}
+
+func (r *rig) readQueue(_ messages.Queue, done func(messages.Snapshot)) messages.Cancel {
+	snapshot := messages.Snapshot{Drafts: maps.Clone(r.drafts)}
+	if r.drafts == nil {
+		snapshot.Error = "connection refused"
+	}
+	done(snapshot)
+	return func() {}
+}
+
+func (r *rig) send(_ messages.Send, done func(messages.SendResult)) messages.Cancel {
+	r.sends++
+	result := messages.SendResult{Outcome: messages.SendSent}
+	if r.refuse {
+		result = messages.SendResult{Outcome: messages.SendRetry, Error: "500"}
+	}
+	done(result)
+	return func() {}
+}
+
+func try[T any](r *rig, to messages.Address, request messages.Request[T]) (value T, err error) {
+	err = errors.New("no answer")
+	request.OnReply(func(answer T, refusal error) { value, err = answer, refusal })
+	r.system.Send(to, request)
+	r.settle()
+	return value, err
+}
+
+func must[T any](r *rig, request messages.Request[T]) T {
+	r.t.Helper()
+	value, err := try(r, messages.Scheduler, request)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return value
+}
+
+func refused[T any](r *rig, request messages.Request[T], kind messages.RefusalKind, saying string) {
+	r.t.Helper()
+	if _, err := try(r, messages.Scheduler, request); messages.RefusalOf(err) != kind || !strings.Contains(err.Error(), saying) {
+		r.t.Errorf("got %v, want a refusal that is %s and says %q", err, kind, saying)
+	}
+}
+
+func (r *rig) add(job messages.Job) { r.t.Helper(); must(r, &messages.CreateJob{Job: job}) }
+
+func edit(id messages.JobID, patch string) *messages.EditJob {
+	return &messages.EditJob{ID: id, Patch: []byte(patch)}
+}
+
+// run runs a job by hand, and returns the run as it stands once nothing more can happen without time passing.
+func (r *rig) run(id messages.JobID) view.RunInfo {
+	r.t.Helper()
+	run, _ := view.Run(r.store, must(r, &messages.RunJob{ID: id}).ID)
+	return run
+}
+
+func (r *rig) runs(id messages.JobID) []view.RunInfo { return view.Runs(r.store, id, view.RunPage{}) }
+
+func (r *rig) job(id messages.JobID) view.JobInfo {
+	job, _ := view.Job(r.store, r.settings, r.now, id)
+	return job
+}
+
+// wantRuns compares a job's runs, each as its slot and how it stands, such as "08:30 failed/timeout".
+func (r *rig) wantRuns(id messages.JobID, want ...string) {
+	r.t.Helper()
+	var got []string
+	for _, run := range r.runs(id) {
+		text := strings.TrimSuffix(run.ScheduledAt.Format(time.TimeOnly), ":00") + " "
+		switch {
+		case run.Missed > 0:
+			text += fmt.Sprint("missed ", run.Missed)
+		case run.State != messages.RunDone:
+			text += string(run.State)
+		default:
+			text += strings.TrimSuffix(string(run.Status)+"/"+string(run.Failure), "/")
+		}
+		got = append(got, text)
+	}
+	if !slices.Equal(got, want) {
+		r.t.Errorf("the runs of %s are\n%q, want\n%q", id, got, want)
+	}
+}
+
+// wantOwner checks how many rows Master Chief has and how many items are open, and returns those items.
+func (r *rig) wantOwner(lines, items int) []messages.Attention {
+	r.t.Helper()
+	open := slices.Collect(persistence.OpenAttention.Scan(r.store, persistence.Range{}))
+	if rows := persistence.Rows.Count(r.store, persistence.Under(messages.Master)); rows != lines || len(open) != items {
+		r.t.Fatalf("Master Chief has %d lines and the items %+v, want %d and %d", rows, open, lines, items)
+	}
+	return open
+}
+
+func (r *rig) lastAsked() string {
+	asked := r.requests[len(r.requests)-1].Messages
+	return asked[len(asked)-1].Text
+}
+
+func command(id messages.JobID, when, line string) messages.Job {
+	return messages.Job{ID: id, Schedule: when, Command: line, Notify: messages.NotifyChief}
+}
+
+func prompt(id messages.JobID, when string) messages.Job {
+	return messages.Job{ID: id, Schedule: when, Prompt: "Look through the mail.", Notify: messages.NotifyChief}
+}
