@@ -147,9 +147,11 @@ func (d *doorway) subject(replied *gotgbot.Message) messages.Notice {
 	return messages.Notice{}
 }
 
-// awaitsAnswer reports whether a reply to the notice is for a job's next run.
+// awaitsAnswer reports whether a reply to the notice is for a job's next run. A
+// reminder has the status of a question, but nothing that could read an answer.
 func (d *doorway) awaitsAnswer(about messages.Notice) bool {
-	return about.Job != "" && about.Status == messages.Question && about.Kind != messages.NoticeReminder
+	record, exists := persistence.Jobs.Get(d.store, about.Job)
+	return exists && about.Status == messages.Question && record.Job.Action() != messages.DoRemind
 }
 
 // answerJob stores the answer before it closes the item, so a crash between the two loses nothing.
