@@ -81,8 +81,7 @@ jobs:
 	phone.SetFault(nil)
 	in.serve()
 
-	question := phone.Await("Domain: question\nIt ends on Friday.")
-	wantContains(t, question.Text, "1 or 5 years?")
+	question := phone.Await("Domain: question\n1 or 5 years?\n\nIt ends on Friday.")
 	phone.Reply(question, "Five years, please.")
 	phone.Await("The next run of Domain")
 	wantContains(t, in.run("needs"), "Nothing needs you")

@@ -17,6 +17,7 @@ const Timeout = 30 * time.Second
 const (
 	maxErrorRunes   = 400
 	maxHeadingRunes = 80
+	maxLeadRunes    = 1000
 )
 
 // Secret reads the secret that a setting names. The error says which to set.
@@ -54,6 +55,15 @@ func Body(notice messages.Notice) string {
 		return cmp.Or(notice.Summary, notice.Body)
 	}
 	return cmp.Or(notice.Body, notice.Summary)
+}
+
+// Lead is what a job needs from the owner, in plain text, unless the body says it
+// already. A question may have been asked only in the receipt, which the body lacks.
+func Lead(notice messages.Notice) string {
+	if notice.Kind != messages.NoticeResult || !notice.Status.Actionable() || strings.Contains(Body(notice), notice.Summary) {
+		return ""
+	}
+	return oneLine(notice.Summary, maxLeadRunes)
 }
 
 // Link is the address of the notice's page, or empty.

@@ -45,6 +45,9 @@ func compose(settings messages.EmailSettings, send messages.Send, baseURL string
 
 	text := attempt.Body(send.Notice)
 	page := toHTML(text)
+	if lead := attempt.Lead(send.Notice); lead != "" {
+		text, page = lead+"\n\n"+text, "<p><strong>"+html.EscapeString(lead)+"</strong></p>"+page
+	}
 	if link := attempt.Link(send.Notice, baseURL); link != "" {
 		text += "\n\nOpen in Pippa: " + link
 		page += `<p><a href="` + html.EscapeString(link) + `">Open in Pippa</a></p>`

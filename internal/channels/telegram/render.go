@@ -26,6 +26,9 @@ func render(notice messages.Notice, link string) []part {
 			page.write(heading, style{bold: true})
 			page.write("\n", style{})
 		}
+		if lead := attempt.Lead(notice); lead != "" {
+			page.write(lead+"\n\n", style{})
+		}
 		page.writeMarkdown(attempt.Body(notice))
 	}
 	parts := page.split()
