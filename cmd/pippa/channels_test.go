@@ -83,7 +83,7 @@ jobs:
 
 	question := phone.Await("Domain: question\n1 or 5 years?\n\nIt ends on Friday.")
 	phone.Reply(question, "Five years, please.")
-	phone.Await("The next run of Domain")
+	phone.Await("Domain\nNoted.")
 	wantContains(t, in.run("needs"), "Nothing needs you")
 	in.run("job", "run", "dns")
 	phone.Await("Renewed.")

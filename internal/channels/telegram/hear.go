@@ -1,7 +1,6 @@
 package telegram
 
 import (
-	"cmp"
 	"context"
 	"crypto/subtle"
 	"fmt"
@@ -114,8 +113,12 @@ func (d *doorway) speak(ctx context.Context, update gotgbot.Update) error {
 	id := fmt.Sprintf("telegram-%d-%d", d.api.Id, update.UpdateId)
 	via := &messages.Doorway{Source: messages.ViaTelegram}
 	about := d.subject(update.Message.ReplyToMessage)
-	if d.awaitsAnswer(about) {
-		return d.answerJob(ctx, update, about, messages.Note{ID: id, Job: about.Job, Text: update.Message.Text, Doorway: via})
+	if job, asked := d.asker(about); asked {
+		note := messages.Note{ID: id, Job: job.ID, Text: update.Message.Text, Doorway: via}
+		if err := d.answerJob(ctx, note, about.Attention); err != nil {
+			return err
+		}
+		return d.answer(ctx, update, noted(job))
 	}
 	_, err := kit.Request(ctx, d.node, messages.Conversations, &messages.SubmitTurn{Spec: messages.TurnSpec{
 		ID: messages.Owner.Scope(id), Conversation: messages.Master, Sender: messages.Owner, Origin: messages.FromOwner,
@@ -147,24 +150,29 @@ func (d *doorway) subject(replied *gotgbot.Message) messages.Notice {
 	return messages.Notice{}
 }
 
-// awaitsAnswer reports whether a reply to the notice is for a job's next run. A
-// reminder has the status of a question, but nothing that could read an answer.
-func (d *doorway) awaitsAnswer(about messages.Notice) bool {
+// asker returns the job whose question the notice is. A reminder has the status of a question, but asks nothing.
+func (d *doorway) asker(about messages.Notice) (messages.Job, bool) {
 	record, exists := persistence.Jobs.Get(d.store, about.Job)
-	return exists && about.Status == messages.Question && record.Job.Action() != messages.DoRemind
+	return record.Job, exists && about.Status == messages.Question && record.Job.Action() != messages.DoRemind
+}
+
+// noted promises no more than will happen.
+func noted(job messages.Job) messages.Notice {
+	notice := say("Noted. Its next run will read that.")
+	if job.Action() == messages.DoCommand {
+		notice.Body = "Kept in its conversation. It is a command, so no run will read that."
+	}
+	notice.Name = job.Title()
+	return notice
 }
 
 // answerJob stores the answer before it closes the item, so a crash between the two loses nothing.
-func (d *doorway) answerJob(ctx context.Context, update gotgbot.Update, about messages.Notice, note messages.Note) error {
-	if _, err := kit.Request(ctx, d.node, messages.Conversations, &messages.LeaveNote{Note: note}); err != nil {
-		return err
-	}
-	item, _ := persistence.Attention.Get(d.store, about.Attention)
+func (d *doorway) answerJob(ctx context.Context, note messages.Note, id messages.AttentionID) error {
+	_, err := kit.Request(ctx, d.node, messages.Conversations, &messages.LeaveNote{Note: note})
+	item, _ := persistence.Attention.Get(d.store, id)
 	// An overflow item holds other outcomes too.
-	if item.State == messages.AttentionOpen && len(item.Overflow) == 0 {
-		if _, err := kit.Request(ctx, d.node, messages.Conversations, &messages.Acknowledge{ID: item.ID}); err != nil {
-			return err
-		}
+	if err == nil && item.State == messages.AttentionOpen && len(item.Overflow) == 0 {
+		_, err = kit.Request(ctx, d.node, messages.Conversations, &messages.Acknowledge{ID: id})
 	}
-	return d.answer(ctx, update, say("Noted. The next run of "+cmp.Or(item.Name, string(about.Job))+" will read that."))
+	return err
 }
