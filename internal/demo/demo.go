@@ -1,0 +1,109 @@
+// Package demo runs a throwaway node for a newcomer to look around in. The
+// engine is the real one; the model, the workers and the sibling app are scripts.
+package demo
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/model/modeltest"
+	"github.com/pippa-runtime/pippa/internal/node"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const banner = "Demo: the engine is real, the model and the workers are scripted, and nothing is kept."
+
+//go:embed pippa.yaml
+var config string
+
+// Demo is a running demo.
+type Demo struct {
+	Node *node.Node
+	// Dir is its data directory, which [Demo.Close] removes.
+	Dir string
+
+	model   *modeltest.Server
+	log     *slog.Logger
+	dismiss context.CancelFunc
+	cast    sync.WaitGroup
+}
+
+// Start runs a demo on a free loopback port.
+func Start(ctx context.Context, log *slog.Logger) (*Demo, error) {
+	dir, err := os.MkdirTemp("", "pippa-demo-")
+	if err != nil {
+		return nil, err
+	}
+	d := &Demo{Dir: dir, log: log}
+	ctx, d.dismiss = context.WithCancel(ctx)
+	if err := d.start(ctx); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
+}
+
+func (d *Demo) start(ctx context.Context) (err error) {
+	model := &script{}
+	if d.model, err = modeltest.Start(model.reply); err != nil {
+		return err
+	}
+	d.model.Forget()
+	if err := os.WriteFile(filepath.Join(d.Dir, node.ConfigFile), []byte(config+d.model.Config()), 0o600); err != nil {
+		return err
+	}
+	if d.Node, err = node.Start(node.Options{DataDir: d.Dir, Listen: "127.0.0.1:0", Log: d.log, Banner: banner}); err != nil {
+		return err
+	}
+	model.store.Store(d.Node.Store)
+	if err := os.Mkdir(filepath.Join(d.Node.Settings().Workspace, draftsDir), 0o700); err != nil {
+		return err
+	}
+	owner := &client.Client{URL: d.Node.URL, Key: d.Node.Keys.Owner}
+	if err := addJobs(ctx, owner); err != nil {
+		return err
+	}
+	if err := d.startCoop(ctx, owner); err != nil {
+		return err
+	}
+	return d.sendBrief(ctx)
+}
+
+// as makes a key for a member of the cast, which uses the API as any app or worker would.
+func (d *Demo) as(name messages.Sender, role messages.KeyRole) (*client.Client, error) {
+	_, key, err := d.Node.Keys.Create(messages.Caller{Name: name, Role: role})
+	return &client.Client{URL: d.Node.URL, Key: key}, err
+}
+
+// sendBrief is a news app's morning job. It runs in a conversation of its own, and leaves Master Chief alone.
+func (d *Demo) sendBrief(ctx context.Context) error {
+	tidings, err := d.as("tidings", messages.RoleApp)
+	if err != nil {
+		return err
+	}
+	_, err = client.Post[messages.Turn](ctx, tidings, "/v1/ask", struct {
+		Text         string `json:"text"`
+		Automated    bool   `json:"automated"`
+		Conversation string `json:"conversation"`
+	}{briefPrompt, true, "tidings:morning-brief"})
+	return err
+}
+
+// Close stops the demo and removes all that it wrote.
+func (d *Demo) Close() error {
+	d.dismiss()
+	d.cast.Wait()
+	var err error
+	if d.Node != nil {
+		err = d.Node.Close()
+	}
+	if d.model != nil {
+		d.model.Close()
+	}
+	return errors.Join(err, os.RemoveAll(d.Dir))
+}

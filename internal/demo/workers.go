@@ -1,0 +1,148 @@
+package demo
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const (
+	// workTime is how long a worker pretends that a step takes.
+	workTime = 1500 * time.Millisecond
+
+	// blockedTitle is the item whose worker stops to ask the owner.
+	blockedTitle = "Move the photo library to the new disk"
+	finalReport  = "Done in commit `" + sampleCommit + "`. " + finalQuote + " (I am a scripted worker, and changed nothing.)"
+	finalQuote   = "All 212 tests pass."
+	sampleCommit = "4f2a9c1"
+)
+
+func (d *Demo) startCoop(ctx context.Context, owner *client.Client) error {
+	var added []messages.ItemID
+	for _, item := range []messages.NewItem{
+		{Title: "Fix the redirect after signing in", Body: "It should return to the page that was asked for, and not to `/`."},
+		{Title: blockedTitle, Body: "Keep the folder names as they are."},
+		{Title: "Add a dark theme to the recipe site"},
+		{Title: "Wipe and sell the old disk", Kind: messages.ItemTodo},
+	} {
+		if item.Kind == messages.ItemTodo {
+			item.Needs = added[1:2]
+		}
+		stored, err := client.Post[messages.Item](ctx, owner, "/v1/coop/items", item)
+		if err != nil {
+			return err
+		}
+		added = append(added, stored.ID)
+	}
+	if _, err := client.Do[messages.CoopRole](ctx, owner, http.MethodPut, "/v1/coop/chief", messages.RoleTerms{}); err != nil {
+		return err
+	}
+	for i, name := range []messages.Sender{"builder", "archivist"} {
+		if err := d.hire(ctx, name, added[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// worker is a scripted session. It claims one item, and then does what the Coop chief assigns to it.
+type worker struct {
+	api     *client.Client
+	session messages.EnrollmentID
+}
+
+func (d *Demo) hire(ctx context.Context, name messages.Sender, first messages.ItemID) error {
+	api, err := d.as(name, messages.RoleWorker)
+	if err != nil {
+		return err
+	}
+	enrollment, err := client.Post[messages.Enrollment](ctx, api, "/v1/coop/enrollments", map[string]string{"session": "scripted"})
+	if err != nil {
+		return err
+	}
+	w := worker{api, enrollment.ID}
+	binding, err := client.Post[messages.Binding](ctx, api, client.Path("/v1/coop/enrollments/%s/claim", w.session), map[string]messages.ItemID{"item_id": first})
+	if err != nil {
+		return err
+	}
+	// A refusal means that the owner took the work away, which is theirs to do.
+	attempt := func(step func() error) {
+		if err := step(); err != nil {
+			d.log.Debug("a scripted worker was turned down", "worker", name, "error", err)
+		}
+	}
+	work := func(binding messages.Binding) {
+		d.cast.Go(func() { attempt(func() error { return w.work(ctx, binding) }) })
+	}
+	work(binding)
+	d.cast.Go(func() {
+		for pause(ctx) {
+			attempt(func() error { return w.acceptDispatches(ctx, work) })
+		}
+	})
+	return nil
+}
+
+func (w worker) acceptDispatches(ctx context.Context, work func(messages.Binding)) error {
+	inbox, err := client.Get[client.List[messages.Envelope]](ctx, w.api, client.Path("/v1/coop/enrollments/%s/inbox?wait=30s", w.session))
+	for _, envelope := range inbox.Items {
+		binding, err := client.Post[messages.Binding](ctx, w.api, client.Path("/v1/coop/bindings/%s/accept", envelope.Binding),
+			map[string]int{"generation": envelope.Generation, "revision": envelope.Revision})
+		if err != nil {
+			return err
+		}
+		work(binding)
+	}
+	return err
+}
+
+func (w worker) work(ctx context.Context, binding messages.Binding) error {
+	item, err := w.read(ctx, binding.Item)
+	if err != nil {
+		return err
+	}
+	if err := w.report(ctx, binding, messages.WorkProgress, "I have read the item, and started on it."); err != nil {
+		return err
+	}
+	if item.Title == blockedTitle && !ownerReplied(item) {
+		err = w.report(ctx, binding, messages.WorkBlocked, "The new disk already has a folder called Photos. Merge into it, or keep both?")
+		for err == nil && !ownerReplied(item) && pause(ctx) {
+			item, err = w.read(ctx, binding.Item)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return w.report(ctx, binding, messages.WorkFinal, finalReport)
+}
+
+func ownerReplied(item messages.ItemDetail) bool {
+	return slices.ContainsFunc(item.Replies, func(reply messages.ItemReply) bool { return reply.Author == messages.Owner })
+}
+
+func (w worker) read(ctx context.Context, id messages.ItemID) (messages.ItemDetail, error) {
+	return client.Get[messages.ItemDetail](ctx, w.api, client.Path("/v1/coop/items/%s", id))
+}
+
+func (w worker) report(ctx context.Context, binding messages.Binding, kind messages.WorkReportKind, text string) error {
+	if !pause(ctx) {
+		return ctx.Err()
+	}
+	_, err := client.Post[messages.WorkReport](ctx, w.api, client.Path("/v1/coop/items/%s/reports", binding.Item),
+		messages.NewWorkReport{Binding: binding.ID, Generation: binding.Generation, Kind: kind, Text: text})
+	return err
+}
+
+// pause reports false if the demo ended first.
+func pause(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(workTime):
+		return true
+	}
+}
