@@ -18,7 +18,7 @@ import (
 	"github.com/pippa-runtime/pippa/internal/testenv"
 )
 
-const patience = time.Minute
+const patience = 30 * time.Second
 
 var closeBrowser = func() {}
 
