@@ -1,0 +1,194 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// maxOpen is five items from one source, and the one that holds the rest.
+const maxOpen = 6
+
+const markup = "\\[\\]()<>`*_~#|\\\\\\p{Cc}"
+
+var lineShape = regexp.MustCompile(`^[^` + markup + `]{1,80}: [^` + markup + `]{1,200} \[open\]\([^\s()]+\)$`)
+
+type attention struct {
+	items map[messages.AttentionID]messages.Attention
+	open  map[messages.Source][]messages.AttentionID
+	// tellings counts the outcomes that opened or joined an item, by source.
+	tellings map[messages.Source]int
+	// sent and taken are the actionable reports that an app tried to post, and those the node said it had.
+	sent, taken map[messages.Source]int
+	budgetLines map[string]bool
+}
+
+func newAttention() attention {
+	return attention{
+		items: map[messages.AttentionID]messages.Attention{}, open: map[messages.Source][]messages.AttentionID{},
+		tellings: map[messages.Source]int{}, sent: map[messages.Source]int{}, taken: map[messages.Source]int{},
+		budgetLines: map[string]bool{},
+	}
+}
+
+func actionable(status messages.Status) bool {
+	return slices.Contains([]messages.Status{"approval_required", "failed", "blocked", "question"}, status)
+}
+
+func eligible(job messages.Job) bool {
+	optOuts := []string{"", "null", "none", "false"}
+	return (job.App == "" || strings.EqualFold(job.App, "pippa")) && job.ChiefReport != "never" &&
+		!slices.Contains(optOuts, strings.ToLower(strings.TrimSpace(string(job.Notify))))
+}
+
+// ReportSent notes a report that an app is about to post, however often it has to try.
+func (c *Checker) ReportSent(source messages.Source, status messages.Status) {
+	if actionable(status) {
+		c.sent[source]++
+	}
+}
+
+// ReportAcknowledged checks the first answer to such a report.
+func (c *Checker) ReportAcknowledged(source messages.Source, status messages.Status) {
+	if !actionable(status) {
+		return
+	}
+	if c.taken[source]++; c.tellings[source] < c.taken[source] {
+		c.Fail(AcknowledgedSurvives, "a report from %s was acknowledged, and is neither told nor folded", source)
+	}
+}
+
+func (c *Checker) checkAttention(batch commit) {
+	opened := 0
+	for _, item := range batch.items {
+		was, known := c.items[item.ID]
+		c.items[item.ID] = item
+		if item.Count > was.Count {
+			c.checkTelling(item, item.Count-was.Count, known)
+		}
+		if !known {
+			opened++
+			c.checkShouldHaveFolded(item)
+			c.open[item.Source] = append(c.open[item.Source], item.ID)
+		}
+		if item.State != messages.AttentionOpen {
+			c.checkClosing(item, was)
+		}
+	}
+	for _, row := range batch.rows {
+		if row.Conversation != messages.Master || row.Kind != messages.RowReport {
+			continue
+		}
+		opened--
+		if !lineShape.MatchString(row.Text) {
+			c.Fail(OneLine, "row %d of Master Chief has %d bytes, and is not one plain line with one link", row.Seq, len(row.Text))
+		}
+	}
+	if opened != 0 {
+		c.Fail(ToldOnce, "one commit has %+d more new attention items than new lines in Master Chief", opened)
+	}
+	for _, record := range batch.runs {
+		if record.State == messages.RunDone {
+			c.checkRunTold(c.runs[record.ID])
+		}
+	}
+}
+
+func (c *Checker) checkTelling(item messages.Attention, times int, folded bool) {
+	c.tellings[item.Source] += times
+	switch kind, _, _ := strings.Cut(string(item.Source), ":"); {
+	case item.Source == "engine:budget":
+		if folded {
+			return
+		}
+		if c.budgetLines[item.Summary] {
+			c.Fail(ToldOnce, "the owner was told twice: %s", item.Summary)
+		}
+		c.budgetLines[item.Summary] = true
+	case kind == "job":
+		c.checkRunTelling(item, times, folded)
+	case kind == "app" && c.tellings[item.Source] > c.sent[item.Source]:
+		c.Fail(NothingElseTold, "%s sent %d actionable reports, and %d were told", item.Source, c.sent[item.Source], c.tellings[item.Source])
+	}
+}
+
+func (c *Checker) checkRunTelling(item messages.Attention, times int, folded bool) {
+	told := c.runs[item.Run]
+	switch {
+	case told == nil:
+		c.Fail(NothingElseTold, "%s reached Master Chief with no run behind it", item.Source)
+		return
+	case !eligible(told.job):
+		c.Fail(NothingElseTold, "%s of %s reached Master Chief, and that job is not eligible to report", told.ID, told.Job)
+	case !actionable(told.Status):
+		c.Fail(NothingElseTold, "%s of %s reached Master Chief with the quiet status %s", told.ID, told.Job, told.Status)
+	case folded && told.standsAlone():
+		c.Fail(ToldOnce, "%s of %s is a reminder or counts new drafts, and it folded", told.ID, told.Job)
+	}
+	if told.told += times; told.told > 1 {
+		c.Fail(ToldOnce, "%s of %s was told or folded twice", told.ID, told.Job)
+	}
+}
+
+func (c *Checker) checkRunTold(done *run) {
+	if !eligible(done.job) {
+		return
+	}
+	if actionable(done.Status) && done.told == 0 && (done.Failure != messages.FailBudget || len(c.budgetLines) == 0) {
+		c.Fail(ToldOnce, "%s of %s ended %s, and was neither told nor folded", done.ID, done.Job, done.Status)
+	}
+	if !slices.Contains([]messages.Status{"success", "noop", "empty"}, done.Status) {
+		return
+	}
+	for _, id := range c.open[messages.Source("job:"+done.Job)] {
+		item := c.items[id]
+		if cause := c.runs[item.Run]; cause != nil && c.clearable(item) && cause.decided < done.decided {
+			c.Fail(ToldOnce, "%s of %s ended %s, and left %s open as %s", done.ID, done.Job, done.Status, id, item.Status)
+		}
+	}
+}
+
+func (c *Checker) standsAlone(item messages.Attention) bool {
+	if cause := c.runs[item.Run]; cause != nil && item.Source == messages.Source("job:"+cause.Job) {
+		return cause.standsAlone()
+	}
+	return item.Standalone
+}
+
+func (c *Checker) clearable(item messages.Attention) bool {
+	return (item.Status == "failed" || item.Status == "blocked") && len(item.Overflow) == 0 && !c.standsAlone(item)
+}
+
+func (c *Checker) checkClosing(item, was messages.Attention) {
+	c.open[item.Source] = slices.DeleteFunc(c.open[item.Source], func(id messages.AttentionID) bool { return id == item.ID })
+	ownWork := strings.HasPrefix(string(item.Source), "job:")
+	if ownWork && item.State == messages.AttentionCleared && len(was.Overflow) == 0 && !c.clearable(was) {
+		c.Fail(ToldOnce, "%s (%s) cleared itself before the owner saw to it", item.ID, item.Status)
+	}
+}
+
+// checkShouldHaveFolded looks at jobs' items, whose fold keys can be worked out from their runs.
+func (c *Checker) checkShouldHaveFolded(fresh messages.Attention) {
+	cause := c.runs[fresh.Run]
+	if cause == nil || fresh.Source != messages.Source("job:"+cause.Job) || cause.standsAlone() {
+		return
+	}
+	foldable := 1
+	for _, id := range c.open[fresh.Source] {
+		item := c.items[id]
+		earlier := c.runs[item.Run]
+		if earlier == nil || earlier.standsAlone() {
+			continue
+		}
+		foldable++
+		if len(item.Overflow) == 0 && earlier.Status == cause.Status && earlier.matter() == cause.matter() {
+			c.Fail(ToldOnce, "%s of %s got a line of its own while %s was open about the same thing", cause.ID, cause.Job, id)
+			return
+		}
+	}
+	if foldable > maxOpen {
+		c.Fail(ToldOnce, "%s has %d open items, each with a line", fresh.Source, foldable)
+	}
+}

@@ -1,0 +1,184 @@
+package check
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// PartialText marks what the fake model says before its reply is cut, so that it can be followed.
+const PartialText = "and then the reply broke o"
+
+// bytesPerToken is generous: a request that is too long by this count is too long by any.
+const bytesPerToken = 6
+
+func holdsPartialText(text string) bool { return strings.Contains(text, PartialText) }
+
+type calls struct {
+	executed  map[string]bool
+	approvals map[messages.AttentionID]messages.Approval
+	// approved holds the shell commands that the owner allowed: how often, or for good.
+	approved map[string]int
+	granted  map[string]bool
+	usage    map[messages.Day]map[string]int
+}
+
+func newCalls() calls {
+	return calls{
+		executed: map[string]bool{}, approvals: map[messages.AttentionID]messages.Approval{},
+		approved: map[string]int{}, granted: map[string]bool{}, usage: map[messages.Day]map[string]int{},
+	}
+}
+
+// ModelCalled checks a request as it leaves the node.
+func (c *Checker) ModelCalled(request messages.ModelRequest) {
+	caller := c.turns[request.Turn]
+	switch {
+	case caller == nil || caller.life == 0:
+		c.Fail(NoIdleModelCall, "%s called the model outside any turn that has started", request.Conversation)
+		return
+	case caller.life != c.lives:
+		c.Fail(TurnRunsOnce, "turn %s started before a restart, and called the model after it", caller.ID)
+	}
+	if problem := malformed(request); problem != "" {
+		c.Fail(WellFormedRequests, "a request of turn %s %s", caller.ID, problem)
+	}
+	for _, tool := range request.Tools {
+		if !c.mayUse(caller, tool.Name) {
+			c.Fail(ToolsFenced, "the %s turn %s was offered %q", caller.Origin, caller.ID, tool.Name)
+		}
+	}
+	c.checkBudget(caller)
+	if run := c.runs[caller.Run]; run != nil && caller.Origin == messages.FromJob && request.Purpose == messages.ForAnswer {
+		if asked := strings.Contains(request.System, receiptMarker); asked != eligible(run.job) {
+			c.Fail(WellFormedRequests, "%s is eligible: %t, and was asked for a receipt: %t", run.ID, !asked, asked)
+		}
+	}
+}
+
+func malformed(request messages.ModelRequest) string {
+	if strings.TrimSpace(request.System) == "" {
+		return "has no system message"
+	}
+	size, last := len(request.System), messages.SpeakerAssistant
+	var owed []messages.ToolCall
+	for i, message := range request.Messages {
+		size += len(message.Text)
+		if problem := misplaced(message, last, owed); problem != "" {
+			return fmt.Sprintf("has %s at message %d", problem, i+1)
+		}
+		if last = message.Speaker; last == messages.SpeakerTool {
+			owed = owed[1:]
+		} else {
+			owed = message.Calls
+		}
+	}
+	switch {
+	case last == messages.SpeakerAssistant || len(owed) > 0:
+		return "does not end with something to answer"
+	case size/bytesPerToken > request.Model.ContextTokens:
+		return fmt.Sprintf("has %d bytes, for a window of %d tokens", size, request.Model.ContextTokens)
+	default:
+		return ""
+	}
+}
+
+func misplaced(message messages.ModelMessage, last messages.Speaker, owed []messages.ToolCall) string {
+	switch isResult := message.Speaker == messages.SpeakerTool; {
+	case strings.TrimSpace(message.Text) == "" && len(message.Calls) == 0:
+		return "an empty message"
+	case isResult && (len(owed) == 0 || owed[0].ID != message.CallID):
+		return "a tool result away from its call"
+	case !isResult && len(owed) > 0:
+		return "a tool call with no result"
+	case !isResult && message.Speaker == last:
+		return "two neighbours with one role"
+	case message.Speaker == messages.SpeakerAssistant && holdsPartialText(message.Text):
+		return "a failed reply as something the model said"
+	default:
+		return ""
+	}
+}
+
+func (c *Checker) noteUsage(usage messages.Usage) {
+	if !usage.Background {
+		return
+	}
+	if c.usage[usage.Day] == nil {
+		c.usage[usage.Day] = map[string]int{}
+	}
+	c.usage[usage.Day][string(usage.Conversation)+" "+usage.Model] = usage.Input + usage.Output
+}
+
+func (c *Checker) checkBudget(caller *turn) {
+	settings := c.settings()
+	budget := settings.BackgroundTokensPerDay
+	if caller.Origin == messages.FromOwner || budget == nil {
+		return
+	}
+	spent := 0
+	for _, tokens := range c.usage[settings.DayOf(c.kernel.Now())] {
+		spent += tokens
+	}
+	if spent >= *budget {
+		c.Fail(BudgetHolds, "turn %s called the model with %d of the day's %d tokens spent", caller.ID, spent, *budget)
+	}
+}
+
+func (c *Checker) mayUse(user *turn, tool string) bool {
+	reads := slices.Contains([]string{messages.ToolRead, messages.ToolSearch, messages.ToolStatus}, tool)
+	switch user.Origin {
+	case messages.FromOwner:
+		return true
+	case messages.FromWake:
+		return reads
+	case messages.FromJob:
+		owners := slices.Contains([]string{messages.ToolSchedule, messages.ToolCoop, messages.ToolShell}, tool)
+		run := c.runs[user.Run]
+		return reads || !owners && run != nil && slices.Contains(run.job.Tools, tool)
+	default:
+		return false
+	}
+}
+
+// Approved notes that the owner is about to allow a call that waits.
+func (c *Checker) Approved(id messages.AttentionID, always bool) {
+	command := shellCommand(c.approvals[id].Arguments)
+	c.approved[command]++
+	c.granted[command] = c.granted[command] || always
+}
+
+func shellCommand(arguments string) string {
+	var call struct {
+		Command string `json:"command"`
+	}
+	if json.Unmarshal([]byte(arguments), &call) != nil {
+		return arguments
+	}
+	return call.Command
+}
+
+// ToolCalled checks a tool call as it reaches the world.
+func (c *Checker) ToolCalled(request messages.ToolRequest) {
+	caller, call := c.turns[request.Turn], request.Call
+	if caller == nil || caller.toolCalls[call.ID] == "" {
+		c.Fail(ToolRunsOnce, "%q ran for turn %s before its call was on disk", call.Name, request.Turn)
+		return
+	}
+	key := string(request.Turn) + " " + call.ID
+	if c.executed[key] {
+		c.Fail(ToolRunsOnce, "call %s of turn %s ran twice", call.ID, request.Turn)
+	}
+	c.executed[key] = true
+	if !c.mayUse(caller, call.Name) {
+		c.Fail(ToolsFenced, "the %s turn %s ran %q", caller.Origin, caller.ID, call.Name)
+	}
+	if command := shellCommand(call.Arguments); call.Name == messages.ToolShell && !c.granted[command] {
+		if c.approved[command]--; c.approved[command] < 0 {
+			c.Fail(ToolsFenced, "turn %s ran the shell command %q, which the owner did not approve", caller.ID, command)
+		}
+	}
+}

@@ -1,0 +1,215 @@
+// Package check holds the invariants. It sees only what crosses the node's
+// boundary (commits, calls and answers), keeps its own books, and imports none
+// of the rules that it judges.
+package check
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+	"github.com/pippa-runtime/pippa/sim/internal/kernel"
+)
+
+// Invariant names something that must always hold.
+type Invariant string
+
+// The invariants.
+const (
+	OneTurnAtATime       Invariant = "one-turn-at-a-time"
+	TurnRunsOnce         Invariant = "turn-runs-once"
+	GaplessRows          Invariant = "gapless-rows"
+	AcknowledgedSurvives Invariant = "acknowledged-survives"
+	NoAutomatedTurn      Invariant = "no-automated-turn-in-master"
+	NoIdleModelCall      Invariant = "model-called-only-for-turns"
+	WellFormedRequests   Invariant = "well-formed-requests"
+	ToolsFenced          Invariant = "tools-fenced"
+	ToolRunsOnce         Invariant = "tool-runs-once"
+	BudgetHolds          Invariant = "budget-holds"
+
+	ToldOnce        Invariant = "told-exactly-once"
+	NothingElseTold Invariant = "nothing-else-told"
+	OneLine         Invariant = "one-line"
+	TrueOutcome     Invariant = "true-outcome"
+	SlotOnce        Invariant = "no-slot-twice"
+	SlotsAccounted  Invariant = "every-slot-accounted"
+	RunsBounded     Invariant = "runs-bounded"
+
+	WakeOnce          Invariant = "no-wake-twice"
+	NoStaleDecision   Invariant = "no-stale-decision"
+	CloseOnEvidence   Invariant = "no-close-without-evidence"
+	HeldHasObligation Invariant = "held-has-obligation"
+	OneHolder         Invariant = "one-holder"
+	ReviewsBounded    Invariant = "reviews-bounded"
+
+	DeliveredOnce Invariant = "delivered-once"
+	ChannelPace   Invariant = "channel-pace"
+
+	Settles     Invariant = "settles"
+	NodeHealthy Invariant = "node-healthy"
+	Expected    Invariant = "expectation"
+)
+
+// Violation is an invariant that broke, as it first did.
+type Violation struct {
+	Invariant Invariant `json:"invariant"`
+	Detail    string    `json:"detail"`
+	At        time.Time `json:"at"`
+	// Count is how often it broke in all.
+	Count int `json:"count"`
+}
+
+// Checker judges one run.
+type Checker struct {
+	kernel     *kernel.Kernel
+	settings   func() *messages.Settings
+	violations []Violation
+
+	// commits and lives number the commits and the node's starts.
+	commits, lives int
+	// upsets counts deaths and panics, after which the node may not know what it had in hand.
+	upsets int
+	// steadySince is when the node last started, woke, or had its clock or config changed.
+	steadySince time.Duration
+	// setAside means that work was dropped on purpose, so that not all can settle.
+	setAside  bool
+	handovers map[uint64]int
+
+	conversations
+	calls
+	attention
+	scheduler
+	ledger
+	outbox
+}
+
+// New returns a checker for a node with an empty store.
+func New(k *kernel.Kernel, settings func() *messages.Settings) *Checker {
+	return &Checker{
+		kernel: k, settings: settings, handovers: map[uint64]int{},
+		conversations: newConversations(), calls: newCalls(), attention: newAttention(),
+		scheduler: newScheduler(), ledger: newLedger(), outbox: newOutbox(),
+	}
+}
+
+// Violations lists what has broken so far.
+func (c *Checker) Violations() []Violation { return c.violations }
+
+// Fail records a violation. Each failed expectation is one of its own.
+func (c *Checker) Fail(invariant Invariant, format string, args ...any) {
+	violation := Violation{Invariant: invariant, Detail: fmt.Sprintf(format, args...), At: c.kernel.Now(), Count: 1}
+	c.kernel.Record("violation", violation)
+	for i := range c.violations {
+		if c.violations[i].Invariant == invariant && invariant != Expected {
+			c.violations[i].Count++
+			return
+		}
+	}
+	c.violations = append(c.violations, violation)
+}
+
+// Broke records a failure of the node that no fault explains.
+func (c *Checker) Broke(problem string) { c.Fail(NodeHealthy, "%s", problem) }
+
+// Disturbed notes that the node cannot be expected to keep up until d has passed.
+func (c *Checker) Disturbed(d time.Duration) {
+	c.steadySince = max(c.steadySince, c.kernel.Elapsed()+d)
+}
+
+// Upset notes that the node died or that one of its actors panicked.
+func (c *Checker) Upset() {
+	c.upsets++
+	c.Disturbed(0)
+}
+
+// Booted compares what came off the disk with what was committed.
+func (c *Checker) Booted(store persistence.Reader) {
+	c.lives++
+	c.Disturbed(0)
+	all, rows := persistence.Range{}, 0
+	for _, last := range c.lastRow {
+		rows += int(last)
+	}
+	for _, kept := range []struct {
+		what        string
+		found, want int
+	}{
+		{"rows", persistence.Rows.Count(store, all), rows},
+		{"turns", persistence.Turns.Count(store, all), len(c.turns)},
+		{"live turns", persistence.LiveTurns.Count(store, all), len(c.liveTurns)},
+		{"runs", persistence.Runs.Count(store, all), len(c.runs)},
+		{"attention items", persistence.Attention.Count(store, all), len(c.items)},
+		{"Coop items", persistence.Items.Count(store, all), len(c.work)},
+		{"hand-overs", persistence.Handovers.Count(store, all), len(c.handovers)},
+	} {
+		if kept.found != kept.want {
+			c.Fail(AcknowledgedSurvives, "%d %s were committed, and the disk has %d after a restart", kept.want, kept.what, kept.found)
+		}
+	}
+}
+
+// commit is one batch, sorted by kind of record.
+type commit struct {
+	rows        []messages.Row
+	turns       []messages.Turn
+	items       []messages.Attention
+	runs        []messages.Run
+	handed      []messages.Handover
+	taken       []messages.Handover
+	deliveries  []messages.Delivery
+	coopChanges []messages.Change
+}
+
+// Committed checks a batch that reached the disk.
+func (c *Checker) Committed(changes []messages.Change) {
+	c.commits++
+	var batch commit
+	for _, change := range changes {
+		c.sort(&batch, change)
+	}
+	c.checkTurns(batch.turns)
+	c.checkRows(batch.rows)
+	c.checkRuns(batch.runs)
+	c.checkLedger(batch.coopChanges, batch.handed)
+	c.checkAttention(batch)
+	c.checkDeliveries(batch)
+}
+
+func (c *Checker) sort(batch *commit, change messages.Change) {
+	switch record := change.Record.(type) {
+	case messages.Row:
+		if change.Deleted {
+			c.Fail(GaplessRows, "row %d of %s was removed", record.Seq, record.Conversation)
+		}
+		batch.rows = append(batch.rows, record)
+	case messages.Turn:
+		batch.turns = append(batch.turns, record)
+	case messages.Attention:
+		batch.items = append(batch.items, record)
+	case messages.Run:
+		batch.runs = append(batch.runs, record)
+	case messages.JobRecord:
+		c.checkJob(record, change.Deleted)
+	case messages.Usage:
+		c.noteUsage(record)
+	case messages.Approval:
+		c.approvals[record.ID] = record
+	case messages.Delivery:
+		if !change.Deleted {
+			batch.deliveries = append(batch.deliveries, record)
+		}
+	case messages.SetAside:
+		c.setAside = true
+	case messages.Handover:
+		if change.Deleted {
+			delete(c.handovers, record.Serial)
+			batch.taken = append(batch.taken, record)
+		} else if record.Panics == 0 {
+			c.handovers[record.Serial] = c.commits
+			batch.handed = append(batch.handed, record)
+		}
+	default:
+		batch.coopChanges = append(batch.coopChanges, change)
+	}
+}

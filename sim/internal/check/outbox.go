@@ -1,0 +1,128 @@
+package check
+
+import (
+	"slices"
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type outbox struct {
+	deliveries map[messages.DeliveryID]*delivery
+	unended    []*delivery
+	// heldUntil is how long each channel asked to be left alone, and in which upset it asked.
+	heldUntil map[messages.Channel]hold
+}
+
+type hold struct {
+	until  time.Duration
+	steady time.Duration
+	upsets int
+}
+
+type delivery struct {
+	messages.Delivery
+	born int
+	// arrivals counts how often each part reached the owner.
+	arrivals map[int]int
+	// confirmed is how many parts the node has been told arrived, and upsets when it last was.
+	confirmed, upsets int
+}
+
+func newOutbox() outbox {
+	return outbox{deliveries: map[messages.DeliveryID]*delivery{}, heldUntil: map[messages.Channel]hold{}}
+}
+
+func (c *Checker) checkDeliveries(batch commit) {
+	owed := 0
+	for _, handover := range batch.taken {
+		if handover.Notice != nil {
+			owed++
+		}
+	}
+	for _, record := range batch.deliveries {
+		known := c.deliveries[record.ID]
+		if known == nil {
+			known = &delivery{born: c.commits, arrivals: map[int]int{}}
+			c.deliveries[record.ID], c.unended = known, append(c.unended, known)
+			c.checkNewDelivery(record.Notice)
+			if record.Notice.Kind != messages.NoticeMention {
+				owed--
+			}
+		}
+		known.Delivery = record
+		if record.State == messages.DeliverySent && (len(known.arrivals) == 0 || len(known.arrivals) < record.Parts) {
+			c.Fail(DeliveredOnce, "%s is marked sent, and %d of its parts arrived", record.ID, len(known.arrivals))
+		}
+		if record.State == messages.DeliveryUndeliverable && record.Error == "" {
+			c.Fail(DeliveredOnce, "%s is undeliverable, and does not say why", record.ID)
+		}
+		if record.Ended() {
+			c.unended = slices.DeleteFunc(c.unended, func(d *delivery) bool { return d == known })
+		}
+	}
+	if owed != 0 && !c.setAside {
+		c.Fail(DeliveredOnce, "the courier took %+d more notices than it put in the outbox", owed)
+	}
+}
+
+func (c *Checker) checkNewDelivery(notice messages.Notice) {
+	cause := c.runs[notice.Run]
+	if cause == nil || notice.Kind == messages.NoticeAnswer || notice.Kind == messages.NoticeApproval || notice.Kind == messages.NoticeMention {
+		return
+	}
+	if slices.Contains(cause.notified, notice.Channel) && cause.Failure != messages.FailBudget {
+		c.Fail(DeliveredOnce, "%s of %s sends two messages by %s", cause.ID, cause.Job, notice.Channel)
+	}
+	cause.notified = append(cause.notified, notice.Channel)
+}
+
+// SendStarted checks an attempt as it reaches a channel, and notes whether it will arrive.
+func (c *Checker) SendStarted(send messages.Send, arrives bool) {
+	message := c.deliveries[send.ID]
+	if message == nil || message.State != messages.DeliverySending {
+		c.Fail(DeliveredOnce, "%s went out before the attempt was on disk", send.ID)
+		return
+	}
+	switch {
+	case send.Part > 0 && message.arrivals[send.Part-1] == 0:
+		c.Fail(DeliveredOnce, "part %d of %s went out before the one ahead of it arrived", send.Part+1, send.ID)
+	case send.Part < message.confirmed && (message.upsets == c.upsets || send.Part+1 < message.confirmed):
+		c.Fail(DeliveredOnce, "part %d of %s went out again, and the node knew that it had arrived", send.Part+1, send.ID)
+	case message.arrivals[send.Part] >= messages.MaxUncertainSends:
+		c.Fail(DeliveredOnce, "part %d of %s has arrived %d times, and went out again", send.Part+1, send.ID, messages.MaxUncertainSends)
+	}
+	if arrives {
+		message.arrivals[send.Part]++
+	}
+	c.checkPace(send)
+}
+
+func (c *Checker) checkPace(send messages.Send) {
+	held := c.heldUntil[send.Notice.Channel]
+	if c.kernel.Elapsed() < held.until && held.upsets == c.upsets && held.steady == c.steadySince {
+		c.Fail(ChannelPace, "%s went out while %s had asked to be left alone", send.ID, send.Notice.Channel)
+	}
+	urgent := []messages.NoticeKind{messages.NoticeAnswer, messages.NoticeApproval, messages.NoticeReminder}
+	settings := c.settings()
+	quiet := settings.Channels.QuietHours
+	if quiet == nil || slices.Contains(urgent, send.Notice.Kind) || send.Part > 0 {
+		return
+	}
+	const minutesInDay = 24 * 60
+	now := c.kernel.Now().In(settings.Zone)
+	into := (now.Hour()*60 + now.Minute() - quiet.From + minutesInDay) % minutesInDay
+	if into < (quiet.Until-quiet.From+minutesInDay)%minutesInDay {
+		c.Fail(ChannelPace, "%s, a %s, went out in quiet hours", send.ID, send.Notice.Kind)
+	}
+}
+
+// SendEnded notes the result that the node is given.
+func (c *Checker) SendEnded(send messages.Send, result messages.SendResult) {
+	if message := c.deliveries[send.ID]; message != nil && result.Outcome == messages.SendSent {
+		message.confirmed, message.upsets = send.Part+1, c.upsets
+	}
+	if result.RetryAfter > 0 {
+		c.heldUntil[send.Notice.Channel] = hold{c.kernel.Elapsed() + result.RetryAfter, c.steadySince, c.upsets}
+	}
+}

@@ -1,0 +1,195 @@
+// Package script is the scenario file: what it can say, how it is read and
+// checked, and how it is written back.
+package script
+
+import (
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/config"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// File is a scenario as it is written. A field's key is its name in snake_case.
+type File struct {
+	About    string
+	Incident Incident
+	// Seed is the one to use when the command line gives none.
+	Seed  *uint64
+	Start Moment
+	Lasts messages.Duration
+	// Config is what would be in pippa.yaml.
+	Config config.Node
+
+	Model    []Script
+	Commands []Script
+	Tools    []Script
+	Channels []Script
+	Workers  []Worker
+	Steps    []Step
+	Expect   config.Node
+}
+
+// Scenario is a file that has been checked, with its steps laid out in time.
+type Scenario struct {
+	File
+	Name string
+	// Source is the file's YAML, and Path is what errors call the file.
+	Source config.Node
+	Path   string
+
+	Begins   time.Time
+	Settings *messages.Settings
+	Warnings []string
+	Cues     []Cue
+}
+
+// Cue is one occurrence of a step.
+type Cue struct {
+	*Step
+	After time.Duration
+	// Number counts the step's occurrences from 1.
+	Number int
+	// Settings is the new config, if the step edits the file.
+	Settings *messages.Settings
+}
+
+// Line is where in the file a value starts.
+type Line int
+
+// Moment is a time since the start, a time of day, or a date and time in the config's zone.
+type Moment struct {
+	Line Line
+	text string
+}
+
+// Script is how a fake answers one kind of call: with each answer in turn, and then from the first again.
+type Script struct {
+	Line Line
+	// For is a job, conversation, command line, tool or channel. Empty means any.
+	For string
+	// When is text that the newest message, the tool's arguments or the notice must hold.
+	When string
+	// Parts is how many parts a channel cuts each message into.
+	Parts   int
+	Answers []Answer
+}
+
+// ForSummaries is the [Script.For] of the model's calls that condense older rows.
+const ForSummaries = "summaries"
+
+// Answer is one reply of the model, a command, a tool or a channel. In its
+// text and summary, {n} is the number of the call.
+type Answer struct {
+	Line Line
+	Text string
+	// Tokens pads the text to about this size.
+	Tokens int
+
+	// Receipt, Summary and Key make a CRON_OUTCOME line at the end.
+	Receipt messages.Status
+	Summary string
+	Key     string
+
+	// Tool and Arguments make the model call a tool.
+	Tool      string
+	Arguments string
+	// Decides is how the model answers a wake.
+	Decides Judgement
+	Exit    int
+
+	// Drafts names a queue that gains a draft, and Revises one whose oldest draft changes.
+	Drafts  string
+	Revises string
+
+	Takes messages.Duration
+	Fault Fault
+	// Times is how many calls in a row get this answer.
+	Times int
+}
+
+// Worker is a Coop worker.
+type Worker struct {
+	Line  Line
+	Name  messages.Sender
+	Style Style
+	// Joins is when it first calls, Polls how often it calls, and Takes how long an item takes it.
+	Joins, Polls, Takes messages.Duration
+}
+
+// Step is something that the owner, an app or a fault does. It has exactly one action.
+type Step struct {
+	Line  Line
+	At    Moment
+	Every messages.Duration
+	// Times bounds the repeats, which otherwise go on to the end.
+	Times int
+
+	Action
+
+	// In is the conversation that Say speaks in, and Via its doorway.
+	In  messages.ConversationID
+	Via string
+	// Tokens pads what Say says to about this size.
+	Tokens int
+	// Twice sends a Say, Ask or Report again with the same id, a minute later.
+	Twice bool
+
+	// For is how long a fault lasts, or how far the clock steps.
+	For messages.Duration
+	// On and Skip aim a fault that waits for a commit or an actor.
+	On   string
+	Skip int
+}
+
+// Action is what a step does. Exactly one field is set.
+type Action struct {
+	Say     string
+	Ask     *Ask
+	Report  *Report
+	Ack     Acked
+	Approve Approval
+	Answer  *JobAnswer
+	// Cancel ends the running turn of a conversation.
+	Cancel messages.ConversationID
+
+	AddJob     config.Node
+	EditJob    config.Node
+	RemoveJob  messages.JobID
+	RunJob     messages.JobID
+	CancelRun  messages.JobID
+	EditConfig config.Node
+	// Draft adds a draft to a queue, from outside any run.
+	Draft string
+
+	BindChief   *messages.RoleTerms
+	AddItem     *messages.NewItem
+	EditItem    messages.ItemID
+	ReplyToItem messages.ItemID
+	ReleaseItem messages.ItemID
+
+	Fault Fault
+}
+
+// Ask is a sibling app's payload at the Ask door.
+type Ask struct {
+	App            messages.Sender
+	SpeaksForOwner bool
+	Text           string
+	Automated      bool
+	Conversation   messages.ConversationID
+}
+
+// Report is a sibling app's payload at the report door.
+type Report struct {
+	App     messages.Sender
+	Name    string
+	Status  messages.Status
+	Summary string
+	Key     string
+}
+
+// JobAnswer is the owner's answer to a job's question.
+type JobAnswer struct {
+	Job  messages.JobID
+	Text string
+}

@@ -1,0 +1,171 @@
+package script
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Fault is a way for the world to go wrong.
+type Fault string
+
+// Faults of the machine.
+const (
+	Crash             Fault = "crash"
+	Stop              Fault = "stop"
+	CrashBeforeCommit Fault = "crash_before_commit"
+	CrashAfterCommit  Fault = "crash_after_commit"
+	FailedCommit      Fault = "failed_commit"
+	Panic             Fault = "panic"
+	SlowActors        Fault = "slow_actors"
+	ClockForward      Fault = "clock_forward"
+	ClockBack         Fault = "clock_back"
+	Sleep             Fault = "sleep"
+)
+
+// Faults of the model.
+const (
+	ModelError    Fault = "model_error"
+	ModelRefusal  Fault = "model_refusal"
+	ModelHang     Fault = "model_hang"
+	ModelCut      Fault = "model_cut"
+	ModelNull     Fault = "model_null"
+	ModelOverflow Fault = "model_overflow"
+	ModelLie      Fault = "model_lie"
+)
+
+// Faults of wakes and queues.
+const (
+	WakeRequestLost  Fault = "wake_request_lost"
+	WakeResponseLost Fault = "wake_response_lost"
+	WakeRepeated     Fault = "wake_repeated"
+	RebindDuringWake Fault = "rebind_during_wake"
+	EditDuringWake   Fault = "edit_during_wake"
+	ReplyDuringWake  Fault = "reply_during_wake"
+	QueueOutage      Fault = "queue_outage"
+)
+
+// Faults of channels.
+const (
+	ChannelDown      Fault = "channel_down"
+	ChannelError     Fault = "channel_error"
+	ChannelUncertain Fault = "channel_uncertain"
+	ChannelRefusal   Fault = "channel_refusal"
+	ChannelRateLimit Fault = "channel_rate_limit"
+)
+
+// Faults that are counted when a worker or a step brings them about.
+const (
+	StaleWorker     Fault = "stale_worker"
+	ConfigEdit      Fault = "config_edit"
+	RepeatedRequest Fault = "repeated_request"
+)
+
+// The faults that a step can name, by what they strike.
+var (
+	CommitFaults = []Fault{CrashBeforeCommit, CrashAfterCommit, FailedCommit}
+	ModelFaults  = []Fault{ModelError, ModelRefusal, ModelHang, ModelCut, ModelNull, ModelOverflow, ModelLie}
+	WakeFaults   = []Fault{
+		WakeRequestLost, WakeResponseLost, WakeRepeated, RebindDuringWake, EditDuringWake, ReplyDuringWake,
+	}
+	ChannelFaults = []Fault{ChannelDown, ChannelError, ChannelUncertain, ChannelRefusal, ChannelRateLimit}
+	StepFaults    = slices.Concat(
+		[]Fault{Crash, Stop, Panic, SlowActors, ClockForward, ClockBack, Sleep, QueueOutage},
+		CommitFaults, ModelFaults, WakeFaults, ChannelFaults,
+	)
+)
+
+// Incident names a faulty rule of the past.
+type Incident string
+
+// The incidents.
+const (
+	MorningBrief    Incident = "morning-brief"
+	NullNotifyFlood Incident = "null-notify-flood"
+	FullBodyFlood   Incident = "full-body-flood"
+	ReviewOnlyChief Incident = "review-only-chief"
+)
+
+// Style is how a worker behaves.
+type Style string
+
+// The styles.
+const (
+	// Diligent claims work, reports progress and finishes. It is the default.
+	Diligent Style = "diligent"
+	// Waits is diligent, but takes only what it is assigned.
+	Waits Style = "waits"
+	// Blocks says that it is blocked on the owner, again and again.
+	Blocks Style = "blocks"
+	// Vanishes claims one item and never calls again.
+	Vanishes Style = "vanishes"
+	// Stale says nothing while it works, and then reports whether or not it still holds the item.
+	Stale Style = "stale"
+	// Legacy takes work with no binding, and finishes once it is adopted.
+	Legacy Style = "legacy"
+	// Deaf stays enrolled and never reads its inbox.
+	Deaf Style = "deaf"
+)
+
+// Styles lists them all.
+var Styles = []Style{Diligent, Waits, Blocks, Vanishes, Stale, Legacy, Deaf}
+
+// Judgement is how the model answers a wake.
+type Judgement string
+
+// The judgements.
+const (
+	// Soundly does the best that its authority allows. It is the default.
+	Soundly Judgement = "soundly"
+	// Defers puts everything off.
+	Defers Judgement = "defers"
+	// Anyhow picks among all the actions, fitting or not.
+	Anyhow Judgement = "anyhow"
+)
+
+// Acked is which open attention items the owner acknowledges.
+type Acked string
+
+// The values of ack.
+const (
+	AckAll    Acked = "all"
+	AckOldest Acked = "oldest"
+)
+
+// Approval is the owner's answer to the tool calls that wait.
+type Approval string
+
+// The values of approve.
+const (
+	ApproveOnce   Approval = "once"
+	ApproveAlways Approval = "always"
+	Decline       Approval = "decline"
+)
+
+// Claims are the statuses that a worker or an app may give.
+var Claims = []messages.Status{
+	messages.ApprovalRequired, messages.Failed, messages.Blocked, messages.Question,
+	messages.Success, messages.Noop, messages.Skipped, messages.Empty,
+}
+
+// vocabulary lists the legal values of each type that has a fixed set.
+var vocabulary = map[reflect.Type][]string{
+	reflect.TypeFor[Fault]():             words(StepFaults...),
+	reflect.TypeFor[Incident]():          words(MorningBrief, NullNotifyFlood, FullBodyFlood, ReviewOnlyChief),
+	reflect.TypeFor[Style]():             words(Styles...),
+	reflect.TypeFor[Judgement]():         words(Soundly, Defers, Anyhow),
+	reflect.TypeFor[Acked]():             words(AckAll, AckOldest),
+	reflect.TypeFor[Approval]():          words(ApproveOnce, ApproveAlways, Decline),
+	reflect.TypeFor[messages.Status]():   words(Claims...),
+	reflect.TypeFor[messages.Action]():   words(messages.AllActions()...),
+	reflect.TypeFor[messages.ItemKind](): words(messages.ItemTask, messages.ItemTodo),
+}
+
+func words[T ~string](values ...T) []string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = string(value)
+	}
+	return texts
+}

@@ -1,0 +1,78 @@
+package world
+
+import (
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+	"github.com/pippa-runtime/pippa/sim/internal/kernel"
+	"github.com/pippa-runtime/pippa/sim/internal/script"
+)
+
+func (w *World) actOnCoop(cue script.Cue) {
+	switch {
+	case cue.BindChief != nil:
+		w.bind(*cue.BindChief)
+	case cue.AddItem != nil:
+		item := *cue.AddItem
+		item.Title = numbered(item.Title, cue.Number)
+		insist(w, messages.Ledger,
+			func() messages.Request[messages.Item] { return &messages.AddItem{By: messages.Owner, Item: item} },
+			w.check.ItemAcknowledged)
+	case cue.EditItem != "":
+		w.editItem(cue.EditItem)
+	case cue.ReplyToItem != "":
+		w.replyTo(cue.ReplyToItem)
+	case cue.ReleaseItem != "":
+		w.release(cue.ReleaseItem)
+	}
+}
+
+func (w *World) bind(terms messages.RoleTerms) {
+	insist(w, messages.Ledger, func() messages.Request[messages.CoopRole] { return &messages.BindRole{Terms: terms} }, nil)
+}
+
+func (w *World) editItem(id messages.ItemID) {
+	patch := messages.ItemPatch{Body: new("There is one more thing to do: number " + w.next() + ".")}
+	insist(w, messages.Ledger, func() messages.Request[messages.Item] { return &messages.EditItem{ID: id, Patch: patch} }, nil)
+}
+
+func (w *World) replyTo(id messages.ItemID) {
+	insist(w, messages.Ledger, func() messages.Request[messages.ItemReply] {
+		return &messages.ReplyToItem{By: messages.Owner, Item: id, Text: "Please look at the edge cases too."}
+	}, nil)
+}
+
+func (w *World) release(id messages.ItemID) {
+	w.look(func(store persistence.Reader) {
+		item, _ := persistence.Items.Get(store, id)
+		release := messages.Decision{Item: id, Action: messages.ActionRelease, Reason: "The owner wants a fresh start."}
+		if item.BindingID != "" {
+			release.Binding, release.Generation = item.BindingID, item.Generation
+		}
+		insist(w, messages.Ledger, func() messages.Request[[]messages.CoopEvent] {
+			return &messages.Decide{Decisions: []messages.Decision{release}}
+		}, nil)
+	})
+}
+
+// meddle has the owner change something while a wake is under way. Each such fault strikes one wake.
+func (w *World) meddle(wake messages.WakeRequest) {
+	fault := w.strike("", script.RebindDuringWake, script.EditDuringWake, script.ReplyDuringWake)
+	if fault == "" {
+		return
+	}
+	delete(w.faultsUntil, fault)
+	w.kernel.Outside(w.delay(0)/4, func() {
+		w.look(func(store persistence.Reader) {
+			role, _ := persistence.CoopRole.Get(store)
+			obligation, owed := persistence.Obligations.Get(store, kernel.Pick(w.whims, wake.Obligations...))
+			switch {
+			case fault == script.RebindDuringWake:
+				w.bind(messages.RoleTerms{Authority: role.Authority})
+			case owed && fault == script.EditDuringWake:
+				w.editItem(obligation.Item)
+			case owed:
+				w.replyTo(obligation.Item)
+			}
+		})
+	})
+}
