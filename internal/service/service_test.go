@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pippa-runtime/pippa/internal/testenv"
 )
 
 // awkwardUnit runs a script that prints what it was given, from a folder whose name needs escaping.
@@ -28,16 +30,14 @@ func awkwardUnit(t *testing.T, manager Manager) Unit {
 }
 
 func TestSystemdAcceptsTheUnit(t *testing.T) {
-	if _, err := exec.LookPath("systemd-analyze"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("systemd-analyze is not installed")
-	}
+	analyze := testenv.Program(t, "systemd-analyze")
 	unit := awkwardUnit(t, Systemd)
 	// It takes a unit's folder for a search path, so the file is checked from a plain one.
 	unit.Path = filepath.Join(t.TempDir(), "pippa.service")
 	if err := unit.Install(false); err != nil {
 		t.Fatal(err)
 	}
-	output, err := exec.Command("systemd-analyze", "verify", unit.Path).CombinedOutput()
+	output, err := exec.Command(analyze, "verify", unit.Path).CombinedOutput()
 	if err != nil || strings.Contains(string(output), "pippa") {
 		t.Errorf("%v: %s\n%s", err, output, unit.Text)
 	}
