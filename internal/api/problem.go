@@ -22,6 +22,16 @@ var refusalStatus = map[messages.RefusalKind]int{
 	messages.Unavailable: http.StatusServiceUnavailable,
 }
 
+// RefusalFor returns the kind of refusal that an HTTP status stands for, if any.
+func RefusalFor(status int) messages.RefusalKind {
+	for kind, itsStatus := range refusalStatus {
+		if itsStatus == status {
+			return kind
+		}
+	}
+	return ""
+}
+
 func asProblem(err error) error {
 	if _, ready := errors.AsType[huma.StatusError](err); ready {
 		return err

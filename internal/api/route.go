@@ -84,6 +84,8 @@ func (s *server) admit(allowed roles) func(huma.Context, func(huma.Context)) {
 		case !slices.Contains(allowed, caller.Role):
 			writeProblem(w, http.StatusForbidden,
 				fmt.Sprintf("this route takes a key with the role %s, and this key's role is %s", allowed, caller.Role))
+		case caller.Role == messages.RoleCoop && !fromThisMachine(r):
+			writeProblem(w, http.StatusForbidden, "the wake door takes only a loopback peer, with no forwarding header")
 		case r.ContentLength > maxBodyBytes:
 			writeProblem(w, http.StatusRequestEntityTooLarge, bodyTooLarge)
 		default:

@@ -23,19 +23,17 @@ func CoopItem(r persistence.Reader, id messages.ItemID) (messages.ItemDetail, bo
 	return CoopDetail(r, item, historyOfOneItem), true
 }
 
-// CoopItems lists items, oldest first, each with the end of its history. An
-// empty state means any. The range's bounds are item ids.
-func CoopItems(r persistence.Reader, state messages.ItemState, selected persistence.Range) []messages.ItemDetail {
-	scan := persistence.Items.Scan
-	if state != "" {
-		scan, selected.Prefix = persistence.ItemsByState.Scan, persistence.Key{state}
+// CoopItems lists items, oldest first, each with the end of its history. An empty state means any.
+func CoopItems(r persistence.Reader, state messages.ItemState, page Page[string]) []messages.ItemDetail {
+	var items []messages.Item
+	if state == "" {
+		items = Select(r, persistence.Items, page)
+	} else {
+		items = Select(r, persistence.ItemsByState, page, state)
 	}
-	details := []messages.ItemDetail{}
-	for item := range scan(r, selected) {
-		details = append(details, CoopDetail(r, item, historyInList))
-	}
-	if selected.Reverse {
-		slices.Reverse(details)
+	details := make([]messages.ItemDetail, len(items))
+	for i, item := range items {
+		details[i] = CoopDetail(r, item, historyInList)
 	}
 	return details
 }

@@ -49,7 +49,7 @@ func (s *sitting) decide(decisions []messages.Decision) error {
 	var faults []string
 	kind := messages.Conflict
 	for i, decision := range decisions {
-		decision.Action = word(decision.Action)
+		decision.Action = ActionOf(decision)
 		err := s.apply(decision)
 		if err == nil {
 			continue
@@ -67,6 +67,9 @@ func (s *sitting) decide(decisions []messages.Decision) error {
 	}
 	return nil
 }
+
+// ActionOf is the decision's action, however it was typed.
+func ActionOf(d messages.Decision) messages.Action { return word(d.Action) }
 
 func label(d messages.Decision) string {
 	subject := cmp.Or(string(d.Obligation), string(d.Item), string(d.Enrollment), string(d.Envelope))

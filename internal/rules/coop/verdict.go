@@ -41,7 +41,7 @@ func (c Clerk) Apply(run messages.Review, turn messages.Turn) (messages.Review, 
 		s.bound(reviewed)
 	}
 	for i := range decisions {
-		decisions[i].Action = word(decisions[i].Action)
+		decisions[i].Action = ActionOf(decisions[i])
 	}
 	run.State, run.Decisions, run.Changed = messages.ReviewApplied, decisions, s.changed
 	return c.finish(run, forgiven(c.Books.Pace())), nil

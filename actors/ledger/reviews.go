@@ -1,0 +1,103 @@
+package ledger
+
+import (
+	"errors"
+
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/metrics"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+func (l *ledger) tick(b *persistence.Batch) messages.Tick {
+	c := l.clerk(b)
+	_, budgetSpent := l.Budget.Spent()
+	tick := c.Tick(budgetSpent)
+	if tick.Live.State == messages.ReviewSubmitted && l.setAside(tick.Live.ID) {
+		l.fail(b, tick.Live, errors.New("the wake kept crashing the node's actors, and was set aside"), messages.FailPanic)
+		tick = messages.Tick{}
+	}
+	waited, _ := c.LongestDue()
+	l.Metrics.OldestDue.Set(waited.Seconds())
+	return tick
+}
+
+// setAside reports whether a submitted wake will never end by itself. Each
+// stage leaves the store in the commit that adds the next, so looking in this
+// order cannot miss a wake that is on its way.
+func (l *ledger) setAside(id messages.ReviewID) bool {
+	pending := func(inbox messages.Inbox) bool {
+		_, found := persistence.First(persistence.Handovers.Scan(l.Store, persistence.Under(inbox.To, inbox.Conversation)))
+		return found
+	}
+	if pending(messages.CoopChief.Inbox()) {
+		return false
+	}
+	turn, started := persistence.Turns.Get(l.Store, id)
+	return (!started || turn.State.Ended()) && !pending(l.Inbox())
+}
+
+func (l *ledger) giveUp(b *persistence.Batch, request *messages.GiveUpReview) messages.Review {
+	c := l.clerk(b)
+	run, _ := c.Books.Review(request.ID)
+	if run.State != messages.ReviewPrepared {
+		return run
+	}
+	cause := c.CheckCurrent(run)
+	if cause == nil {
+		cause = errors.New(request.Reason)
+	}
+	return l.fail(b, run, cause, "")
+}
+
+func (*ledger) Inbox() messages.Inbox { return messages.Inbox{To: messages.Ledger} }
+
+// Take ends a run with what its wake's turn answered.
+func (l *ledger) Take(b *persistence.Batch, handover messages.Handover) {
+	run, _ := persistence.Reviews.Get(b, handover.WakeEnded)
+	if !run.State.Live() {
+		return
+	}
+	turn, _ := persistence.Turns.Get(b, handover.WakeEnded)
+	// A refused list leaves half its writes in the draft, so it is tried on one that is never committed.
+	c := l.clerk(l.Batch())
+	if _, err := c.Apply(run, turn); err != nil {
+		l.fail(b, run, err, turn.Failure)
+		return
+	}
+	c.Books = books{b}
+	run, err := c.Apply(run, turn)
+	if err != nil {
+		panic(err)
+	}
+	result := metrics.WakeUnchanged
+	if run.Changed {
+		result = metrics.WakeChanged
+	}
+	l.followUp(b)
+	l.announce(b, run, result)
+}
+
+func (l *ledger) fail(b *persistence.Batch, run messages.Review, cause error, kind messages.FailureKind) messages.Review {
+	result := metrics.WakeFailed
+	if messages.RefusalOf(cause) == messages.Conflict {
+		result = metrics.WakeConflict
+	}
+	run = l.clerk(b).Fail(run, cause, kind)
+	l.announce(b, run, result)
+	return run
+}
+
+func (l *ledger) announce(b *persistence.Batch, run messages.Review, result metrics.WakeResult) {
+	pace := books{b}.Pace()
+	b.Then(func() {
+		l.Log.Info("a Coop review ended", "run", run.ID, "result", result, "error", run.Error)
+		l.Metrics.Wakes.WithLabelValues(string(result)).Inc()
+		l.countDecisions(run.Decisions)
+		l.showChangedShare(pace)
+		l.Send(messages.ChiefRunner, messages.ReviewEnded{})
+	})
+}
+
+func (l *ledger) showChangedShare(pace messages.Pace) {
+	l.Metrics.ChangedShare.Set(float64(pace.ChangedWakes) / float64(max(pace.Wakes, 1)))
+}
