@@ -43,6 +43,20 @@ func sound(b *p.Batch) {
 	p.DeliveryBodies.Put(b, m.DeliveryBody{ID: "msg-1"})
 }
 
+// soundCoop holds an item at work, one that waits for it, and a live review.
+func soundCoop(b *p.Batch) {
+	p.Items.Put(b, m.Item{ID: "item-1", State: m.ItemHeld, BindingID: "binding-1", Generation: 1, Revision: 2})
+	p.Items.Put(b, m.Item{ID: "item-2", State: m.ItemOpen, Needs: []m.ItemID{"item-1"}, Hindrance: m.AwaitsNeeds})
+	p.Dependencies.Put(b, m.Dependency{Needed: "item-1", By: "item-2"})
+	p.Enrollments.Put(b, m.Enrollment{ID: "enrollment-1", Holds: 1})
+	p.Bindings.Put(b, m.Binding{ID: "binding-1", Item: "item-1", Enrollment: "enrollment-1", Generation: 1, Revision: 1, Envelope: "envelope-1"})
+	p.Envelopes.Put(b, m.Envelope{ID: "envelope-1", State: m.EnvelopeQueued, Binding: "binding-1"})
+	p.WorkReports.Put(b, m.WorkReport{ID: "report-1", Item: "item-1", Binding: "binding-1", Generation: 1})
+	p.Obligations.Put(b, m.Obligation{ID: "ob-1", Item: "item-1", DueAt: slot})
+	p.Reviews.Put(b, m.Review{ID: "review-1", State: m.ReviewPrepared})
+	p.CoopPace.Put(b, m.Pace{Live: "review-1"})
+}
+
 func edit[V any](table *p.Table[V], change func(*V), key ...any) func(*p.Batch) {
 	return func(b *p.Batch) {
 		record, _ := table.Get(b, key...)
@@ -63,6 +77,7 @@ func TestEachBrokenInvariantIsFound(t *testing.T) {
 	defer store.Close()
 	b := store.Batch()
 	sound(b)
+	soundCoop(b)
 	if problems := Store(b); len(problems) > 0 || b.Commit() != nil {
 		t.Fatalf("a sound store has problems: %q", problems)
 	}
@@ -94,6 +109,23 @@ func TestEachBrokenInvariantIsFound(t *testing.T) {
 		"nothing left to send":         edit(p.Outbox, func(d *m.Delivery) { d.State = m.DeliverySent }, "msg-1"),
 		"msg-9, which is not there":    func(b *p.Batch) { p.DeliveryRefs.Put(b, m.DeliveryRef{Delivery: "msg-9"}) },
 		"match no record":              func(b *p.Batch) { p.Runs.Insert(b, m.Run{ID: "run-3", Job: "b"}) },
+
+		"would be forgotten":        remove(p.Obligations, "ob-1"),
+		"too many obligations":      edit(p.Obligations, func(o *m.Obligation) { o.ID = "ob-2" }, "ob-1"),
+		"ob-1 has no due time":      edit(p.Obligations, func(o *m.Obligation) { o.DueAt = time.Time{} }, "ob-1"),
+		"does not fit who holds it": edit(p.Items, func(i *m.Item) { i.Take = &m.Take{} }, "item-1"),
+		"not its current binding":   edit(p.Items, func(i *m.Item) { i.Generation = 2 }, "item-1"),
+		"would not hear of its end": remove(p.Dependencies, "item-1", "item-2"),
+		"ready before item-1":       edit(p.Items, func(i *m.Item) { i.Hindrance = "" }, "item-2"),
+		"no longer holds item-1":    edit(p.Bindings, func(b *m.Binding) { b.ID = "binding-2" }, "binding-1"),
+		"which is not enrolled":     edit(p.Enrollments, func(e *m.Enrollment) { e.Retired = true }, "enrollment-1"),
+		"counts 0 holds, and has 1": edit(p.Enrollments, func(e *m.Enrollment) { e.Holds = 0 }, "enrollment-1"),
+		"binding-1 has moved on":    edit(p.Bindings, func(b *m.Binding) { b.Envelope = "envelope-2" }, "binding-1"),
+		"reply-1 is about item-9":   func(b *p.Batch) { p.ItemReplies.Put(b, m.ItemReply{ID: "reply-1", Item: "item-9"}) },
+		"event-1 is about item-9":   func(b *p.Batch) { p.CoopEvents.Put(b, m.CoopEvent{ID: "event-1", Item: "item-9"}) },
+		"not from the worker":       edit(p.WorkReports, func(r *m.WorkReport) { r.Worker = "other" }, "item-1", "report-1"),
+		"which is not live":         edit(p.Reviews, func(r *m.Review) { r.State = m.ReviewFailed }, "review-1"),
+		"nothing follows it":        remove(p.CoopPace),
 	} {
 		broken := store.Batch()
 		breakIt(broken)
