@@ -17,7 +17,7 @@ type Node struct {
 }
 
 func newNode(with factory) Node {
-	return Node{
+	node := Node{
 		Turns:         with.counter("turns_total", "Turns that ended.", "origin", "state"),
 		Rows:          with.counter("rows_total", "Rows appended.", "conversation_kind", "kind"),
 		Reports:       with.counter("reports_total", "Reports that reached Master Chief, by what became of them.", "telling"),
@@ -29,4 +29,7 @@ func newNode(with factory) Node {
 		MailboxDepth:  with.gauges("mailbox_depth", "Messages waiting for actors of a kind.", "actor"),
 		ActorRestarts: with.counter("actor_restarts_total", "Panics that a supervisor handled.", "actor"),
 	}
+	// Prometheus sees no increase in a series' first sample, which may hold a whole flood.
+	node.Rows.WithLabelValues("master", "report")
+	return node
 }

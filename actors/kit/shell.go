@@ -19,6 +19,8 @@ type shell struct {
 }
 
 func (s *System) props(kind string, build func(*Self) Actor) *actor.Props {
+	// From a zero, Prometheus can see the first restart.
+	s.Metrics.ActorRestarts.WithLabelValues(kind)
 	lives := 0
 	return actor.PropsFromProducer(func() actor.Actor {
 		lives++
