@@ -14,7 +14,7 @@ import (
 )
 
 type backupCmd struct {
-	File string `arg:"" type:"path" help:"The archive to write. It holds the keys, so keep it private."`
+	File string `arg:"" type:"path" help:"The archive to write; - is standard output. It holds the keys, so keep it private."`
 	configFlag
 }
 
@@ -45,6 +45,9 @@ func (c *backupCmd) fromDisk(a *app) error {
 }
 
 func (c *backupCmd) save(a *app, workspace string, write func(io.Writer) error) error {
+	if c.File == "-" {
+		return backup.Stream(a.stdout, write)
+	}
 	// There it would end up in the next backup, and in the workspace a model could read its keys.
 	for _, saved := range []string{workspace, a.data} {
 		if config.Contains(saved, c.File) {

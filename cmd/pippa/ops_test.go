@@ -67,9 +67,12 @@ func TestBackupOfARunningNodeRestoresElsewhere(t *testing.T) {
 	}
 
 	in.serving.kill()
-	in.run("backup", archive)
 	fromStopped := newInstall(t, "")
-	fromStopped.run("restore", archive)
+	piped := fromStopped.command("restore", "-")
+	piped.Stdin = strings.NewReader(in.run("backup", "-"))
+	if output, err := piped.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
 	wantContains(t, fromStopped.run("export"), "Renew?")
 }
 

@@ -30,17 +30,32 @@ func Save(path string, write func(io.Writer) error) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	archive, err := open(io.NewSectionReader(draft, 0, size))
-	if err == nil {
-		err = archive.each(func(*tar.Header) error { return nil })
-	}
-	if err != nil {
+	if err := readWhole(io.NewSectionReader(draft, 0, size)); err != nil {
 		return 0, fmt.Errorf("nothing was saved: %w", err)
 	}
 	if err := os.Rename(draft.Name(), path); err != nil {
 		return 0, err
 	}
 	return size, syncAndClose(os.Open(filepath.Dir(path)))
+}
+
+// Stream passes on what write produces, and fails unless that is a whole backup.
+func Stream(out io.Writer, write func(io.Writer) error) error {
+	from, to := io.Pipe()
+	defer from.Close()
+	go func() { to.CloseWithError(write(to)) }()
+	if err := readWhole(io.TeeReader(from, out)); err != nil {
+		return fmt.Errorf("what was written is no backup: %w", err)
+	}
+	return nil
+}
+
+func readWhole(in io.Reader) error {
+	archive, err := open(in)
+	if err != nil {
+		return err
+	}
+	return archive.each(func(*tar.Header) error { return nil })
 }
 
 func checkReplaceable(path string) error {
