@@ -102,7 +102,7 @@ func (r *reader) bound(tokens token.Tokens) {
 
 var (
 	tabIndent   = regexp.MustCompile(`^ *\t`)
-	oddIndent   = regexp.MustCompile(`^[ -]*[\x{A0}\x{2000}-\x{200B}\x{3000}]`)
+	oddSpace    = regexp.MustCompile(`^[ -]*(\w+:)?[\x{A0}\x{2000}-\x{200B}\x{3000}]`)
 	needsQuotes = regexp.MustCompile("^[ -]*\\w+:\\s+([*@`%!&[]|[^\"'{].*:(\\s|$))")
 )
 
@@ -118,8 +118,10 @@ func (r *reader) failSyntax(text string, err error) {
 	switch line := lines[here.line-1]; {
 	case tabIndent.MatchString(line):
 		r.fail(here, "this line is indented with a tab; YAML takes only spaces")
-	case oddIndent.MatchString(line):
-		r.fail(here, "this line is indented with a non-breaking or wide space; type plain spaces")
+	case oddSpace.MatchString(line):
+		r.fail(here, "this line has a non-breaking or wide space; type plain spaces")
+	case strings.HasPrefix(line, "```"):
+		r.fail(here, "this line is a Markdown fence; remove it and the one that closes it")
 	case needsQuotes.MatchString(line):
 		r.fail(here, "%s; put the value in quotes, as in schedule: \"*/5 * * * *\"", syntax.GetMessage())
 	default:

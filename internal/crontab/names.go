@@ -24,10 +24,12 @@ var (
 func nameFor(comments []string, command string) string {
 	const longestTitle = 3
 	comments = slices.DeleteFunc(comments, func(line string) bool { return line == "" })
-	if len(comments) == 0 || len(comments) > longestTitle || notATitle.MatchString(comments[0]) {
-		return fmt.Sprintf("%.80s", program(command))
+	if len(comments) > 0 && len(comments) <= longestTitle {
+		if title := strings.Join(strings.Fields(comments[0]), " "); !notATitle.MatchString(title) {
+			return fmt.Sprintf("%.80s", title)
+		}
 	}
-	return fmt.Sprintf("%.80s", comments[0])
+	return fmt.Sprintf("%.80s", program(command))
 }
 
 // program finds the word that best says what a command does.
