@@ -142,6 +142,7 @@ jobs:
 	in.env = []string{"SSL_CERT_FILE=" + roots, "OLD_PASSWORD=old-Secret", "NEW_PASSWORD=" + smtptest.Password}
 	in.serve()
 	wantContains(t, in.fail("channel", "test", "telegram"), "telegram: {token_env: TELEGRAM_TOKEN}")
+	wantContains(t, in.fail("job", "add", "--schedule", "@daily", "--command", "true", "--notify", "webhook"), "notify", "webhook: {url:")
 	explained := in.fail("channel", "test", " Email")
 	wantContains(t, explained, "refused the login", "OLD_PASSWORD")
 

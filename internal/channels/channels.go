@@ -98,7 +98,7 @@ func (s *Set) Send(ctx context.Context, send messages.Send) messages.SendResult 
 // Test sends a message past the outbox, and explains a failure.
 func (s *Set) Test(ctx context.Context, channel messages.Channel) error {
 	if !s.Settings().Channels.Has(channel) {
-		return messages.NotFound.Errorf("%s is not configured; add this to pippa.yaml: channels: {%s}", channel, example(channel))
+		return messages.NotFound.Errorf("%s", channel.NotConfigured())
 	}
 	if bot := s.bot(); channel == messages.Telegram && bot != nil {
 		if problem, found := botProblem(bot); found {
@@ -116,18 +116,6 @@ func (s *Set) Test(ctx context.Context, channel messages.Channel) error {
 		return messages.Unavailable.Errorf("%s", result.Error)
 	}
 	return nil
-}
-
-func example(channel messages.Channel) string {
-	switch channel {
-	case messages.Telegram:
-		return "telegram: {token_env: TELEGRAM_TOKEN}"
-	case messages.Email:
-		return "email: {host: smtp.example.net, username: sam, password_env: SMTP_PASSWORD, " +
-			"from: sam@example.net, to: sam@example.net}"
-	default:
-		return "webhook: {url: https://hooks.example.net/pippa, secret_env: HOOK_SECRET}"
-	}
 }
 
 // Follow listens to the bot that the settings now name, if any, until ctx ends.

@@ -14,12 +14,8 @@ const WorryingUnknowns = 3
 // Warnings lists what is wrong with a job's definition, whose slots count from the anchor.
 func Warnings(job messages.Job, settings *messages.Settings, anchor time.Time) []messages.JobWarning {
 	var warnings warningList
-	channel, hasChannel := job.Notify.Channel()
 	if reason := unreachable(job); reason != "" {
 		warnings.add(messages.WarnUnreachable, "it can never reach you, even when it fails: %s", reason)
-	}
-	if hasChannel && !settings.Channels.Has(channel) {
-		warnings.add(messages.WarnSettings, "notify is %s, but pippa.yaml has no channels.%[1]s", channel)
 	}
 	if job.Push && Eligible(job) && settings.Channels.Push == "" {
 		warnings.add(messages.WarnSettings, "push is true, but pippa.yaml has no channels.push")

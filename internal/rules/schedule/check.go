@@ -34,7 +34,7 @@ func refuse(field, format string, args ...any) error {
 }
 
 // CheckJob returns the job in its normal form, or a [*FieldError]. Without
-// settings, the queue, model and tools that it names are taken on trust.
+// settings, the channel, queue, model and tools that it names are taken on trust.
 func CheckJob(job messages.Job, settings *messages.Settings) (messages.Job, error) {
 	job = normal(job)
 	parsed, err := Of(job, time.UTC)
@@ -144,8 +144,11 @@ func checkRouting(job messages.Job) error {
 // jobTools are the built-in tools that a job has or may list.
 var jobTools = []string{messages.ToolRead, messages.ToolSearch, messages.ToolStatus, messages.ToolWrite, messages.ToolRemember}
 
-// CheckReferences returns a [*FieldError] if the job names a queue, model or tool that the settings lack.
+// CheckReferences returns a [*FieldError] if the job names a channel, queue, model or tool that the settings lack.
 func CheckReferences(job messages.Job, settings *messages.Settings) error {
+	if channel, named := job.Notify.Channel(); named && !settings.Channels.Has(channel) {
+		return refuse("notify", "%s", channel.NotConfigured())
+	}
 	if err := cmp.Or(entryOf("queue", job.Queue, settings.Queues), entryOf("model", job.Model, settings.Models)); err != nil {
 		return err
 	}
