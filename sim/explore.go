@@ -124,11 +124,17 @@ func Shrink(ctx context.Context, failure Failure) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return whole.shrink(ctx, failure, Options{}), nil
+}
+
+func (s *Scenario) shrink(ctx context.Context, failure Failure, options Options) []byte {
+	options.stopAtViolation = true
 	seed, violation := failure.Seed, failure.Violation
-	small := swarm.Shrink(whole.script.Source, func(source config.Node) bool {
+	small := swarm.Shrink(s.script.Source, func(source config.Node) bool {
 		candidate, err := checked(script.FromNode(SwarmName, source))
 		for try := seed; err == nil && ctx.Err() == nil && try-seed <= reseeds; try++ {
-			result, _ := candidate.Run(Options{Seed: try, stopAtViolation: true})
+			options.Seed = try
+			result, _ := candidate.Run(options)
 			if len(result.Violations) > 0 && result.Violations[0].Invariant == violation.Invariant {
 				seed, violation = try, result.Violations[0]
 				return true
@@ -138,5 +144,5 @@ func Shrink(ctx context.Context, failure Failure) ([]byte, error) {
 	})
 	about := fmt.Sprintf("Shrunk from seed %d. It breaks %s: %s", failure.Seed, violation.Invariant, violation.Detail)
 	head := script.With(config.Node{}, script.Text("about", about))
-	return script.Write(script.With(script.With(head, small.Children...), script.Text("seed", strconv.FormatUint(seed, 10)))), nil
+	return script.Write(script.With(script.With(head, small.Children...), script.Text("seed", strconv.FormatUint(seed, 10))))
 }
