@@ -122,7 +122,7 @@ func speaker(row messages.Row) string {
 }
 
 func (c runCmd) text(row messages.Row) string {
-	text := []rune(oneLine(row.Text))
+	text := []rune(oneLine(row.Tool + " " + row.Text))
 	if c.AllRows || len(text) <= shownRunes+shownRunes/2 {
 		return string(text)
 	}

@@ -15,6 +15,7 @@ type conversations struct {
 	spoken map[messages.TurnID]bool
 	// answered counts the owner's answers to each job that the node took.
 	answered, notes map[messages.ConversationID]int
+	ownerWrote      map[messages.ConversationID]bool
 }
 
 type turn struct {
@@ -29,7 +30,7 @@ type turn struct {
 func newConversations() conversations {
 	return conversations{
 		lastRow: map[messages.ConversationID]messages.Seq{}, turns: map[messages.TurnID]*turn{},
-		spoken:   map[messages.TurnID]bool{},
+		spoken: map[messages.TurnID]bool{}, ownerWrote: map[messages.ConversationID]bool{},
 		answered: map[messages.ConversationID]int{}, notes: map[messages.ConversationID]int{},
 	}
 }
@@ -135,6 +136,9 @@ func (c *Checker) checkRows(rows []messages.Row) {
 			c.Fail(GaplessRows, "row %d follows row %d in %s", row.Seq, last, row.Conversation)
 		}
 		c.lastRow[row.Conversation] = max(last, row.Seq)
+		if row.Origin == messages.FromOwner {
+			c.ownerWrote[row.Conversation] = true
+		}
 		if owner, ok := c.turns[row.Turn]; ok {
 			c.checkTurnRow(owner, row)
 		} else if row.Kind == messages.RowUser && row.Conversation.Kind() == messages.KindJob {

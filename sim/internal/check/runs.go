@@ -31,9 +31,11 @@ type run struct {
 	born, decided int
 	commands      map[bool]int
 	// said is the last thing that its worker answered.
-	said     *string
-	told     int
-	notified []messages.Channel
+	said *string
+	// nothingToDo means that its precheck printed nothing.
+	nothingToDo bool
+	told        int
+	notified    []messages.Channel
 }
 
 func (r *run) standsAlone() bool {
@@ -90,8 +92,18 @@ func (c *Checker) CommandStarted(command messages.Command) {
 }
 
 func (c *Checker) checkJobTurn(record messages.Turn) {
-	if started := c.runs[record.Run]; started == nil || string(record.ID) != string(record.Run) {
+	switch started := c.runs[record.Run]; {
+	case started == nil || string(record.ID) != string(record.Run):
 		c.Fail(SlotOnce, "turn %s in %s is not the one turn of a run that is on disk", record.ID, record.Conversation)
+	case started.nothingToDo && !c.ownerWrote[record.Conversation]:
+		c.Fail(NoIdleModelCall, "%s of %s takes a turn, and its precheck printed nothing", started.ID, started.Job)
+	}
+}
+
+// PrecheckSaid notes what a run's precheck printed.
+func (c *Checker) PrecheckSaid(id messages.RunID, output string) {
+	if working := c.runs[id]; working != nil {
+		working.nothingToDo = strings.TrimSpace(output) == ""
 	}
 }
 
@@ -170,30 +182,36 @@ func (c *Checker) checkOutcome(ended *run) {
 		c.Fail(TrueOutcome, "%s broke (%s), and ended %s", ended.ID, ended.Failure, ended.Status)
 	}
 	news := c.settleDrafts(ended)
-	if ended.said == nil && ended.Failure == "" && ended.job.Remind == "" && ended.Status != "skipped" && ended.Status != "missed" {
-		c.Fail(TrueOutcome, "%s ended %s, and its worker never finished", ended.ID, ended.Status)
-	}
-	if ended.said == nil || ended.Failure != "" {
+	if ended.Failure != "" || ended.job.Remind != "" || ended.State == messages.RunSkipped || ended.State == messages.RunMissed {
 		return
 	}
-	if want := outcomeOf(ended, news); !slices.Contains(want, ended.Status) {
+	if ended.said == nil && !ended.nothingToDo {
+		c.Fail(TrueOutcome, "%s ended %s, and its worker never finished", ended.ID, ended.Status)
+	} else if want := outcomeOf(ended, news); !slices.Contains(want, ended.Status) {
 		c.Fail(TrueOutcome, "%s of %s ended %s, and its worker and queue make it %s", ended.ID, ended.Job, ended.Status, want[0])
 	}
 }
 
+// claim is the run's status before its queue has a say.
+func (r *run) claim() messages.Status {
+	if r.said == nil {
+		return "skipped"
+	}
+	if read := readReceipt(*r.said); read.present || r.job.Command == "" {
+		return read.Status
+	}
+	return "success"
+}
+
 // outcomeOf lists the statuses that the run may have.
 func outcomeOf(ended *run, news draftNews) []messages.Status {
-	claim := readReceipt(*ended.said)
-	status := claim.Status
-	if !claim.present && ended.job.Command != "" {
-		status = "success"
-	}
+	status := ended.claim()
 	unchanged := status
 	if status == "approval_required" {
 		unchanged = "noop"
 	}
 	switch {
-	case ended.job.Queue == "", actionable(status) && status != "approval_required":
+	case ended.job.Queue == "", actionable(status) && status != "approval_required", news == unread && ended.said == nil:
 		return []messages.Status{status}
 	case news == unread && status != "approval_required":
 		return []messages.Status{"unknown"}

@@ -48,7 +48,11 @@ func (w *World) command(command messages.Command, done func(messages.CommandResu
 	}
 	w.touchQueues(answer, command.Run)
 	return w.answerLater(w.strike(answer.Fault), answer.Takes, func() {
-		if !command.Precheck && result.Failure == "" {
+		switch {
+		case result.Failure != "":
+		case command.Precheck:
+			w.check.PrecheckSaid(command.Run, result.Stdout)
+		default:
 			w.check.WorkerSaid(command.Run, result.Stdout)
 		}
 		done(result)
