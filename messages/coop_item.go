@@ -73,6 +73,7 @@ type Item struct {
 
 	Moves      int `json:"moves,omitempty" doc:"Counts reports, replies and the owner's moves"`
 	OwnerMoves int `json:"owner_moves,omitempty"`
+	Repeats    int `json:"repeats,omitempty" doc:"Counts the blocked and final reports that only said the last one again"`
 	// Told is the [Reviewed.Matter] that the owner last had a line about.
 	Told string `json:"told,omitempty"`
 

@@ -104,7 +104,9 @@ type Reviewed struct {
 	Item  ItemID       `json:"item_id"`
 	Cause Cause        `json:"cause"`
 	Moves int          `json:"moves"`
-	Stirs int          `json:"stirs"`
+	// Repeats is how many of those moves brought no new facts.
+	Repeats int `json:"repeats,omitempty"`
+	Stirs   int `json:"stirs"`
 	// Matter stands for the cause, the hold, the report's text and the owner's
 	// moves. The owner is told about a matter once.
 	Matter string `json:"matter"`

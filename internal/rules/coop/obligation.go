@@ -89,7 +89,7 @@ func (c Clerk) snapshot(item messages.Item, obligation messages.Obligation) mess
 	report, _ := c.Books.Report(item.ID, obligation.Report)
 	digest := sha256.Sum256([]byte(report.Text))
 	return messages.Reviewed{
-		ID: obligation.ID, Item: item.ID, Cause: obligation.Cause, Moves: item.Moves, Stirs: obligation.Stirs,
+		ID: obligation.ID, Item: item.ID, Cause: obligation.Cause, Moves: item.Moves, Repeats: item.Repeats, Stirs: obligation.Stirs,
 		Matter: fmt.Sprintf("%s/%d/%d/%x", obligation.Cause, item.Generation, item.OwnerMoves, digest[:6]),
 	}
 }

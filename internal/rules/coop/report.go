@@ -25,9 +25,32 @@ func (c Clerk) Report(worker messages.Sender, id messages.ItemID, sent messages.
 	}
 	c.Books.PutReport(report)
 	item.Moves++
+	obligation, _ := c.Books.ObligationOf(id)
+	repeat := c.repeats(report, obligation)
+	if repeat {
+		item.Repeats++
+	}
 	c.save(&item)
-	c.oweAfter(report, editedUnder(item, binding))
+	if repeat && c.exhausted(item, obligation) {
+		// A wake for each repeat would settle nothing, and use up the day's cap.
+		obligation.Stirs++
+		c.Books.PutObligation(obligation)
+	} else {
+		c.oweAfter(report, editedUnder(item, binding))
+	}
 	return report, nil
+}
+
+// repeats reports whether a worker says just what the report behind the obligation did.
+func (c Clerk) repeats(report messages.WorkReport, obligation messages.Obligation) bool {
+	last, found := c.Books.Report(report.Item, obligation.Report)
+	return found && last.Kind == report.Kind && last.Text == report.Text && last.Revision == report.Revision
+}
+
+// exhausted reports whether the obligation is parked, and its present facts have had all their reviews.
+func (c Clerk) exhausted(item messages.Item, obligation messages.Obligation) bool {
+	return obligation.Parked && c.FruitlessLimit > 0 && obligation.Fruitless >= c.FruitlessLimit &&
+		obligation.Facts == factsOf(c.snapshot(item, obligation))
 }
 
 // editedUnder reports whether the item has moved on from what its worker accepted.

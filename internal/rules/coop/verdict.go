@@ -79,7 +79,7 @@ func (s *sitting) bound(reviewed messages.Reviewed) {
 }
 
 func factsOf(reviewed messages.Reviewed) string {
-	return fmt.Sprintf("%s/%d", reviewed.Matter, reviewed.Moves)
+	return fmt.Sprintf("%s/%d", reviewed.Matter, reviewed.Moves-reviewed.Repeats)
 }
 
 // Fail ends a run with nothing applied, and says when the next may start.
