@@ -1,15 +1,16 @@
 package sim_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/pippa-runtime/pippa/sim"
 )
 
-// BenchmarkIncident runs each incident's scenario once per iteration.
+// BenchmarkIncident runs each incident's scenario with Coop's tick at its default, which the shipped files slow down.
 func BenchmarkIncident(b *testing.B) {
 	for _, incident := range incidents {
-		scenario := load(b, incident.name)
+		scenario := parse(b, strings.Replace(string(load(b, incident.name).File()), "coop: {tick: 1h}", "", 1))
 		for _, asItHappened := range []bool{false, true} {
 			name := incident.name + map[bool]string{false: "/today", true: "/as-it-happened"}[asItHappened]
 			b.Run(name, func(b *testing.B) {

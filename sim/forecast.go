@@ -108,6 +108,8 @@ func countSlots(scenario *script.Scenario) int {
 
 // assume scripts each job's worker, and an owner who reads Master Chief daily.
 func assume(scenario *script.Scenario, premises Premises) {
+	// Coop is left out, and its idle ticks would be most of the work.
+	scenario.Settings.Coop.Tick = messages.Duration(time.Hour)
 	for _, job := range scenario.Settings.Jobs {
 		quiet := script.Answer{Receipt: messages.Success, Tokens: assumedReplyTokens, Takes: messages.Duration(assumedModelTime)}
 		scripts := &scenario.Model

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +34,7 @@ func narrate(entry kernel.Entry) []string {
 				lines = append(lines, line)
 			}
 		}
-		return lines
+		return slices.Compact(lines)
 	}
 	return []string{narrateEvent(entry)}
 }

@@ -3,6 +3,7 @@ start: 2027-03-01T12:10
 lasts: 12h10m
 
 config:
+  coop: {tick: 1h} # Coop is idle here, and its ticks would be most of the run.
   budget: {background_tokens_per_day: 10000}
   jobs:
     - {id: news, schedule: "0 * * * *", prompt: Read the news., notify: chief}

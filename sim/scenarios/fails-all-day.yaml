@@ -2,6 +2,7 @@ about: An every-minute job fails for a day. That is one line, and one item with 
 lasts: 1d
 
 config:
+  coop: {tick: 1h} # Coop is idle here, and its ticks would be most of the run.
   jobs:
     - {id: ping, name: Ping, schedule: "* * * * *", command: ping-server, notify: chief}
 

@@ -5,6 +5,7 @@ incident: full-body-flood
 lasts: 7d
 
 config:
+  coop: {tick: 1h} # Coop is idle here, and its ticks would be most of the run.
   timezone: Asia/Seoul
   channels:
     telegram: {token_env: TELEGRAM_TOKEN, chat_id: 1234}

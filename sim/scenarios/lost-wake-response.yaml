@@ -16,5 +16,6 @@ steps:
 
 expect:
   restarts: 1
-  model_calls: 1
-  coop: {wakes: 1, done: 1}
+  # One wake assigns the item, and one closes it.
+  model_calls: 2
+  coop: {wakes: 2, done: 1}

@@ -6,6 +6,7 @@ incident: morning-brief
 lasts: 7d
 
 config:
+  coop: {tick: 1h} # Coop is idle here, and its ticks would be most of the run.
   timezone: Asia/Seoul
   models:
     default: {base_url: "http://model.invalid/v1", name: scripted, context_tokens: 400000, max_output_tokens: 32000}

@@ -5,6 +5,7 @@ incident: null-notify-flood
 lasts: 7d
 
 config:
+  coop: {tick: 1h} # Coop is idle here, and its ticks would be most of the run.
   timezone: Asia/Seoul
   jobs:
     - {id: soul-stream-wake, name: Soul Stream Wake, schedule: "5 * * * *", prompt: Wake if the stream has moved., notify: null}

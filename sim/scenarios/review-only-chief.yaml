@@ -3,7 +3,7 @@ about: >
   It could once only defer and escalate, so 74 wakes in a row settled nothing.
 incident: review-only-chief
 # Reviews five minutes apart come to 74 in this time.
-lasts: 6h20m
+lasts: 6h10m
 
 workers:
   - {name: builder, takes: 5m}

@@ -3,6 +3,7 @@ start: 2027-03-01T18:00
 lasts: 26h
 
 config:
+  coop: {tick: 1h} # Coop is idle here, and its ticks would be most of the run.
   jobs:
     - {id: evening, schedule: "0 19 * * *", command: check, notify: chief}
 

@@ -95,6 +95,9 @@ func (c *Checker) checkLedger(changes []messages.Change, handed []messages.Hando
 		c.checkHold(item)
 	}
 	c.checkCoopLines(handed)
+	if live := c.liveReview; live != nil && live.born == c.commits {
+		c.checkAllDue(live)
+	}
 	if ended != nil {
 		c.checkAfterReview(ended)
 	}

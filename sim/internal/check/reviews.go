@@ -68,15 +68,19 @@ func (c *Checker) checkNewReview(record messages.Review) {
 	if !c.role.Bound || len(record.Obligations) == 0 || len(record.Obligations) > messages.MaxReviewObligations {
 		c.Fail(NoIdleModelCall, "%s has %d obligations, and a role bound: %t", record.ID, len(record.Obligations), c.role.Bound)
 	}
-	for _, given := range record.Obligations {
-		if owed := c.item(given.Item).owed; len(owed) > 0 && owed[0].ID == given.ID && owed[0].DueAt.After(c.kernel.Now()) {
-			c.Fail(NoIdleModelCall, "%s was given %s, which is not due", record.ID, given.ID)
-		}
-	}
 	settings := c.settings()
 	today := settings.DayOf(c.kernel.Now())
 	if c.wakesByDay[today]++; c.wakesByDay[today] > settings.Coop.WakesPerDay && c.pace.Day == today && c.pace.WakesToday >= settings.Coop.WakesPerDay {
 		c.Fail(ReviewsBounded, "%s is wake %d of %s, and the cap is %d", record.ID, c.wakesByDay[today], today, settings.Coop.WakesPerDay)
+	}
+}
+
+// checkAllDue follows the commit that recorded the review, which may itself have made an obligation due.
+func (c *Checker) checkAllDue(fresh *review) {
+	for _, given := range fresh.Obligations {
+		if owed := c.item(given.Item).owed; len(owed) == 0 || owed[0].ID != given.ID || owed[0].DueAt.After(c.kernel.Now()) {
+			c.Fail(NoIdleModelCall, "%s was given %s, which is not due", fresh.ID, given.ID)
+		}
 	}
 }
 
