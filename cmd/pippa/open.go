@@ -11,6 +11,7 @@ import (
 )
 
 type webCommands struct {
+	Demo demoCmd `cmd:"" group:"Start" help:"Look around a throwaway node with sample jobs and a scripted model."`
 	Open openCmd `cmd:"" group:"Start" help:"Sign a browser in to the node's pages."`
 }
 

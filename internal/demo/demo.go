@@ -34,21 +34,24 @@ type Demo struct {
 	cast    sync.WaitGroup
 }
 
-// Start runs a demo on a free loopback port.
-func Start(ctx context.Context, log *slog.Logger) (*Demo, error) {
+// AnyPort is a free loopback port, so that a demo can run beside a real node.
+const AnyPort = "127.0.0.1:0"
+
+// Start runs a demo that listens on the address.
+func Start(ctx context.Context, listen string, log *slog.Logger) (*Demo, error) {
 	dir, err := os.MkdirTemp("", "pippa-demo-")
 	if err != nil {
 		return nil, err
 	}
 	d := &Demo{Dir: dir, log: log}
 	ctx, d.dismiss = context.WithCancel(ctx)
-	if err := d.start(ctx); err != nil {
+	if err := d.start(ctx, listen); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
 }
 
-func (d *Demo) start(ctx context.Context) (err error) {
+func (d *Demo) start(ctx context.Context, listen string) (err error) {
 	model := &script{}
 	if d.model, err = modeltest.Start(model.reply); err != nil {
 		return err
@@ -57,7 +60,7 @@ func (d *Demo) start(ctx context.Context) (err error) {
 	if err := os.WriteFile(filepath.Join(d.Dir, node.ConfigFile), []byte(config+d.model.Config()), 0o600); err != nil {
 		return err
 	}
-	if d.Node, err = node.Start(node.Options{DataDir: d.Dir, Listen: "127.0.0.1:0", Log: d.log, Banner: banner}); err != nil {
+	if d.Node, err = node.Start(node.Options{DataDir: d.Dir, Listen: listen, Log: d.log, Banner: banner}); err != nil {
 		return err
 	}
 	model.store.Store(d.Node.Store)

@@ -7,5 +7,5 @@ import (
 )
 
 func (n *Node) pages() http.Handler {
-	return web.New(web.Options{Store: n.store, Keys: n.Keys, Settings: n.settings.Load, Log: n.log})
+	return web.New(web.Options{Store: n.store, Keys: n.Keys, Settings: n.settings.Load, Log: n.log, Banner: n.options.Banner})
 }

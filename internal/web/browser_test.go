@@ -56,15 +56,20 @@ type tab struct {
 	expected []string
 }
 
-func openTab(t *testing.T, link string) *tab {
+func needBrowser(t *testing.T) context.Context {
 	t.Helper()
 	testenv.Program(t, "chromium")
 	shared, err := browser()
 	if err != nil {
 		t.Fatal(err)
 	}
+	return shared
+}
+
+func openTab(t *testing.T, link string) *tab {
+	t.Helper()
 	// A window of its own keeps the tab visible, and so live, beside other tests' tabs.
-	ctx, cancel := chromedp.NewContext(shared, chromedp.WithNewWindow(true))
+	ctx, cancel := chromedp.NewContext(needBrowser(t), chromedp.WithNewWindow(true))
 	b := &tab{t: t, ctx: ctx}
 	console := chromedp.Console(ctx)
 	var listening sync.WaitGroup

@@ -27,7 +27,8 @@ func (s *site) days(store persistence.Reader, now time.Time, count int) []day {
 	days := make([]day, count)
 	for i := range days {
 		start, end := dayStart(now.In(settings.Zone), i-count+1), dayStart(now.In(settings.Zone), i-count+2)
-		days[i] = day{Start: start, Runs: runsBetween(store, start, end)}
+		runs := persistence.RunsByTime.Count(store, persistence.Range{From: persistence.Key{start}, Before: persistence.Key{end}})
+		days[i] = day{Start: start, Runs: runs}
 	}
 	// Every line in Master Chief opens one attention item, and ids follow time.
 	at := count - 1
@@ -97,12 +98,4 @@ func newBar(value, most int) bar {
 	}
 	height := max(leastHeight, value*chartHeight/most)
 	return bar{chartHeight - height, height}
-}
-
-func runsBetween(store persistence.Reader, start, end time.Time) int {
-	count := 0
-	for record := range persistence.Jobs.Scan(store, persistence.Range{}) {
-		count += persistence.Claims.Count(store, persistence.Range{Prefix: persistence.Key{record.Job.ID}, From: persistence.Key{start}, Before: persistence.Key{end}})
-	}
-	return count
 }

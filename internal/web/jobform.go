@@ -29,7 +29,7 @@ func (s *site) loadJobForm(r *http.Request, store persistence.Reader) (jobForm, 
 	settings := s.Settings()
 	form := jobForm{
 		heading: heading{"Add a job", tabJobs}, Job: messages.Job{Notify: messages.NotifyChief},
-		Action: string(messages.DoPrompt), Zone: settings.Zone.String(),
+		Action: string(messages.DoPrompt), Zone: s.zoneName(),
 	}
 	if len(settings.Models) == 0 {
 		form.Action = string(messages.DoCommand)

@@ -94,7 +94,7 @@ func (s *site) inFrame(w io.Writer, store persistence.Reader, head heading, name
 		return err
 	}
 	return s.templates().ExecuteTemplate(w, "frame", frame{
-		heading: head, NeedsCount: view.NeedCount(store), Banner: s.Banner, Zone: s.Settings().Zone.String(), Content: panes,
+		heading: head, NeedsCount: view.NeedCount(store), Banner: s.Banner, Zone: s.zoneName(), Content: panes,
 	})
 }
 

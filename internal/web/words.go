@@ -72,6 +72,15 @@ func plural(n int, noun string) string {
 	return number(n) + " " + noun + "s"
 }
 
+// zoneName names the owner's zone. The machine's own has no name but its abbreviation.
+func (s *site) zoneName() string {
+	zone := s.Settings().Zone
+	if zone == time.Local {
+		return time.Now().Format("MST")
+	}
+	return zone.String()
+}
+
 // when is a time on the owner's clock, to the minute.
 func (s *site) when(at time.Time) template.HTML { return s.timeElement(at, "15:04") }
 

@@ -1,0 +1,45 @@
+package web_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/chromedp/chromedp"
+)
+
+// faults lists what scrolls sideways, controls with no label, and ids that are used twice.
+const faults = `[
+	...[...document.querySelectorAll("html, nav, main, .dock, .scroller")]
+		.filter((e) => e.scrollWidth > e.clientWidth).map((e) => "too wide: " + e.cloneNode().outerHTML),
+	...[...document.querySelectorAll("input:not([type=hidden]), textarea, select, button")]
+		.filter((e) => !e.labels.length && !e.ariaLabel && !(e.matches("button") && e.textContent)).map((e) => "no label: " + e.outerHTML),
+	...[...document.querySelectorAll("[id]")].filter((e) => document.getElementById(e.id) !== e).map((e) => "a second #" + e.id),
+]`
+
+// inspect checks the page on a phone and on a desk. If PIPPA_SCREENSHOTS names a folder, it also leaves pictures there.
+func (b *tab) inspect(name string) {
+	b.t.Helper()
+	for _, width := range []int64{390, 1280} {
+		b.resize(width, 800)
+		for _, fault := range evaluate[[]string](b, "%s", faults) {
+			b.t.Errorf("%s at %d pixels: %s", name, width, fault)
+		}
+		if dir := os.Getenv("PIPPA_SCREENSHOTS"); dir != "" {
+			b.photograph(filepath.Join(dir, fmt.Sprint(name, "-", width)), width)
+		}
+	}
+}
+
+// photograph makes the window as tall as the page, and saves it in both themes.
+func (b *tab) photograph(prefix string, width int64) {
+	b.t.Helper()
+	b.resize(width, 800+evaluate[int64](b, `((e) => e.scrollHeight - e.clientHeight)(document.querySelector("main"))`))
+	defer b.resize(width, 800)
+	for _, scheme := range []string{"dark", "light"} {
+		b.theme(scheme)
+		if err := os.WriteFile(prefix+"-"+scheme+".png", run(b, chromedp.CaptureScreenshot()), 0o600); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+}
