@@ -32,7 +32,15 @@ func Run(ctx context.Context, settings *messages.Settings, command messages.Comm
 	if command.Job != "" {
 		shell.Env = append(shell.Env, "PIPPA_JOB="+string(command.Job), "PIPPA_RUN="+string(command.Run))
 	}
-	stdout, stderr, err := runInGroup(ctx, shell)
+	if _, err := os.Stat(shell.Dir); err != nil {
+		return messages.CommandResult{Failure: "the workspace cannot be used: " + err.Error()}
+	}
+	return RunProgram(ctx, shell)
+}
+
+// RunProgram is [Run] for a program that the caller has prepared with the same ctx.
+func RunProgram(ctx context.Context, program *exec.Cmd) messages.CommandResult {
+	stdout, stderr, err := runInGroup(ctx, program)
 	stdoutRoom, stderrRoom := share(messages.MaxOutputBytes, stdout.size(), stderr.size())
 	return messages.CommandResult{
 		Stdout:  stdout.text(stdoutRoom),
@@ -51,9 +59,6 @@ func Environment(settings *messages.Settings) []string {
 
 func runInGroup(ctx context.Context, shell *exec.Cmd) (stdout, stderr *output, err error) {
 	stdout, stderr = &output{}, &output{}
-	if _, err := os.Stat(shell.Dir); err != nil {
-		return stdout, stderr, fmt.Errorf("the workspace cannot be used: %w", err)
-	}
 	outPipe, err := openPipe(stdout)
 	if err != nil {
 		return stdout, stderr, err

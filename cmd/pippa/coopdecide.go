@@ -1,0 +1,141 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/textfile"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type coopDecideCmd struct {
+	Action  string `arg:"" optional:"" help:"defer, escalate, park, close, release, abandon, adopt, assign, retire or resend."`
+	Subject string `arg:"" optional:"" help:"The item; for retire an enrollment, and for resend an envelope."`
+
+	Reason      string                `help:"Why, in English." default:"The owner decided so."`
+	For         messages.Duration     `help:"defer, escalate: when to look again." placeholder:"DURATION"`
+	Message     string                `help:"escalate, park: the line for Master Chief." placeholder:"TEXT"`
+	To          messages.EnrollmentID `help:"assign: the session, from pippa coop workers." placeholder:"ENROLLMENT"`
+	Disposition messages.ItemState    `help:"close: done, or closed if it is no longer needed." placeholder:"STATE"`
+	Quote       string                `help:"close: words from a report or reply that show it is finished." placeholder:"TEXT"`
+	Checked     []string              `help:"close: what you looked at, such as 'test:go test:all pass'. KIND is commit, test or served." sep:"none" placeholder:"KIND:REF:RESULT"`
+	Answer      map[string]string     `help:"close, for a todo: how each reply was dealt with." mapsep:"none" placeholder:"REPLY=TEXT"`
+	File        *os.File              `help:"Apply a JSON list of decisions instead; - reads standard input." placeholder:"FILE"`
+}
+
+func (c *coopDecideCmd) Run(a *app) error {
+	decisions, err := c.decisions(a)
+	if err != nil {
+		return err
+	}
+	events, err := call[client.List[messages.CoopEvent]](a, http.MethodPost, "/v1/coop/decisions", decisions)
+	if err != nil {
+		return err
+	}
+	return a.show(events, func() {
+		for _, event := range events.Items {
+			a.printf("Recorded %s on %s.\n", event.Action, cmp.Or(string(event.Item), event.Session))
+		}
+	})
+}
+
+func (c *coopDecideCmd) decisions(a *app) (json.RawMessage, error) {
+	switch {
+	case c.File != nil && c.Action == "":
+		return readDecisions(c.File)
+	case c.File != nil || c.Subject == "":
+		return nil, errors.New("give an action and its subject, as in `pippa coop decide release item-3`, or --file alone")
+	}
+	decision, err := c.decision(a)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal([]messages.Decision{decision})
+}
+
+func readDecisions(file *os.File) (json.RawMessage, error) {
+	saved, err := textfile.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	text, err := textfile.Decode(file.Name(), saved)
+	if err != nil {
+		return nil, err
+	}
+	var decisions json.RawMessage
+	if err := json.Unmarshal([]byte(text), &decisions); err != nil {
+		return nil, fmt.Errorf("%s is not JSON: %w", file.Name(), err)
+	}
+	return decisions, nil
+}
+
+// decision is about the hold that the item has now.
+func (c *coopDecideCmd) decision(a *app) (messages.Decision, error) {
+	d := messages.Decision{
+		Action: messages.Action(strings.ToLower(c.Action)), Reason: c.Reason, Message: c.Message, Disposition: c.Disposition, Enrollment: c.To,
+	}
+	if c.For != 0 {
+		d.Seconds = new(int(c.For.Std() / time.Second))
+	}
+	switch d.Action {
+	case messages.ActionRetire:
+		d.Enrollment = messages.EnrollmentID(c.Subject)
+		return d, nil
+	case messages.ActionResend:
+		d.Envelope = messages.EnvelopeID(c.Subject)
+		return d, nil
+	default:
+	}
+	item, err := a.coop().Item(a.ctx, messages.ItemID(c.Subject))
+	if err != nil {
+		return d, err
+	}
+	d.Item = item.ID
+	if item.Binding != nil {
+		d.Binding, d.Generation = item.Binding.ID, item.Binding.Generation
+	}
+	if d.Action == messages.ActionClose {
+		d.Evidence, err = c.evidence(item)
+	}
+	return d, err
+}
+
+func (c *coopDecideCmd) evidence(item messages.ItemDetail) (*messages.Evidence, error) {
+	evidence := &messages.Evidence{Quote: c.Quote}
+	for _, report := range item.Reports {
+		if strings.Contains(report.Text, c.Quote) {
+			evidence.Source = report.ID
+		}
+	}
+	for _, reply := range item.Replies {
+		if strings.Contains(reply.Text, c.Quote) {
+			evidence.Source = reply.ID
+		}
+	}
+	if c.Quote == "" || evidence.Source == "" || len(c.Checked) == 0 {
+		return nil, fmt.Errorf("close needs --quote with words from a report or reply (`pippa coop show %s`), "+
+			"and --checked, such as 'test:go test:all pass'", item.ID)
+	}
+	for _, typed := range c.Checked {
+		// The ref may be a URL, with colons of its own.
+		kind, rest, _ := strings.Cut(typed, ":")
+		last := strings.LastIndex(rest, ":")
+		if last < 0 {
+			return nil, fmt.Errorf("--checked is KIND:REF:RESULT, not %q", typed)
+		}
+		evidence.Checked = append(evidence.Checked, messages.Checked{Kind: messages.CheckKind(kind), Ref: rest[:last], Result: rest[last+1:]})
+	}
+	for _, reply := range slices.Sorted(maps.Keys(c.Answer)) {
+		evidence.Answers = append(evidence.Answers, messages.ReplyAnswer{Reply: messages.SourceID(reply), Answer: c.Answer[reply]})
+	}
+	return evidence, nil
+}

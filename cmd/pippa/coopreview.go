@@ -1,0 +1,79 @@
+package main
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type coopBindCmd struct {
+	Identity  *messages.Sender  `help:"Its name in events. Default: coop-chief." placeholder:"NAME"`
+	Authority []messages.Action `help:"The actions that it may take. Default: all ten." placeholder:"ACTION"`
+}
+
+func (c *coopBindCmd) Run(a *app) error {
+	role, err := call[messages.CoopRole](a, http.MethodPut, "/v1/coop/chief", messages.RoleTerms(*c))
+	if err != nil {
+		return err
+	}
+	return a.show(role, func() {
+		a.printf("The Coop chief is bound as %q, at role revision %d. It may %s.\n", role.Identity, role.Revision, joined(role.Authority))
+	})
+}
+
+type coopUnbindCmd struct{}
+
+func (coopUnbindCmd) Run(a *app) error {
+	role, err := call[messages.CoopRole](a, http.MethodDelete, "/v1/coop/chief", nil)
+	if err != nil {
+		return err
+	}
+	return a.show(role, func() { a.printf("There will be no reviews until `pippa coop bind`.\n") })
+}
+
+type coopRunsCmd struct{}
+
+func (coopRunsCmd) Run(a *app) error {
+	runs, err := call[client.List[messages.Review]](a, http.MethodGet, "/v1/coop/runs?newest=true&limit=50", nil)
+	if err != nil {
+		return err
+	}
+	return a.show(runs, func() {
+		if len(runs.Items) == 0 {
+			a.printf("No reviews yet. One runs when a decision is due and the role is bound.\n")
+			return
+		}
+		rows := [][]any{{"ID", "STARTED", "STATE", "OBLIGATIONS", "RESULT"}}
+		for _, run := range runs.Items {
+			var actions []messages.Action
+			for _, decision := range run.Decisions {
+				actions = append(actions, decision.Action)
+			}
+			rows = append(rows, []any{run.ID, run.CreatedAt, run.State, len(run.Obligations), run.Error + joined(actions)})
+		}
+		a.table(rows...)
+	})
+}
+
+type coopWorkersCmd struct{}
+
+func (coopWorkersCmd) Run(a *app) error {
+	sessions, err := listAll(a, "/v1/coop/enrollments", func(e messages.Enrollment) messages.EnrollmentID { return e.ID })
+	if err != nil {
+		return err
+	}
+	sessions.Items = slices.DeleteFunc(sessions.Items, func(e messages.Enrollment) bool { return e.Retired })
+	return a.show(sessions, func() {
+		if len(sessions.Items) == 0 {
+			a.printf("No worker is enrolled. `pippa coop work --help` says how to start one.\n")
+			return
+		}
+		rows := [][]any{{"ID", "WORKER", "SESSION", "HOLDS", "LAST SEEN"}}
+		for _, session := range sessions.Items {
+			rows = append(rows, []any{session.ID, session.Worker, session.Session, session.Holds, session.SeenAt})
+		}
+		a.table(rows...)
+	})
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type coopShowCmd struct {
+	Item messages.ItemID `arg:""`
+}
+
+func (c *coopShowCmd) Run(a *app) error {
+	item, err := a.coop().Item(a.ctx, c.Item)
+	if err != nil {
+		return err
+	}
+	return a.show(item, func() {
+		a.printf("%s: %s\n%s, %s, revision %d\n", item.ID, item.Title, item.Kind, item.State, item.Revision)
+		if hold := item.Binding; hold != nil {
+			a.printf("Held by %s (%s) under %s, generation %d, revision %d accepted\n",
+				hold.Worker, hold.Enrollment, hold.ID, hold.Generation, hold.Revision)
+		}
+		if envelope := item.Envelope; envelope != nil && envelope.State != messages.EnvelopeAccepted {
+			a.printf("%s is %s\n", envelope.ID, envelope.State)
+		}
+		if !item.State.Ended() {
+			a.printf("Waits for %s\n", waitOf(item))
+		}
+		if item.Body != "" {
+			a.printf("\n%s\n", strings.TrimSpace(item.Body))
+		}
+		a.printf("\n")
+		for _, entry := range historyOf(item) {
+			a.printf("%s  %s\n", localTime(entry.at), strings.ReplaceAll(strings.TrimSpace(entry.text), "\n", "\n    "))
+		}
+	})
+}
+
+func holderOf(item messages.ItemDetail) messages.Sender {
+	switch {
+	case item.Binding != nil:
+		return item.Binding.Worker
+	case item.Take != nil:
+		return item.Take.Worker
+	default:
+		return "-"
+	}
+}
+
+func waitOf(item messages.ItemDetail) string {
+	switch owed := item.Obligation; {
+	case item.State.Ended():
+		return "-"
+	case owed != nil && owed.Parked:
+		return fmt.Sprintf("you (%s)", owed.Cause)
+	case item.Hindrance == messages.AwaitsNeeds:
+		return joined(item.Needs)
+	case item.Ready():
+		return "a worker"
+	case owed == nil:
+		return "you"
+	case owed.Cause == messages.CauseSilence && owed.DueAt.After(time.Now()):
+		return "its worker"
+	default:
+		return fmt.Sprintf("a review (%s)", owed.Cause)
+	}
+}
+
+func joined[T ~string](names []T) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = string(name)
+	}
+	return strings.Join(words, ", ")
+}
+
+type historyEntry struct {
+	at   time.Time
+	text string
+}
+
+// historyOf leaves out heartbeats that a later report has overtaken.
+func historyOf(item messages.ItemDetail) []historyEntry {
+	var entries []historyEntry
+	for _, reply := range item.Replies {
+		entries = append(entries, historyEntry{reply.At, fmt.Sprintf("%s replied (%s): %s", reply.Author, reply.ID, reply.Text)})
+	}
+	for i, report := range item.Reports {
+		if report.Kind != messages.WorkProgress || i == len(item.Reports)-1 {
+			entries = append(entries, historyEntry{report.At, fmt.Sprintf("%s reported %s (%s): %s", report.Worker, report.Kind, report.ID, report.Text)})
+		}
+	}
+	for _, event := range item.Events {
+		if event.Action != messages.DeedReply && event.Action != messages.DeedReport {
+			entries = append(entries, historyEntry{event.At, describeEvent(event)})
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b historyEntry) int { return a.at.Compare(b.at) })
+	return entries
+}
+
+func describeEvent(event messages.CoopEvent) string {
+	text := fmt.Sprintf("%s: %s", event.Actor, event.Action)
+	if event.Reason != "" {
+		text += " (" + event.Reason + ")"
+	}
+	if evidence := event.Evidence; evidence != nil {
+		text += fmt.Sprintf("\nevidence in %s: %q", evidence.Source, evidence.Quote)
+		for _, checked := range evidence.Checked {
+			text += fmt.Sprintf("\nchecked %s %s: %s", checked.Kind, checked.Ref, checked.Result)
+		}
+	}
+	return text
+}

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/worker"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type sessionFlag struct {
+	Session string `help:"Tells apart the workers that share a key." env:"PIPPA_SESSION" placeholder:"NAME"`
+}
+
+// ofShell is one session for all the separate commands of a script.
+func (f sessionFlag) ofShell(a *app) worker.Session {
+	return worker.Session{Find: a.client, Name: cmp.Or(f.Session, "shell")}
+}
+
+// ofProcess is a session that no other running worker has.
+func (f sessionFlag) ofProcess(a *app) worker.Session {
+	host, _ := os.Hostname()
+	return worker.Session{Find: a.client, Name: cmp.Or(f.Session, fmt.Sprint(host, "-", os.Getpid()))}
+}
+
+type coopWorkCmd struct {
+	sessionFlag
+	Progress time.Duration `help:"Time between progress reports. Keep it well under coop.silence." default:"5m"`
+	Once     bool          `help:"Stop after one item."`
+	Command  []string      `arg:"" passthrough:"partial" help:"The command and its arguments, after --."`
+}
+
+func (coopWorkCmd) Help() string {
+	return "The command gets the item as Markdown on standard input. Exit status 0 reports its output as final, and any other as blocked.\n\n" +
+		"  export PIPPA_KEY=$(pippa key create builder --role worker)\n  pippa coop work -- ./my-agent"
+}
+
+func (c *coopWorkCmd) Run(a *app) error {
+	words := c.Command
+	if words[0] == "--" {
+		words = words[1:]
+	}
+	switch {
+	case len(words) == 0:
+		return errors.New("give the command after --, as in: pippa coop work -- ./my-agent")
+	case c.Progress <= 0:
+		return errors.New("--progress must be longer than 0s")
+	}
+	if _, err := exec.LookPath(words[0]); err != nil {
+		return err
+	}
+	loop := worker.Loop{
+		Session: c.ofProcess(a), Command: words, Progress: c.Progress, Once: c.Once,
+		Say: func(format string, args ...any) { a.notef(format+"\n", args...) },
+	}
+	return loop.Run(a.ctx)
+}
+
+type coopEnrollCmd struct{ sessionFlag }
+
+func (c *coopEnrollCmd) Run(a *app) error {
+	enrollment, err := c.ofShell(a).Enroll(a.ctx)
+	if err != nil {
+		return err
+	}
+	return a.show(enrollment, func() {
+		a.printf("Enrolled as %s (%s, session %s).\n", enrollment.ID, enrollment.Worker, enrollment.Session)
+	})
+}
+
+type coopClaimCmd struct {
+	sessionFlag
+	Item messages.ItemID `arg:"" optional:"" help:"Default: the oldest that is ready."`
+}
+
+func (c *coopClaimCmd) Run(a *app) error {
+	return a.showHold(c.ofShell(a).Claim(a.ctx, c.Item))
+}
+
+func (a *app) showHold(binding messages.Binding, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.show(binding, func() {
+		a.printf("You hold %s at revision %d. When it is finished:\n  pippa coop report final TEXT --item %[1]s --binding %[3]s --generation %d\n",
+			binding.Item, binding.Revision, binding.ID, binding.Generation)
+	})
+}
+
+type coopInboxCmd struct {
+	sessionFlag
+	Wait time.Duration `help:"Wait this long for a new envelope." placeholder:"DURATION"`
+}
+
+func (c *coopInboxCmd) Run(a *app) error {
+	inbox, err := c.ofShell(a).Inbox(a.ctx, c.Wait, false)
+	if err != nil {
+		return err
+	}
+	return a.show(inbox, func() {
+		if len(inbox.Items) == 0 {
+			a.printf("The inbox is empty.\n")
+			return
+		}
+		rows := [][]any{{"ID", "ITEM", "BINDING", "GENERATION", "REVISION"}}
+		for _, envelope := range inbox.Items {
+			rows = append(rows, []any{envelope.ID, envelope.Item, envelope.Binding, envelope.Generation, envelope.Revision})
+		}
+		a.table(rows...)
+	})
+}
+
+type coopAcceptCmd struct {
+	Binding    messages.BindingID `arg:"" help:"From pippa coop inbox."`
+	Generation int                `required:"" help:"The envelope's generation."`
+	Revision   int                `required:"" help:"The envelope's revision."`
+}
+
+func (c *coopAcceptCmd) Run(a *app) error {
+	return a.showHold(a.coop().Accept(a.ctx, c.Binding, c.Generation, c.Revision))
+}
+
+type coopReportCmd struct {
+	Kind       messages.WorkReportKind `arg:"" help:"progress, blocked or final."`
+	Text       []string                `arg:"" optional:"" help:"For final, what shows that the work is done."`
+	Item       messages.ItemID         `required:"" env:"PIPPA_ITEM" help:"The item that you hold."`
+	Binding    messages.BindingID      `required:"" env:"PIPPA_BINDING" help:"From claim or accept."`
+	Generation int                     `required:"" env:"PIPPA_GENERATION" help:"The binding's generation."`
+}
+
+func (c *coopReportCmd) Run(a *app) error {
+	report, err := a.coop().Report(a.ctx, c.Item,
+		messages.NewWorkReport{Binding: c.Binding, Generation: c.Generation, Kind: c.Kind, Text: strings.Join(c.Text, " ")})
+	if err != nil {
+		return err
+	}
+	return a.show(report, func() { a.printf("Reported %s on %s (%s).\n", report.Kind, report.Item, report.ID) })
+}
