@@ -18,7 +18,7 @@ func TestAnOutageKeepsTheOrderAndHoldsUpNoOtherChannel(t *testing.T) {
 	r.results("a", "b", "c")
 	r.hand(messages.Webhook, messages.NoticeResult, "hook")
 	r.wantArrived("hook")
-	r.pass(time.Hour)
+	r.Pass(time.Hour)
 	if first := r.attempts[2].at.Sub(noon); first > 5*time.Second {
 		t.Errorf("the first retry came after %s", first)
 	}
@@ -26,7 +26,7 @@ func TestAnOutageKeepsTheOrderAndHoldsUpNoOtherChannel(t *testing.T) {
 		t.Errorf("%d attempts in an hour is no back-off", count)
 	}
 	r.answer = always(messages.SendSent)
-	r.pass(5 * time.Minute)
+	r.Pass(5 * time.Minute)
 	r.wantArrived("hook", "a", "b", "c")
 	r.wantEnded("msg-3", messages.DeliverySent)
 }
@@ -41,13 +41,13 @@ func TestRetryAfterOnPartTwoOutlastsACrashAndResumesThere(t *testing.T) {
 		return messages.SendResult{Outcome: messages.SendSent, Parts: 3}
 	})
 	r.results("long")
-	r.pass(30 * time.Minute)
+	r.Pass(30 * time.Minute)
 	r.crash()
 	_, err := ask(r, &messages.RetryDeliveries{})
 	r.must(err)
-	r.pass(29 * time.Minute)
+	r.Pass(29 * time.Minute)
 	r.wantArrived("long")
-	r.pass(time.Minute)
+	r.Pass(time.Minute)
 	r.wantArrived("long", "long#2", "long#3")
 }
 
@@ -60,7 +60,7 @@ func TestARefusedMessageStaysVisibleAndCanBeRetried(t *testing.T) {
 	}
 	r.answer = always(messages.SendSent)
 	r.crash()
-	r.pass(time.Hour)
+	r.Pass(time.Hour)
 	r.wantArrived("next")
 	if count, err := ask(r, &messages.RetryDeliveries{ID: "msg-1"}); count != 1 || err != nil {
 		t.Fatal(count, err)
@@ -76,13 +76,13 @@ func TestARefusedMessageStaysVisibleAndCanBeRetried(t *testing.T) {
 func TestMessagesThatAlwaysFaultAreOvertaken(t *testing.T) {
 	r := newRig(t, only("bad", messages.SendRetry))
 	r.results("bad", "bad", "a", "b")
-	r.pass(10 * time.Minute)
+	r.Pass(10 * time.Minute)
 	r.wantArrived("a", "b")
 	r.wantEnded("msg-1", messages.DeliveryUndeliverable)
 	r.wantEnded("msg-2", messages.DeliveryUndeliverable)
 
 	r.results("bad")
-	r.pass(time.Hour)
+	r.Pass(time.Hour)
 	r.results("c")
 	r.wantArrived("a", "b", "c")
 	r.wantEnded("msg-5", messages.DeliveryUndeliverable)
@@ -91,19 +91,19 @@ func TestMessagesThatAlwaysFaultAreOvertaken(t *testing.T) {
 func TestAServerThatFaultsOnEverythingCostsNoMessage(t *testing.T) {
 	r := newRig(t, always(messages.SendRetry))
 	r.results("a", "b", "c")
-	r.pass(2 * time.Hour)
+	r.Pass(2 * time.Hour)
 	if count := len(r.attempts); count > 70 {
 		t.Errorf("%d attempts in two hours is no back-off", count)
 	}
 	r.answer = always(messages.SendSent)
-	r.pass(5 * time.Minute)
+	r.Pass(5 * time.Minute)
 	r.wantArrived("a", "b", "c")
 }
 
 func TestUncertainSendsAreBounded(t *testing.T) {
 	r := newRig(t, only("maybe", messages.SendUncertain))
 	r.results("maybe", "next")
-	r.pass(time.Hour)
+	r.Pass(time.Hour)
 	r.wantArrived("next")
 	if d := r.wantEnded("msg-1", messages.DeliveryUncertain); d.Attempts != messages.MaxUncertainSends {
 		t.Errorf("%d attempts", d.Attempts)
@@ -141,9 +141,9 @@ func TestQuietHoursHoldAllButRemindersAndAnswers(t *testing.T) {
 	for _, kind := range []messages.NoticeKind{messages.NoticeReminder, messages.NoticeAnswer, messages.NoticeApproval} {
 		r.hand(messages.Telegram, kind, string(kind))
 	}
-	r.pass(10*time.Hour - time.Second)
+	r.Pass(10*time.Hour - time.Second)
 	r.wantArrived("reminder", "answer", "approval")
-	r.pass(time.Minute)
+	r.Pass(time.Minute)
 	r.wantArrived("reminder", "answer", "approval", "result", "line")
 }
 
@@ -152,7 +152,7 @@ func TestAnAnswerGoesAheadOfABacklog(t *testing.T) {
 	r.results("a")
 	r.hand(messages.Telegram, messages.NoticeReminder, "b")
 	r.results("c")
-	r.pass(time.Hour)
+	r.Pass(time.Hour)
 	r.answer = always(messages.SendSent)
 	r.hand(messages.Telegram, messages.NoticeAnswer, "answer")
 	r.wantArrived("answer", "a", "b", "c")
@@ -162,19 +162,19 @@ func TestABrokenChannelIsOneLineUntilItHeals(t *testing.T) {
 	r := newRig(t, always(messages.SendUnreachable))
 	r.settings.Channels.Push = messages.Telegram
 	r.results("a")
-	r.pass(9 * time.Minute)
+	r.Pass(9 * time.Minute)
 	if left := r.toMaster(); len(left) != 0 {
 		t.Fatalf("a short outage was reported: %+v", left)
 	}
-	r.pass(time.Hour)
+	r.Pass(time.Hour)
 	r.crash()
-	r.pass(time.Hour)
+	r.Pass(time.Hour)
 	if left := r.toMaster(); len(left) != 1 || left[0].Report.Source != "engine:channel:telegram" || left[0].Report.Push {
 		t.Fatalf("want one report that is not pushed to the broken channel, got %+v", left)
 	}
 	r.answer = always(messages.SendSent)
 	r.Send(messages.Courier, messages.ChannelWorks{Channel: messages.Telegram})
-	r.pass(0)
+	r.Pass(0)
 	r.wantArrived("a")
 	if left := r.toMaster(); len(left) != 2 || left[1].Recovery.Source != "engine:channel:telegram" {
 		t.Fatalf("want one recovery, got %+v", left)
@@ -186,7 +186,7 @@ func TestAChannelThatRefusesEveryMessageIsBrokenToo(t *testing.T) {
 	r.settings.Channels.Push = messages.Webhook
 	for range 5 {
 		r.results("daily")
-		r.pass(time.Hour)
+		r.Pass(time.Hour)
 	}
 	if left := r.toMaster(); len(left) != 1 || !left[0].Report.Push {
 		t.Fatalf("want one report, pushed to the other channel, got %+v", left)
@@ -196,15 +196,15 @@ func TestAChannelThatRefusesEveryMessageIsBrokenToo(t *testing.T) {
 func TestADeadChannelGivesUpOnOldMessagesOnly(t *testing.T) {
 	r := newRig(t, always(messages.SendUnreachable))
 	r.results("old", "old too")
-	r.pass(48 * time.Hour)
+	r.Pass(48 * time.Hour)
 	r.results("new")
-	r.pass(25 * time.Hour)
+	r.Pass(25 * time.Hour)
 	r.wantEnded("msg-2", messages.DeliveryUndeliverable)
 	if count, err := ask(r, &messages.DropDeliveries{}); count != 2 || err != nil {
 		t.Fatal(count, err)
 	}
 	r.answer = always(messages.SendSent)
-	r.pass(5 * time.Minute)
+	r.Pass(5 * time.Minute)
 	r.wantArrived("new")
 	if count := persistence.DeliveryBodies.Count(r.Store, persistence.Range{}); count != 0 {
 		t.Errorf("%d bodies were left behind", count)
@@ -234,16 +234,16 @@ func TestOpenItemsAreMentionedOnceADay(t *testing.T) {
 		persistence.Attention.Put(b, messages.Attention{ID: "att-1", State: messages.AttentionOpen, Name: "not a job's"})
 		persistence.Attention.Put(b, item)
 	})
-	r.pass(23 * time.Hour)
+	r.Pass(23 * time.Hour)
 	r.wantArrived()
-	r.pass(2 * time.Hour)
+	r.Pass(2 * time.Hour)
 	r.crash()
-	r.pass(22 * time.Hour)
+	r.Pass(22 * time.Hour)
 	r.wantArrived("- **DNS**: Renew?")
-	r.pass(2 * time.Hour)
+	r.Pass(2 * time.Hour)
 	item.State = messages.AttentionAcknowledged
 	r.write(func(b *persistence.Batch) { persistence.Attention.Put(b, item) })
-	r.pass(25 * time.Hour)
+	r.Pass(25 * time.Hour)
 	r.wantArrived("- **DNS**: Renew?", "- **DNS**: Renew?")
 	if left := r.toMaster(); len(left) != 0 {
 		t.Errorf("a mention reached Master Chief: %+v", left)
@@ -258,9 +258,9 @@ func TestSentRecordsAreForgottenAndUndeliverableOnesKept(t *testing.T) {
 	}
 	r.results("good")
 	for _, step := range []struct{ days, refs, records int }{{29, 1, 2}, {2, 0, 1}} {
-		r.now = r.now.AddDate(0, 0, step.days)
+		r.Wall = r.Wall.AddDate(0, 0, step.days)
 		r.crash()
-		r.pass(time.Minute)
+		r.Pass(time.Minute)
 		refs, records := persistence.DeliveryRefs.Count(r.Store, persistence.Range{}), persistence.Outbox.Count(r.Store, persistence.Range{})
 		if refs != step.refs || records != step.records {
 			t.Fatalf("%d refs and %d records, want %+v", refs, records, step)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/actors/courier"
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/actortest"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -19,20 +20,13 @@ import (
 // rig runs the courier on one goroutine, with a clock that the test moves and a disk that it can crash.
 type rig struct {
 	*kit.System
+	actortest.Loop
 	t        *testing.T
 	disk     *vfs.MemFS
 	settings messages.Settings
-	now      time.Time
-	runnable []func()
-	timers   []*timer
 	// answer plays the channels. A zero result is an attempt that never ends.
 	answer   func(messages.Send) messages.SendResult
 	attempts []attempt
-}
-
-type timer struct {
-	at   time.Time
-	fire func()
 }
 
 type attempt struct {
@@ -45,7 +39,7 @@ var noon = time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
 
 func newRig(t *testing.T, answer func(messages.Send) messages.SendResult) *rig {
 	t.Parallel()
-	r := &rig{t: t, disk: vfs.NewCrashableMem(), now: noon, answer: answer, settings: messages.Settings{
+	r := &rig{t: t, disk: vfs.NewCrashableMem(), Loop: actortest.Loop{Wall: noon}, answer: answer, settings: messages.Settings{
 		Zone:     time.UTC,
 		Channels: messages.Channels{Telegram: &messages.TelegramSettings{}, Webhook: &messages.WebhookSettings{}},
 	}}
@@ -70,49 +64,20 @@ func (r *rig) start() {
 		Settings: func() *messages.Settings { return &r.settings },
 		Random:   func() string { return "nonce" }, Halt: r.must,
 	}, kit.Service{Address: messages.Courier, New: courier.New})
-	r.pass(0)
+	r.Pass(0)
 }
 
 // crash keeps only what was synced, and starts the courier on that.
 func (r *rig) crash() {
 	r.disk = r.disk.CrashClone(vfs.CrashCloneCfg{})
 	r.must(r.Store.Abandon())
-	r.runnable, r.timers = nil, nil
+	r.Kill()
 	r.start()
-}
-
-func (r *rig) Schedule(run func()) { r.runnable = append(r.runnable, run) }
-func (r *rig) Throughput() int     { return 300 }
-func (r *rig) Now() time.Time      { return r.now }
-
-func (r *rig) After(d time.Duration, fire func()) messages.Cancel {
-	added := &timer{r.now.Add(d), fire}
-	r.timers = append(r.timers, added)
-	return func() { added.fire = func() {} }
-}
-
-// pass runs everything that is due within d.
-func (r *rig) pass(d time.Duration) {
-	for end := r.now.Add(d); ; {
-		for len(r.runnable) > 0 {
-			run := r.runnable[0]
-			r.runnable = r.runnable[1:]
-			run()
-		}
-		slices.SortStableFunc(r.timers, func(a, b *timer) int { return a.at.Compare(b.at) })
-		if len(r.timers) == 0 || r.timers[0].at.After(end) {
-			r.now = end
-			return
-		}
-		next := r.timers[0]
-		r.now, r.timers = next.at, r.timers[1:]
-		next.fire()
-	}
 }
 
 func (r *rig) send(send messages.Send, done func(messages.SendResult)) messages.Cancel {
 	result := r.answer(send)
-	r.attempts = append(r.attempts, attempt{send, r.now, result.Outcome})
+	r.attempts = append(r.attempts, attempt{send, r.Wall, result.Outcome})
 	if result.Outcome != "" {
 		done(result)
 	}
@@ -128,7 +93,7 @@ func (r *rig) write(change func(*persistence.Batch)) {
 			r.Send(handover.To, handover)
 		}
 	}
-	r.pass(0)
+	r.Pass(0)
 }
 
 // hand passes the courier a notice for each body, in one commit.
@@ -142,11 +107,8 @@ func (r *rig) hand(channel messages.Channel, kind messages.NoticeKind, bodies ..
 
 func (r *rig) results(bodies ...string) { r.hand(messages.Telegram, messages.NoticeResult, bodies...) }
 
-func ask[T any](r *rig, request messages.Request[T]) (value T, err error) {
-	request.OnReply(func(answer T, refusal error) { value, err = answer, refusal })
-	r.Send(messages.Courier, request)
-	r.pass(0)
-	return value, err
+func ask[T any](r *rig, request messages.Request[T]) (T, error) {
+	return actortest.Ask(&r.Loop, r.System, messages.Courier, request)
 }
 
 // wantArrived checks the parts that were sent, each as its body and, past the first, its number.

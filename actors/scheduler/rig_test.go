@@ -14,6 +14,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/actors"
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/actortest"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"
@@ -22,17 +23,12 @@ import (
 
 // rig runs the node's actors on the test's goroutine, with a clock that the test moves.
 type rig struct {
+	actortest.Loop
 	t        testing.TB
 	settings *messages.Settings
 	system   *kit.System
 	store    *persistence.Store
 	rules    kit.Rules
-
-	now time.Time
-	// awake is the time that timers see: it stands still while the wall clock steps.
-	awake  time.Duration
-	timers []*timer
-	ready  []func()
 
 	// model answers a request, or returns false to leave it hanging.
 	model func(messages.ModelRequest) (string, bool)
@@ -52,15 +48,10 @@ type rig struct {
 	dead     bool
 }
 
-type timer struct {
-	at   time.Duration
-	fire func()
-}
-
 // newRig starts a node with these jobs in its file, at a time of day on 1 March 2027 UTC.
 func newRig(t testing.TB, clock string, jobs ...messages.Job) *rig {
 	t.Helper()
-	r := &rig{t: t, now: at(clock), rules: actors.DefaultRules(), drafts: map[string]string{}, dieAfter: -1}
+	r := &rig{t: t, Loop: actortest.Loop{Wall: at(clock)}, rules: actors.DefaultRules(), drafts: map[string]string{}, dieAfter: -1}
 	r.model = func(messages.ModelRequest) (string, bool) { return receipt(messages.Success, ""), true }
 	r.settings = &messages.Settings{
 		Zone: time.UTC, BaseURL: "http://pippa.test", Jobs: jobs, MaxConcurrentRuns: 4,
@@ -102,7 +93,8 @@ func (r *rig) around(_ *messages.Commit, write func() error) error {
 
 // boot starts a node on what the store holds, and forgets the last one as kill -9 would.
 func (r *rig) boot() {
-	r.timers, r.ready, r.dead, r.dieAfter = nil, nil, false, -1
+	r.Kill()
+	r.dead, r.dieAfter = false, -1
 	r.system = actors.Start(kit.Env{
 		Store: r.store, Dispatcher: r, Clock: r, Rules: r.rules, Metrics: metrics.New(), Log: slog.New(slog.DiscardHandler),
 		Settings: func() *messages.Settings { return r.settings },
@@ -114,50 +106,15 @@ func (r *rig) boot() {
 			Briefing: func() messages.Briefing { return messages.Briefing{} },
 		},
 	})
-	r.settle()
+	r.Settle()
 }
 
 func (r *rig) bootAt(clock string) {
-	r.now = at(clock)
+	r.Wall = at(clock)
 	r.boot()
 }
 
-func (r *rig) Schedule(run func()) { r.ready = append(r.ready, run) }
-func (r *rig) Throughput() int     { return 300 }
-func (r *rig) Now() time.Time      { return r.now }
-
-func (r *rig) After(d time.Duration, fire func()) messages.Cancel {
-	set := &timer{r.awake + d, fire}
-	place := slices.IndexFunc(r.timers, func(other *timer) bool { return other.at > set.at })
-	if place < 0 {
-		place = len(r.timers)
-	}
-	r.timers = slices.Insert(r.timers, place, set)
-	return func() { r.timers = slices.DeleteFunc(r.timers, func(other *timer) bool { return other == set }) }
-}
-
-func (r *rig) settle() {
-	for len(r.ready) > 0 {
-		run := r.ready[0]
-		r.ready = r.ready[1:]
-		run()
-	}
-}
-
-func (r *rig) pass(d time.Duration) {
-	moveTo := func(awake time.Duration) { r.now, r.awake = r.now.Add(awake-r.awake), awake }
-	end := r.awake + d
-	for len(r.timers) > 0 && r.timers[0].at <= end {
-		next := r.timers[0]
-		r.timers = r.timers[1:]
-		moveTo(next.at)
-		next.fire()
-		r.settle()
-	}
-	moveTo(end)
-}
-
-func (r *rig) until(clock string) { r.pass(at(clock).Sub(r.now)) }
+func (r *rig) until(clock string) { r.Pass(at(clock).Sub(r.Wall)) }
 
 func (r *rig) reload(change func(*messages.Settings)) {
 	changed := *r.settings
@@ -165,7 +122,7 @@ func (r *rig) reload(change func(*messages.Settings)) {
 	change(&changed)
 	r.settings = &changed
 	r.system.Reconfigure()
-	r.settle()
+	r.Settle()
 }
 
 func (r *rig) callModel(request messages.ModelRequest, done func(messages.ModelReply)) messages.Cancel {
@@ -221,12 +178,8 @@ func (r *rig) send(_ messages.Send, done func(messages.SendResult)) messages.Can
 	return func() {}
 }
 
-func try[T any](r *rig, to messages.Address, request messages.Request[T]) (value T, err error) {
-	err = errors.New("no answer")
-	request.OnReply(func(answer T, refusal error) { value, err = answer, refusal })
-	r.system.Send(to, request)
-	r.settle()
-	return value, err
+func try[T any](r *rig, to messages.Address, request messages.Request[T]) (T, error) {
+	return actortest.Ask(&r.Loop, r.system, to, request)
 }
 
 func must[T any](r *rig, request messages.Request[T]) T {
@@ -261,7 +214,7 @@ func (r *rig) run(id messages.JobID) view.RunInfo {
 func (r *rig) runs(id messages.JobID) []view.RunInfo { return view.Runs(r.store, id, view.RunPage{}) }
 
 func (r *rig) job(id messages.JobID) view.JobInfo {
-	job, _ := view.Job(r.store, r.settings, r.now, id)
+	job, _ := view.Job(r.store, r.settings, r.Wall, id)
 	return job
 }
 

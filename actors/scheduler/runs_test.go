@@ -23,7 +23,7 @@ func TestADayOfFailuresIsOneLineAndOneMessage(t *testing.T) {
 	job.Notify = "webhook"
 	r := newRig(t, "09:00")
 	r.add(job)
-	r.pass(24 * time.Hour)
+	r.Pass(24 * time.Hour)
 	if item := r.wantOwner(1, 1)[0]; item.Count != 1440 || r.sends != 1 {
 		t.Errorf("got %+v and %d messages", item, r.sends)
 	}
@@ -152,7 +152,7 @@ func TestAPanicFailsTheRunAndTheSchedulerCarriesOn(t *testing.T) {
 	r.until("10:01")
 	r.wantRuns("a", "09:00 failed/panic", "10:00 success")
 	r.wantRuns("b", "09:30 failed/panic")
-	if age := float64(r.now.Unix()) - testutil.ToFloat64(r.system.Metrics.SchedulerTick); age > 30 {
+	if age := float64(r.Wall.Unix()) - testutil.ToFloat64(r.system.Metrics.SchedulerTick); age > 30 {
 		t.Errorf("the last tick was %v s ago", age)
 	}
 }

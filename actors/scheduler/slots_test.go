@@ -41,18 +41,18 @@ func TestSlotsPastCatchUpAreMissed(t *testing.T) {
 	r.wantRuns("often", "21:40 missed 65", "21:50 success")
 	r.wantRuns("once", "11:00 success")
 	r.wantOwner(0, 0)
-	r.pass(24 * time.Hour)
+	r.Pass(24 * time.Hour)
 	r.wantRuns("strict", "21:59 missed 1", "21:59 success")
 }
 
 func TestTheClockStepsOnAndBack(t *testing.T) {
 	r := newRig(t, "09:50", command("half", "*/30 * * * *", "true"), command("noon", "0 12 * * *", "true"))
 	r.until("10:10")
-	r.now = r.now.Add(2 * time.Hour)
-	r.pass(30 * time.Second)
+	r.Wall = r.Wall.Add(2 * time.Hour)
+	r.Pass(30 * time.Second)
 	r.wantRuns("half", "10:00 success", "11:30 missed 3", "12:00 success")
-	r.now = r.now.Add(-2 * time.Hour)
-	r.pass(30 * time.Second)
+	r.Wall = r.Wall.Add(-2 * time.Hour)
+	r.Pass(30 * time.Second)
 	if next := r.job("noon").NextRun; !next.Equal(at("12:00").AddDate(0, 0, 1)) {
 		t.Errorf("the next run is said to be %s", next)
 	}
@@ -66,7 +66,7 @@ func TestTheClockStepsBackAndOn(t *testing.T) {
 	r.until("11:10")
 	r.bootAt("09:55")
 	r.until("10:10")
-	r.now = at("11:15")
+	r.Wall = at("11:15")
 	r.until("11:30")
 	r.wantRuns("half", "10:00 success", "10:30 success", "11:00 success", "11:30 success")
 }
@@ -78,7 +78,7 @@ func TestMovingAJobIntoThePastFiresNothingUntilTomorrow(t *testing.T) {
 	must(r, edit("stored", `{"schedule": "0 21 * * *"}`))
 	r.reload(func(s *messages.Settings) { s.Jobs[0].Schedule = "0 21 * * *" })
 	r.bootAt("21:11")
-	r.pass(24 * time.Hour)
+	r.Pass(24 * time.Hour)
 	r.wantRuns("stored", "19:00 success", "21:00 success")
 	r.wantRuns("filed", "19:00 success", "21:00 success")
 }
@@ -100,7 +100,7 @@ func TestOnlyAScheduleChangeOrAResumeMovesAnInterval(t *testing.T) {
 	must(r, edit("poll", `{"schedule": "every 60m", "timeout": "1m", "paused": false}`))
 	r.bootAt("09:40")
 	r.until("10:06")
-	r.now = at("10:07")
+	r.Wall = at("10:07")
 	must(r, edit("poll", `{"name": "Renamed as it falls due"}`))
 	must(r, edit("poll", `{"paused": true}`))
 	r.until("12:30")
@@ -180,7 +180,7 @@ func TestACrowdIsClaimedInFewCommitsAndDelaysNoTurn(t *testing.T) {
 func BenchmarkLookAtRestWith10000Jobs(b *testing.B) {
 	r := newRig(b, "09:00", crowd(messages.MaxJobs, "every 36000d", "true")...)
 	for b.Loop() {
-		r.pass(30 * time.Second)
+		r.Pass(30 * time.Second)
 	}
 }
 
@@ -195,7 +195,7 @@ func BenchmarkRun1000JobsDueTogether(b *testing.B) {
 	r := newRig(b, "09:00", crowd(1000, "every 1m", "true")...)
 	before := r.commits
 	for b.Loop() {
-		r.pass(time.Minute)
+		r.Pass(time.Minute)
 	}
 	b.ReportMetric(float64(r.commits-before)/float64(b.N), "commits/op")
 }

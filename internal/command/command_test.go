@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/pippa-runtime/pippa/internal/property"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -142,7 +143,7 @@ func TestLongOutputKeepsItsHeadAndItsReceipt(t *testing.T) {
 
 func TestCutFitsAndSplitsNoCharacter(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text, room := rapid.StringN(0, 200, -1).Draw(t, "text"), rapid.IntRange(len(cutMark), 300).Draw(t, "room")
 		got := Cut(text, room)
 		head, tail, cut := strings.Cut(got, cutMark)

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pippa-runtime/pippa/internal/model/modeltest"
+	"github.com/pippa-runtime/pippa/internal/property"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -119,7 +120,7 @@ func TestToolCallFragments(t *testing.T) {
 
 func TestThinkBlockIsDroppedHoweverItIsSplit(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		pieces := rapid.SliceOf(rapid.SampledFrom([]string{"<think>", "</think>", "<", "</", "think", " ", "\n", "é"}))
 		whole := strings.Join(pieces.Draw(t, "pieces"), "")
 		want := strings.TrimLeft(whole, " \n")

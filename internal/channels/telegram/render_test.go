@@ -1,9 +1,7 @@
 package telegram
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,16 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pippa-runtime/pippa/internal/channels/telegram/telegramtest"
+	"github.com/pippa-runtime/pippa/internal/property"
 	"github.com/pippa-runtime/pippa/messages"
 )
-
-func TestMain(m *testing.M) {
-	// A seed on the command line is parsed later, and wins.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 // describe is a part's text, and then each entity with the text that it covers.
 func describe(p part) string {
@@ -107,7 +98,7 @@ func keep(text string, wanted func(rune) bool) string {
 func TestPlainTextIsDeliveredWhole(t *testing.T) {
 	t.Parallel()
 	visible := func(r rune) bool { return !unicode.IsSpace(r) }
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		body := textOf("😀", "👩‍👩‍👧", "a", "é", "말", " ", "\n", "\r\n", "\t", "<b>", "&amp;", "\\", ".", ">", "|").Draw(t, "body")
 		if got, _ := delivered(t, body); keep(got, visible) != keep(body, visible) {
 			t.Fatalf("got %q", got)
@@ -117,7 +108,7 @@ func TestPlainTextIsDeliveredWhole(t *testing.T) {
 
 func TestMarkdownLosesOnlyItsMarks(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		body := textOf("😀", "말", "é", " ", "\n", "*", "**", "_", "~~", "`", "```\n", "# ", "- ", "|", "\\", "[", "]", "![", "(", ")",
 			"](https://example.net/a)", "](é)", "](https://example.net \"말\")", "<", ">").Draw(t, "body")
 		got, links := delivered(t, body)

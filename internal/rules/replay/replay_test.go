@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/pippa-runtime/pippa/internal/property"
 	"github.com/pippa-runtime/pippa/internal/rules/replay"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -84,7 +85,7 @@ func TestAnyRowsMakeAValidRequestThatFits(t *testing.T) {
 			Failed: rapid.Bool().Draw(t, "failed"),
 		}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		window := rapid.SampledFrom([]int{2000, 8000, 32000}).Draw(t, "window")
 		in := inputFor(window, append(rapid.SliceOfN(anyRow, 0, 40).Draw(t, "rows"), user("the newest"))...)
 		request := replay.Request(in)

@@ -21,6 +21,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"pgregory.net/rapid"
 
+	"github.com/pippa-runtime/pippa/internal/property"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -245,7 +246,7 @@ func TestMappedNamesAreValidAndUnique(t *testing.T) {
 	t.Parallel()
 	valid := regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 	word := rapid.StringMatching(`(a{60})?[a_ .é]{1,3}`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		meant := map[string][2]string{}
 		for range 20 {
 			pair := [2]string{word.Draw(t, "server"), word.Draw(t, "tool")}
