@@ -45,9 +45,8 @@ func register[In, Out any](s *server, pattern, summary string, allowed roles, ha
 	method, routePath, _ := strings.Cut(pattern, " ")
 	operation := huma.Operation{
 		Method: method, Path: routePath, Summary: summary,
-		OperationID: huma.GenerateOperationID(method, routePath, new(Out)),
-		// huma refuses a body that reaches its limit.
-		MaxBodyBytes: maxBodyBytes + 1, BodyReadTimeout: clientPatience,
+		OperationID:  huma.GenerateOperationID(method, routePath, new(Out)),
+		MaxBodyBytes: maxBodyBytes, BodyReadTimeout: clientPatience,
 	}
 	if len(allowed) > 0 {
 		operation.Description = "Key: " + allowed.String() + "."

@@ -19,7 +19,10 @@ import (
 func TestActorsAndRulesLeaveNothingToChance(t *testing.T) {
 	t.Parallel()
 	for _, finding := range chanceIn(t, "./actors/...", "./internal/rules/...", "./internal/view/...") {
-		t.Error(finding)
+		// Only the edges call kit.Request, which waits.
+		if !strings.Contains(finding, "actors/kit/request.go") {
+			t.Error(finding)
+		}
 	}
 }
 

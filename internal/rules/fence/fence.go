@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -101,9 +102,9 @@ func object(arguments string) (map[string]json.RawMessage, error) {
 // carriesPower is generous about a key's spelling, so that no decoder further on can be more so.
 func carriesPower(fields map[string]json.RawMessage) bool {
 	powerful := false
-	for name, value := range fields {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		is := func(key string) bool { return strings.EqualFold(strings.TrimSpace(name), key) }
-		empty := slices.Contains([]string{`""`, "null", "[]"}, string(value))
+		empty := slices.Contains([]string{`""`, "null", "[]"}, string(fields[name]))
 		powerful = powerful || !empty && (is("command") || is("precheck") || is("tools"))
 	}
 	return powerful

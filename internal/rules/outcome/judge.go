@@ -3,6 +3,8 @@ package outcome
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -150,8 +152,8 @@ func skippedByEngine(run messages.Run) bool {
 
 func countNew(before, after messages.Snapshot) int {
 	count := 0
-	for id, revision := range after.Drafts {
-		if was, known := before.Drafts[id]; !known || was != revision {
+	for _, id := range slices.Sorted(maps.Keys(after.Drafts)) {
+		if was, known := before.Drafts[id]; !known || was != after.Drafts[id] {
 			count++
 		}
 	}

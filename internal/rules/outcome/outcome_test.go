@@ -158,7 +158,8 @@ func TestWarnings(t *testing.T) {
 		{messages.Job{}, []messages.WarningKind{messages.WarnUnreachable}},
 		{messages.Job{Notify: "none", Push: true}, []messages.WarningKind{messages.WarnUnreachable}},
 		{messages.Job{Notify: "chief", ChiefReport: "never"}, []messages.WarningKind{messages.WarnUnreachable}},
-		{messages.Job{Notify: "telegram", Queue: "gone"}, []messages.WarningKind{messages.WarnSettings, messages.WarnSettings}},
+		{messages.Job{Notify: "telegram"}, []messages.WarningKind{messages.WarnSettings}},
+		{messages.Job{Notify: "chief", Queue: "gone"}, []messages.WarningKind{messages.WarnSettings}},
 		{messages.Job{Notify: "chief", Schedule: "at 2027-02-01T09:00"}, []messages.WarningKind{messages.WarnExpired}},
 	} {
 		if c.job.Schedule == "" {
