@@ -71,10 +71,9 @@ type Item struct {
 	Generation int       `json:"generation,omitempty" doc:"That of the newest hold"`
 	Releases   int       `json:"releases,omitempty" doc:"Releases since the owner last acted on the item"`
 
-	Moves      int `json:"moves,omitempty" doc:"Counts reports, replies and the owner's moves"`
-	OwnerMoves int `json:"owner_moves,omitempty"`
-	Repeats    int `json:"repeats,omitempty" doc:"Counts the blocked and final reports that only said the last one again"`
-	// Told is the [Reviewed.Matter] that the owner last had a line about.
+	Moves   int `json:"moves,omitempty" doc:"Counts reports, replies and the owner's moves"`
+	Repeats int `json:"repeats,omitempty" doc:"Counts the blocked and final reports that only said the last one again"`
+	// Told is the [Reviewed.Matter] that the owner last had a line about. Their next move clears it.
 	Told string `json:"told,omitempty"`
 
 	CreatedBy Sender    `json:"created_by,omitempty"`

@@ -107,8 +107,8 @@ type Reviewed struct {
 	// Repeats is how many of those moves brought no new facts.
 	Repeats int `json:"repeats,omitempty"`
 	Stirs   int `json:"stirs"`
-	// Matter stands for the cause, the hold, the report's text and the owner's
-	// moves. The owner is told about a matter once.
+	// Matter stands for the cause, the hold and the report's text.
+	// The owner is told about a matter once.
 	Matter string `json:"matter"`
 }
 

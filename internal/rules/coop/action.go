@@ -3,6 +3,7 @@ package coop
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,8 +20,7 @@ func (s *sitting) wait(d messages.Decision, on subject) error {
 		s.changed = true
 	}
 	switch {
-	case on.obligation.Stirs != on.reviewed.Stirs:
-		// Something arrived during the wake, and its due time stands.
+	case s.stirred(on.obligation):
 	case d.Action == messages.ActionPark:
 		s.park(on.obligation)
 	default:
@@ -28,6 +28,13 @@ func (s *sitting) wait(d messages.Decision, on subject) error {
 	}
 	s.note(d, messages.CoopEvent{Item: on.item.ID})
 	return nil
+}
+
+// stirred reports whether something arrived during the wake. Then the obligation's due time stands.
+func (s *sitting) stirred(obligation messages.Obligation) bool {
+	return s.run != nil && slices.ContainsFunc(s.run.Obligations, func(reviewed messages.Reviewed) bool {
+		return reviewed.ID == obligation.ID && reviewed.Stirs != obligation.Stirs
+	})
 }
 
 func delayOf(d messages.Decision) (time.Duration, error) {
@@ -196,7 +203,9 @@ func (s *sitting) resend(d messages.Decision) error {
 		if binding, _ := s.Books.Binding(envelope.Binding); editedUnder(item, binding) {
 			obligation.Cause = messages.CauseRevised
 		}
-		s.postpone(obligation, s.Settings.Coop.Silence.Std())
+		if s.Books.PutObligation(obligation); !s.stirred(obligation) {
+			s.postpone(obligation, s.Settings.Coop.Silence.Std())
+		}
 	}
 	s.note(d, messages.CoopEvent{Item: item.ID})
 	return nil

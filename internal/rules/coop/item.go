@@ -118,8 +118,7 @@ func (c Clerk) Reply(by messages.Sender, id messages.ItemID, text string) (messa
 // ownerActed lets the owner be told about the item again, and lets it be assigned again.
 func (c Clerk) ownerActed(item *messages.Item) {
 	item.Moves++
-	item.OwnerMoves++
-	item.Releases = 0
+	item.Told, item.Releases = "", 0
 	c.reassess(item)
 }
 

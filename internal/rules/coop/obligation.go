@@ -90,7 +90,7 @@ func (c Clerk) snapshot(item messages.Item, obligation messages.Obligation) mess
 	digest := sha256.Sum256([]byte(report.Text))
 	return messages.Reviewed{
 		ID: obligation.ID, Item: item.ID, Cause: obligation.Cause, Moves: item.Moves, Repeats: item.Repeats, Stirs: obligation.Stirs,
-		Matter: fmt.Sprintf("%s/%d/%d/%x", obligation.Cause, item.Generation, item.OwnerMoves, digest[:6]),
+		Matter: fmt.Sprintf("%s/%d/%x", obligation.Cause, item.Generation, digest[:6]),
 	}
 }
 

@@ -58,7 +58,7 @@ func (s *sitting) bound(reviewed messages.Reviewed) {
 		obligation.Facts, obligation.Fruitless = facts, 0
 	}
 	obligation.Fruitless++
-	stirred := obligation.Stirs != reviewed.Stirs
+	stirred := s.stirred(obligation)
 	// A heartbeat during the wake leaves the report behind the cause as read.
 	if !stirred || obligation.Report != "" && s.snapshot(item, obligation).Matter == reviewed.Matter {
 		obligation.Seen = true

@@ -17,7 +17,7 @@ func (a *author) toolUse() string {
 		`tool: write, arguments: '{"path": "notes.md", "text": "More."}'`,
 		`tool: shell, arguments: '{"command": "`+a.pick("uptime", "df")+`"}'`,
 		`tool: coop, arguments: '{"action": "add", "title": "From a chat"}'`,
-		`tool: schedule, arguments: '{"action": "add", "job": {"name": "Tea", "schedule": "every 9m", "remind": "Tea."}}'`,
+		`tool: schedule, arguments: '{"action": "add", "name": "Tea", "schedule": "every 9m", "remind": "Tea."}'`,
 	)
 }
 
@@ -131,7 +131,7 @@ func (a *author) addJobs() {
 		), "JOB", id))
 	})
 	a.some(2, func() { a.step("ack: %s", a.pick("all", "oldest")) })
-	a.faults = append(a.faults, script.QueueOutage, script.QueueOutage)
+	a.some(1, func() { a.step("fault: %s, for: %s", script.QueueOutage, a.pick("1m", "6m")) })
 	a.tables, a.actors = append(a.tables, "run", "run", "attention"), append(a.actors, "scheduler", "scheduler")
 }
 
@@ -161,5 +161,7 @@ func (a *author) addCoop() {
 	})
 	a.some(1, func() { a.step(`say: How is it going?, in: "coop:chief:main"`) })
 	a.faults = append(a.faults, script.WakeFaults...)
+	// Wakes are short, so a fault that waits for one has to be about for a while.
+	a.some(2, func() { a.step("fault: %s, for: 6m", kernel.Pick(a.Rand, script.WakeFaults...)) })
 	a.tables, a.actors = append(a.tables, "coop_run", "coop_run", "coop_item"), append(a.actors, "ledger", "chiefrunner")
 }
