@@ -80,6 +80,7 @@ func (l *load) settle() {
 			l.tb.Fatal(err)
 		}
 	}
+	nodetest.Eventually(l.tb, "a command has run", func() bool { return len(l.executed()) > 0 })
 	for _, job := range loadJobs {
 		nodetest.Call[struct{}](l.tb, l.owner, http.MethodPatch, "/v1/jobs/"+job, map[string]bool{"paused": true})
 	}

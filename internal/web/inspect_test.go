@@ -14,7 +14,8 @@ const faults = `[
 		.filter((e) => e.scrollWidth > e.clientWidth).map((e) => "too wide: " + e.cloneNode().outerHTML),
 	...[...document.querySelectorAll("input:not([type=hidden]), textarea, select, button")]
 		.filter((e) => !e.labels.length && !e.ariaLabel && !(e.matches("button") && e.textContent)).map((e) => "no label: " + e.outerHTML),
-	...[...document.querySelectorAll("[id]")].filter((e) => document.getElementById(e.id) !== e).map((e) => "a second #" + e.id),
+	...[...document.querySelectorAll("[id]")].filter((e) => document.getElementById(e.getAttribute("id")) !== e)
+		.map((e) => "a second #" + e.getAttribute("id")),
 ]`
 
 // inspect checks the page on a phone and on a desk. If PIPPA_SCREENSHOTS names a folder, it also leaves pictures there.

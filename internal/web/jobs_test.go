@@ -48,10 +48,10 @@ func TestAJobIsAddedRunPausedAndRemoved(t *testing.T) {
 
 func TestEditingAJobChangesOnlyWhatWasEdited(t *testing.T) {
 	t.Parallel()
-	node, b := startWithModel(t, "queues: {drafts: {dir: drafts}}\n", modeltest.Say("Done."))
+	node, b := startWithModel(t, "queues: {drafts: {dir: drafts}}\nchannels: {webhook: {url: 'http://127.0.0.1:1'}}\n", modeltest.Say("Done."))
 	want := nodetest.Call[messages.Job](t, node.Owner, "POST", "/v1/jobs", messages.Job{
 		ID: "full", Name: "Full", Schedule: "@yearly", Timezone: "Asia/Seoul", Prompt: "One\n\n  two <b>", Precheck: "true\nls",
-		Notify: "email", NotifyOn: messages.OnAlways, Push: true, ChiefReport: messages.ReportNever, App: "tidings", Queue: "drafts",
+		Notify: "webhook", NotifyOn: messages.OnAlways, Push: true, ChiefReport: messages.ReportNever, App: "tidings", Queue: "drafts",
 		Timeout: 90e9, CatchUp: new(messages.Duration(0)), Model: "default", Tools: []string{"write", "remember"}, Paused: true,
 	})
 	b.visit(node.URL + "/jobs/full/edit")
