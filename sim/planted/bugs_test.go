@@ -1,0 +1,26 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"strings"
+	"testing"
+)
+
+// A change to production code must not quietly leave a bug with nowhere to be planted.
+func TestEveryBugCanStillBePlanted(t *testing.T) {
+	named := map[string]bool{}
+	for _, planted := range bugs {
+		source, err := planted.patched("../..")
+		if err == nil {
+			_, err = parser.ParseFile(token.NewFileSet(), planted.file, source, 0)
+		}
+		if err != nil {
+			t.Errorf("%s: %v", planted.name, err)
+		}
+		if named[planted.name] || planted.right == planted.wrong || strings.HasPrefix(planted.file, "sim/") {
+			t.Errorf("%s must have a name of its own, and change production code", planted.name)
+		}
+		named[planted.name] = true
+	}
+}
