@@ -17,9 +17,9 @@ type liveRun struct {
 	messages.Run
 	// child is nil while the run waits, and again once its work is over.
 	child *kit.Child
-	// resumed marks a run that an earlier life started.
-	resumed bool
-	work    outcome.Work
+	// orphaned marks a run whose work died with an earlier life.
+	orphaned bool
+	work     outcome.Work
 }
 
 func (s *scheduler) runNow(b *persistence.Batch, id messages.JobID) (messages.Run, error) {
@@ -120,7 +120,8 @@ func (s *scheduler) resumeRuns(b *persistence.Batch) {
 			s.resumeWaiting(b, run)
 			continue
 		}
-		live := &liveRun{Run: run, resumed: true}
+		// A turn lives on through the scheduler's panic.
+		live := &liveRun{Run: run, orphaned: !s.Reborn() || run.Definition.Action() != messages.DoPrompt}
 		s.live[run.Job] = live
 		s.running++
 		b.Then(func() { s.spawn(live, runner{lostTo: lostTo}) })

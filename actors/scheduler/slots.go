@@ -17,9 +17,9 @@ const punctual = 2 * longestSleep
 // claim accounts for every slot of a job that has come, and queues the one that runs.
 func (s *scheduler) claim(b *persistence.Batch, job *entry, now time.Time) {
 	_, once := job.slots.Once()
-	if live := s.live[job.id]; live != nil && (once || live.resumed) {
-		// A one-time slot is never skipped, and a run left by an earlier life
-		// is most likely dead. Either way the slot waits for that run to settle.
+	if live := s.live[job.id]; live != nil && (once || live.orphaned) {
+		// A one-time slot is never skipped, and a dead run is no overlap.
+		// Either way the slot waits for that run to settle.
 		s.agenda.drop(job)
 		return
 	}

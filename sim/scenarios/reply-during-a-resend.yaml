@@ -16,3 +16,6 @@ steps:
   - bind_chief: {}
   - add_item: {title: Renew the certificate}
   - {at: 3m, reply_to_item: item-1}
+
+expect:
+  coop: {wakes: 4, lines: 0}

@@ -67,6 +67,7 @@ func (c *Checker) checkAttention(batch commit) {
 		c.items[item.ID] = item
 		if item.Count > was.Count {
 			c.checkTelling(item, item.Count-was.Count, known)
+			c.checkFold(item, was)
 		}
 		if !known {
 			opened++
@@ -166,6 +167,17 @@ func (c *Checker) checkClosing(item, was messages.Attention) {
 	ownWork := strings.HasPrefix(string(item.Source), "job:")
 	if ownWork && item.State == messages.AttentionCleared && len(was.Overflow) == 0 && !c.clearable(was) {
 		c.Fail(ToldOnce, "%s (%s) cleared itself before the owner saw to it", item.ID, item.Status)
+	}
+}
+
+// checkFold catches news that is hidden in an item about something else.
+func (c *Checker) checkFold(item, was messages.Attention) {
+	earlier, cause := c.runs[was.Run], c.runs[item.Run]
+	if earlier == nil || cause == nil || len(item.Overflow) > 0 || item.Source != messages.Source("job:"+cause.Job) {
+		return
+	}
+	if earlier.Status != cause.Status || earlier.matter() != cause.matter() {
+		c.Fail(ToldOnce, "%s of %s folded into %s, which is about something else", cause.ID, cause.Job, item.ID)
 	}
 }
 

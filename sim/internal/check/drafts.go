@@ -25,6 +25,8 @@ type drafts struct {
 	owed, stirred bool
 	// uncompared means that a run since then could not compare its two.
 	uncompared bool
+	// backlog is a change between runs. It is no news, unless the next run cannot read the queue before its work.
+	backlog bool
 }
 
 // DraftChanged notes a new or revised draft, and the run that made it, if one did.
@@ -36,6 +38,7 @@ func (c *Checker) DraftChanged(queue string, by messages.RunID) {
 		}
 		live := slices.ContainsFunc(c.liveRuns, func(r *run) bool { return r.Job == watcher.ID })
 		watcher.stirred = watcher.stirred || live || watcher.uncompared
+		watcher.backlog = true
 		if maker != nil && maker.Job == watcher.ID && maker.State.Live() && maker.job.Queue == queue && watcher.seen {
 			watcher.owed = true
 		}
@@ -47,6 +50,7 @@ func (c *Checker) settleDrafts(ended *run) draftNews {
 	if ended.job.Queue == "" || !compared {
 		if watcher != nil && ended.State != messages.RunSkipped && ended.State != messages.RunMissed {
 			watcher.uncompared = true
+			watcher.stirred = watcher.stirred || watcher.backlog && ended.Queue != nil && ended.Queue.Before.Error != ""
 		}
 		return unread
 	}

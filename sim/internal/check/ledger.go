@@ -33,6 +33,8 @@ type work struct {
 	fruitless int
 	// told means that the owner has had a line since the last cause or move.
 	told bool
+	// renewed is the last commit that gave it a new cause.
+	renewed int
 }
 
 func newLedger() ledger {
@@ -94,7 +96,7 @@ func (c *Checker) checkLedger(changes []messages.Change, handed []messages.Hando
 	for _, item := range touched {
 		c.checkHold(item)
 	}
-	c.checkCoopLines(handed)
+	c.checkCoopLines(handed, ended)
 	if live := c.liveReview; live != nil && live.born == c.commits {
 		c.checkAllDue(live)
 	}
@@ -115,7 +117,9 @@ func (c *Checker) takeIn(change messages.Change, closes []messages.CoopEvent) *w
 	case messages.WorkReport:
 		item := c.item(record.Item)
 		repeated := len(item.reports) > 0 && item.reports[len(item.reports)-1].Text == record.Text
-		item.told = item.told && (repeated || record.Kind == messages.WorkProgress)
+		if !repeated && record.Kind != messages.WorkProgress {
+			item.told, item.renewed = false, c.commits
+		}
 		item.reports, item.moved, item.fruitless = append(item.reports, record), c.commits, 0
 	case messages.ItemReply:
 		item := c.item(record.Item)
@@ -145,11 +149,11 @@ func (c *Checker) takeObligation(record messages.Obligation, removed bool) *work
 	c.obligations[record.ID] = item
 	if at := slices.IndexFunc(item.owed, func(o messages.Obligation) bool { return o.ID == record.ID }); at >= 0 {
 		if item.owed[at].Cause != record.Cause {
-			item.told, item.fruitless = false, 0
+			item.told, item.renewed, item.fruitless = false, c.commits, 0
 		}
 		item.owed = slices.Delete(item.owed, at, at+1)
 	} else {
-		item.told = false
+		item.told, item.renewed = false, c.commits
 	}
 	if !removed {
 		item.owed = append(item.owed, record)
@@ -247,7 +251,7 @@ func (c *Checker) flaw(item *work, evidence *messages.Evidence) string {
 	}
 }
 
-func (c *Checker) checkCoopLines(handed []messages.Handover) {
+func (c *Checker) checkCoopLines(handed []messages.Handover, ended *review) {
 	for _, handover := range handed {
 		if handover.Report == nil {
 			continue
@@ -257,7 +261,8 @@ func (c *Checker) checkCoopLines(handed []messages.Handover) {
 			if item.told {
 				c.Fail(ToldOnce, "the owner is told about %s again, with no new cause and no move of theirs", id)
 			}
-			item.told = true
+			// A wake tells of the cause that it was given, so one that came during it is still untold.
+			item.told = ended == nil || item.renewed <= ended.born || item.renewed == c.commits
 		}
 	}
 }
