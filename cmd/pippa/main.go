@@ -19,11 +19,16 @@ import (
 	"github.com/pippa-runtime/pippa/internal/client"
 )
 
-type commandLine struct {
+// serveLine is all of the command line that a node needs. Reading every other verb's flags would be a fifth of its start.
+type serveLine struct {
 	Data string `help:"The data directory." env:"PIPPA_DATA" placeholder:"DIR" type:"path"`
 	JSON bool   `help:"Print JSON." name:"json"`
 
 	Serve serveCmd `cmd:"" group:"Start" help:"Run the node."`
+}
+
+type commandLine struct {
+	serveLine
 	webCommands
 
 	Say     sayCmd     `cmd:"" group:"Talk" help:"Say something to Master Chief, and stream the answer."`
@@ -64,12 +69,15 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	var line commandLine
-	parser := kong.Must(&line, kong.Name("pippa"),
-		kong.Description("An always-on assistant that tells you only what needs you."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
+	var grammar any = &line
 	if len(args) == 0 {
 		args = []string{"--help"}
+	} else if args[0] == "serve" {
+		grammar = &line.serveLine
 	}
+	parser := kong.Must(grammar, kong.Name("pippa"),
+		kong.Description("An always-on assistant that tells you only what needs you."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	command, err := parser.Parse(args)
 	if err != nil {
 		complain(fmt.Errorf("%w; see `%s --help`", err, reachedCommand(err)))

@@ -53,13 +53,17 @@ func register[In, Out any](s *server, pattern, summary string, allowed roles, ha
 		operation.Security = []map[string][]string{{"key": {}}}
 		operation.Middlewares = huma.Middlewares{s.admit(allowed)}
 	}
-	huma.Register(s.api, operation, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handle(ctx, in)
-		if err != nil {
-			return nil, asProblem(err)
-		}
-		return out, nil
-	})
+	add := func(api huma.API) {
+		huma.Register(api, operation, func(ctx context.Context, in *In) (*Out, error) {
+			out, err := handle(ctx, in)
+			if err != nil {
+				return nil, asProblem(err)
+			}
+			return out, nil
+		})
+	}
+	s.operations = append(s.operations, add)
+	s.mux.Handle(pattern, onFirstUse(add))
 }
 
 func (r roles) String() string {

@@ -5,6 +5,7 @@ package api
 import (
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -30,20 +31,13 @@ type Deps struct {
 type server struct {
 	Deps
 	mux *http.ServeMux
-	api huma.API
+	// operations each add one route to an API.
+	operations []func(huma.API)
 }
 
 // New returns the handler for everything that the node serves.
 func New(deps Deps) http.Handler {
-	config := huma.DefaultConfig("Pippa", "1")
-	// The docs page loads from another host, and schema links would add a key to every answer.
-	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
-	config.Transformers = []huma.Transformer{explainProblem}
-	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
-	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
-
 	s := &server{Deps: deps, mux: http.NewServeMux()}
-	s.api = humago.New(s.mux, config)
 	s.healthRoutes()
 	s.conversationRoutes()
 	s.turnRoutes()
@@ -54,8 +48,29 @@ func New(deps Deps) http.Handler {
 	s.coopRoutes()
 	s.outboxRoutes()
 	s.opsRoutes()
+	s.mux.Handle("GET /openapi.json", onFirstUse(s.operations...))
 	s.mux.HandleFunc("/", s.fallback)
 	return s.guard(s.mux)
+}
+
+// onFirstUse serves operations, and works out their schemas when one is first
+// called. Doing that for every route would be a third of the node's start.
+func onFirstUse(operations ...func(huma.API)) http.HandlerFunc {
+	build := sync.OnceValue(func() http.Handler {
+		config := huma.DefaultConfig("Pippa", "1")
+		// The docs page loads from another host, and schema links would add a key to every answer.
+		config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+		config.Transformers = []huma.Transformer{explainProblem}
+		config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+		config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+		mux := http.NewServeMux()
+		api := humago.New(mux, config)
+		for _, add := range operations {
+			add(api)
+		}
+		return mux
+	})
+	return func(w http.ResponseWriter, r *http.Request) { build().ServeHTTP(w, r) }
 }
 
 func (s *server) fallback(w http.ResponseWriter, r *http.Request) {
