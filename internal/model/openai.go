@@ -48,15 +48,15 @@ func (c *Client) streamOpenAI(ctx context.Context, request messages.ModelRequest
 func (c *Client) openOpenAI(ctx context.Context, request messages.ModelRequest) (*openai.ChatCompletionStream, error) {
 	config := openai.DefaultConfig(apiKey(request.Model))
 	config.BaseURL = strings.TrimRight(request.Model.BaseURL, "/")
-	config.HTTPClient = c.transport
 	// Keep-alive comments count as empty messages, and a slow model sends many.
 	config.EmptyMessagesLimit = 20_000
-	server := openai.NewClientWithConfig(config)
 
 	learnt, _ := c.habits.Load(request.Model)
 	habits, _ := learnt.(openAIHabits)
 	for {
-		stream, err := server.CreateChatCompletionStream(ctx, openAIRequest(request, habits))
+		body := openAIRequest(request, habits)
+		config.HTTPClient = sending{c.transport, body}
+		stream, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, body.forChecks())
 		switch {
 		case errors.Is(err, openai.ErrReasoningEffortUnsupported):
 			return nil, unusable{openai.ErrReasoningToolsRequireResponses}
@@ -67,52 +67,4 @@ func (c *Client) openOpenAI(ctx context.Context, request messages.ModelRequest) 
 		}
 		c.habits.Store(request.Model, habits)
 	}
-}
-
-func openAIRequest(request messages.ModelRequest, habits openAIHabits) openai.ChatCompletionRequest {
-	wire := openai.ChatCompletionRequest{Model: request.Model.Name, Messages: openAIMessages(request)}
-	if habits.refusesMaxTokens {
-		wire.MaxCompletionTokens = request.MaxTokens
-	} else {
-		wire.MaxTokens = request.MaxTokens
-	}
-	if !habits.refusesUsage {
-		wire.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
-	}
-	if habits.toolsOrReasoning && len(request.Tools) > 0 {
-		wire.ReasoningEffort = openai.ReasoningEffortNone
-	}
-	for _, tool := range request.Tools {
-		wire.Tools = append(wire.Tools, openai.Tool{
-			Type:     openai.ToolTypeFunction,
-			Function: &openai.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters},
-		})
-	}
-	return wire
-}
-
-func openAIMessages(request messages.ModelRequest) []openai.ChatCompletionMessage {
-	wire := make([]openai.ChatCompletionMessage, 0, len(request.Messages)+1)
-	if request.System != "" {
-		wire = append(wire, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: request.System})
-	}
-	for _, message := range request.Messages {
-		next := openai.ChatCompletionMessage{
-			Role:             string(message.Speaker),
-			Content:          message.Text,
-			ReasoningContent: thinkingFor(request.Model, message).Reasoning,
-		}
-		if message.Speaker == messages.SpeakerTool {
-			next.ToolCallID, next.Content = message.CallID, resultText(message)
-		}
-		for _, call := range message.Calls {
-			next.ToolCalls = append(next.ToolCalls, openai.ToolCall{
-				ID:       call.ID,
-				Type:     openai.ToolTypeFunction,
-				Function: openai.FunctionCall{Name: identifier(call.Name), Arguments: argumentsObject(call)},
-			})
-		}
-		wire = append(wire, next)
-	}
-	return wire
 }

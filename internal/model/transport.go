@@ -30,7 +30,9 @@ func newTransport() transport {
 			TLSHandshakeTimeout: 15 * time.Second,
 			ForceAttemptHTTP2:   true,
 			MaxIdleConnsPerHost: 64,
-			IdleConnTimeout:     30 * time.Second,
+			// Most requests then go out in one write.
+			WriteBufferSize: 64 << 10,
+			IdleConnTimeout: 30 * time.Second,
 		},
 		// A redirect could carry the key to another host.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
