@@ -165,12 +165,15 @@ func openPebble(dir string, options Options, readOnly bool) (*Store, error) {
 		FS:                 options.FS,
 		ReadOnly:           readOnly,
 		FormatMajorVersion: pebble.FormatTableFormatV6,
-		CacheSize:          16 << 20,
-		Logger:             logger,
-		EventListener:      &pebble.EventListener{BackgroundError: logger.background},
+		// This includes the memtables. With no cgo it is on Go's heap, where the collector doubles it.
+		CacheSize:     12 << 20,
+		Logger:        logger,
+		EventListener: &pebble.EventListener{BackgroundError: logger.background},
 	}
 	// Most reads by id are for ids that are new.
 	settings.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
+	// Opening a store looks at each of its files, so they had better be few.
+	settings.TargetFileSizes[0] = 8 << 20
 	db, err := pebble.Open(dir, settings)
 	if errors.Is(err, syscall.EAGAIN) || err != nil && strings.Contains(err.Error(), "lock held") {
 		return nil, ErrInUse

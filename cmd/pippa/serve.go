@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/node"
@@ -33,6 +34,8 @@ func (c *serveCmd) Run(a *app) error {
 		return err
 	}
 	greet(a, running)
+	// A node at rest would not collect what its start left for minutes.
+	defer time.AfterFunc(2*time.Second, debug.FreeOSMemory).Stop()
 	select {
 	case err := <-running.Failed():
 		log.Debug("closed after a failure", "error", running.Close())

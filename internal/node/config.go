@@ -14,7 +14,11 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const configLookInterval = 500 * time.Millisecond
+const (
+	// configLookInterval sets most of what a node at rest costs.
+	configLookInterval = time.Second
+	configStillness    = 250 * time.Millisecond
+)
 
 // configFile is what the node last made of its config.
 type configFile struct {
@@ -88,7 +92,7 @@ func (n *Node) adopt(settings *messages.Settings) {
 // watchConfig waits for a changed file to hold still for one look, because an
 // editor's half-written file would read as a config with fewer jobs.
 func (n *Node) watchConfig(ctx context.Context) {
-	look := time.NewTicker(configLookInterval)
+	look := time.NewTimer(configLookInterval)
 	defer look.Stop()
 	previous := n.config.loaded
 	for {
@@ -101,7 +105,11 @@ func (n *Node) watchConfig(ctx context.Context) {
 		if current != n.config.loaded && current == previous {
 			n.reload()
 		}
-		previous = current
+		if previous = current; current == n.config.loaded {
+			look.Reset(configLookInterval)
+		} else {
+			look.Reset(configStillness)
+		}
 	}
 }
 
