@@ -13,9 +13,9 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-func (s *server) stat() procfs.ProcStat {
-	return must(must(procfs.NewProc(s.process.Process.Pid)).Stat())
-}
+func (s *server) proc() procfs.Proc { return must(procfs.NewProc(s.process.Process.Pid)) }
+
+func (s *server) stat() procfs.ProcStat { return must(s.proc().Stat()) }
 
 func (s *server) residentMiB() float64 { return float64(s.stat().ResidentMemory()) / (1 << 20) }
 
@@ -39,9 +39,9 @@ func (l *lab) rest() []figure {
 	used, calls := full.stat().CPUTime(), l.model.callCount()
 	time.Sleep(watch)
 	share, calls := 100*(full.stat().CPUTime()-used)/watch.Seconds(), l.model.callCount()-calls
-	resident := fresh.residentMiB()
+	resident, private := fresh.residentMiB(), float64(must(fresh.proc().NewStatus()).RssAnon)/(1<<20)
 	return []figure{
-		{"resident memory at rest", mib(resident), mib(floor.residentMiB()), "", "31 MiB (40 at most)", resident <= 31},
+		{"resident memory at rest", mib(resident), mib(floor.residentMiB()), mib(private) + " of it private", "31 MiB (40 at most)", resident <= 31},
 		{
 			"at rest with 10,000 jobs and 100,000 items", fmt.Sprintf("%.2f%% of a core", share), "",
 			fmt.Sprint(calls, " model calls"), "0.5%, no call", share < 0.5 && calls == 0,
