@@ -27,10 +27,10 @@ jobs:
     schedule: every 1s
     notify: webhook
     command: |
-      echo $PIPPA_RUN_ID >> ran
-      echo "CRON_OUTCOME: {\"status\": \"question\", \"summary\": \"$PIPPA_RUN_ID?\"}"
-  - {id: fails, schedule: every 1s, notify: chief, push: true, command: "echo $PIPPA_RUN_ID >> ran; exit 3"}
-  - {id: quiet, schedule: every 1s, notify: webhook, command: "echo $PIPPA_RUN_ID >> ran; echo fine"}
+      echo $PIPPA_RUN >> ran
+      echo "CRON_OUTCOME: {\"status\": \"question\", \"summary\": \"$PIPPA_RUN?\"}"
+  - {id: fails, schedule: every 1s, notify: chief, push: true, command: "echo $PIPPA_RUN >> ran; exit 3"}
+  - {id: quiet, schedule: every 1s, notify: webhook, command: "echo $PIPPA_RUN >> ran; echo fine"}
   - {id: thinks, schedule: every 1s, notify: chief, prompt: Look around.}
 `
 
