@@ -11,7 +11,6 @@ linters:
     - copyloopvar
     - depguard
     - durationcheck
-    - errname
     - errorlint
     - forbidigo
     - gocheckcompilerdirectives

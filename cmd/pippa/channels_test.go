@@ -116,7 +116,7 @@ func TestAKillDuringASendRepeatsItUnderTheSameID(t *testing.T) {
 	in.serve()
 	awaitEmptyOutbox(in)
 	sent := runJSON[client.List[messages.Delivery]](in, "outbox", "--sent").Items
-	if len(ids) != 2 || <-ids != <-ids || len(sent) != 1 || sent[0].Attempts != 2 {
+	if first := <-ids; len(ids) != 1 || <-ids != first || len(sent) != 1 || sent[0].Attempts != 2 {
 		t.Errorf("the outbox has %+v", sent)
 	}
 	wantNoSecret(in)

@@ -64,5 +64,7 @@ func (c *answerCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.show(need, func() { a.printf("Your answer is in the conversation of %s, where a prompt job's next run reads it.\n", need.Job) })
+	return a.show(need, func() {
+		a.printf("Your answer is in the conversation of %s, where a prompt job's next run reads it.\n", need.Job)
+	})
 }

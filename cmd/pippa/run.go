@@ -56,9 +56,10 @@ func (c *runCmd) Run(a *app) error {
 		cause += ": " + last
 	}
 	// The signal that ended the command must not cancel the report of it.
-	reporting, cancel := *a, context.CancelFunc(nil)
-	reporting.ctx, cancel = context.WithTimeout(context.WithoutCancel(a.ctx), reportPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.ctx), reportPatience)
 	defer cancel()
+	reporting := *a
+	reporting.ctx = ctx
 	report := reportCmd{Name: c.Name, Status: messages.Failed, Summary: cause, Key: string(messages.FailExit), Body: output.String()}
 	if _, err := call[messages.Posted](&reporting, http.MethodPost, "/v1/reports", report); err != nil {
 		a.notef("pippa: the failure of %s was not reported: %s\n", c.Name, oneLine(err.Error()))

@@ -177,9 +177,8 @@ func (p packer) addFile(header *tar.Header, at string) error {
 		err = fmt.Errorf("%s shrank while it was being read; run the backup again", at)
 	}
 	// The entry must be filled before the next one can say what went wrong.
-	for zeros := start[:0]; written < header.Size; written += int64(len(zeros)) {
-		zeros = make([]byte, min(header.Size-written, smallFile))
-		if _, closed := p.Write(zeros); closed != nil {
+	for ; written < header.Size; written += smallFile {
+		if _, closed := p.Write(make([]byte, min(header.Size-written, smallFile))); closed != nil {
 			break
 		}
 	}

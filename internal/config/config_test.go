@@ -50,7 +50,7 @@ func same(t *testing.T, what string, got, want any) {
 
 func TestEveryKeyIsRead(t *testing.T) {
 	got := mustParse(t, fullConfig(t))
-	minutes := func(n time.Duration) messages.Duration { return messages.Duration(n * time.Minute) }
+	minutes := func(n int) messages.Duration { return messages.Duration(time.Duration(n) * time.Minute) }
 	same(t, "zone", got.Zone.String(), "Asia/Seoul")
 	same(t, "settings", got, &messages.Settings{
 		Owner: "Sam", Zone: got.Zone, Listen: "127.0.0.1:7477", BaseURL: "https://pippa.example.net", Workspace: "/home/sam/pippa",

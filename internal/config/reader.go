@@ -30,10 +30,6 @@ func (r *reader) fail(at value, format string, args ...any) {
 	}
 }
 
-func (r *reader) warn(at value, format string, args ...any) {
-	r.warnings = append(r.warnings, r.note(at, format, args...).Error())
-}
-
 func (r *reader) note(at value, format string, args ...any) error {
 	return &textfile.Error{File: r.file, Line: max(at.line, 1), Message: fmt.Sprintf(format, args...)}
 }

@@ -63,7 +63,7 @@ func openAIRequest(request messages.ModelRequest, habits openAIHabits) openAIBod
 	if habits.refusesMaxTokens {
 		wire.MaxCompletionTokens = request.MaxTokens
 	} else {
-		wire.MaxTokens = request.MaxTokens
+		wire.MaxTokens = request.MaxTokens //nolint:staticcheck // Compatible servers ignore its successor.
 	}
 	if !habits.refusesUsage {
 		wire.StreamOptions = &openai.StreamOptions{IncludeUsage: true}

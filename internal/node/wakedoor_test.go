@@ -55,7 +55,7 @@ func TestTheWakeDoorTakesOnlyCoopsKeyFromThisMachine(t *testing.T) {
 	f.wantRefusal(service, masterTurns, body{"text": "hi"}, http.StatusForbidden, "owner")
 
 	for header, status := range map[string]int{"Accept-Language": 200, "X-Forwarded-For": 403, "Forwarded": 403, "X-Real-IP": 403, "Via": 403} {
-		request, err := http.NewRequestWithContext(t.Context(), "GET", f.URL+"/v1/coop/wakes/"+string(run.ID), nil)
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, f.URL+"/v1/coop/wakes/"+string(run.ID), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
