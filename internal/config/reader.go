@@ -26,12 +26,8 @@ type reader struct {
 
 func (r *reader) fail(at value, format string, args ...any) {
 	if r.err == nil {
-		r.err = r.note(at, format, args...)
+		r.err = &textfile.Error{File: r.file, Line: max(at.line, 1), Message: fmt.Sprintf(format, args...)}
 	}
-}
-
-func (r *reader) note(at value, format string, args ...any) error {
-	return &textfile.Error{File: r.file, Line: max(at.line, 1), Message: fmt.Sprintf(format, args...)}
 }
 
 // setter takes the value of one key.
