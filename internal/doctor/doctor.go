@@ -159,7 +159,7 @@ func (e *exam) setAside() {
 }
 
 var stallRemedies = map[messages.Stall]string{
-	messages.StallNoRole:  "bind the Coop chief's role with `pippa coop chief bind`",
+	messages.StallNoRole:  "bind the Coop chief's role with `pippa coop bind`",
 	messages.StallNoModel: "give routing.coop or models.default a model",
 	messages.StallCap:     "raise coop.wakes_per_day, or wait for tomorrow",
 	messages.StallBudget:  "raise budget.background_tokens_per_day, or wait for tomorrow",

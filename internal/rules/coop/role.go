@@ -30,7 +30,11 @@ func (c Clerk) Bind(terms messages.RoleTerms, byDefault []messages.Action) (mess
 	role.Bound = true
 	role.Revision++
 	c.Books.PutRole(role)
-	c.Books.PutPace(forgiven(c.Books.Pace()))
+	pace := forgiven(c.Books.Pace())
+	if pace.Stall == messages.StallNoRole {
+		pace.Stall = ""
+	}
+	c.Books.PutPace(pace)
 	c.record(messages.CoopEvent{
 		Actor: messages.Owner, Action: messages.DeedBind, Reason: string(role.Identity) + " may " + listed(role.Authority),
 	})
