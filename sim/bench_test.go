@@ -7,10 +7,11 @@ import (
 	"github.com/pippa-runtime/pippa/sim"
 )
 
-// BenchmarkIncident runs each incident's scenario with Coop's tick at its default, which the shipped files slow down.
+// BenchmarkIncident runs a week of each incident, with Coop's tick at its default, which the shipped files slow down.
 func BenchmarkIncident(b *testing.B) {
+	fullWeek := strings.NewReplacer("coop: {tick: 1h}", "", "lasts: 6h10m", "lasts: 7d")
 	for _, incident := range incidents {
-		scenario := parse(b, strings.Replace(string(load(b, incident.name).File()), "coop: {tick: 1h}", "", 1))
+		scenario := parse(b, fullWeek.Replace(string(load(b, incident.name).File())))
 		for _, asItHappened := range []bool{false, true} {
 			name := incident.name + map[bool]string{false: "/today", true: "/as-it-happened"}[asItHappened]
 			b.Run(name, func(b *testing.B) {

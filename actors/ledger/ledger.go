@@ -3,6 +3,8 @@
 package ledger
 
 import (
+	"time"
+
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/messages"
@@ -12,6 +14,9 @@ import (
 type ledger struct {
 	*kit.Self
 	waiting []*waiter
+	// nothingBefore is when the next obligation or envelope falls due, if that is known. It spares
+	// idle ticks the indexes, whose heads fill with deleted entries between compactions.
+	nothingBefore time.Time
 }
 
 // New builds the actor.
@@ -86,6 +91,7 @@ func settle[T any](l *ledger, b *persistence.Batch, reply *messages.Reply[T]) fu
 // followUp adds what any change can lead to: work to offer, and news for workers that wait.
 func (l *ledger) followUp(b *persistence.Batch) {
 	if len(b.Changes()) > 0 {
+		l.nothingBefore = time.Time{}
 		l.clerk(b).Offer()
 		b.Then(l.answerWaiters)
 	}

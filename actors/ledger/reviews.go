@@ -2,22 +2,38 @@ package ledger
 
 import (
 	"errors"
+	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
+// longestCalm bounds how far ahead a tick looks.
+const longestCalm = time.Hour
+
 func (l *ledger) tick(b *persistence.Batch) messages.Tick {
 	c := l.clerk(b)
+	if c.Now.Before(l.nothingBefore) {
+		return messages.Tick{}
+	}
 	_, budgetSpent := l.Budget.Spent()
 	tick := c.Tick(budgetSpent)
 	if tick.Live.State == messages.ReviewSubmitted && l.setAside(tick.Live.ID) {
 		l.fail(b, tick.Live, errors.New("the wake kept crashing the node's actors, and was set aside"), messages.FailPanic)
 		tick = messages.Tick{}
 	}
-	waited, _ := c.LongestDue()
-	l.Metrics.OldestDue.Set(waited.Seconds())
+	next := c.Now.Add(longestCalm)
+	if first, owed := persistence.First(persistence.ObligationsByDue.Scan(b, persistence.Range{Before: persistence.Key{next}})); owed {
+		next = first.DueAt
+	}
+	l.Metrics.OldestDue.Set(max(c.Now.Sub(next), 0).Seconds())
+	if first, queued := persistence.First(persistence.QueuedEnvelopes.Scan(b, persistence.Range{Before: persistence.Key{next}})); queued {
+		next = first.ExpiresAt
+	}
+	if l.nothingBefore = next; tick.Live.ID != "" {
+		l.nothingBefore = time.Time{}
+	}
 	return tick
 }
 

@@ -3,6 +3,7 @@ package ledger_test
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -148,7 +149,7 @@ func TestACrashAtEachStepOfAWake(t *testing.T) {
 			return coop.WriteEnvelope(on(facts.Obligations[0], messages.ActionClose), on(facts.Obligations[1], messages.ActionPark))
 		}
 		closed, parked := r.finished("Closed"), r.finished("Parked")
-		r.dieAfter = steps
+		r.DieAfter(steps)
 		if r.Pass(tick); !r.dead {
 			if steps < 5 {
 				t.Errorf("a wake had only %d steps to crash at", steps)
@@ -168,24 +169,27 @@ func TestACrashAtEachStepOfAWake(t *testing.T) {
 	}
 }
 
-// BenchmarkIdleTick has half of the items open, and half held with nothing due.
+// BenchmarkIdleTick has half of the items open, and half held with nothing due. Its
+// ticks are an hour apart, so that each has to read the store.
 func BenchmarkIdleTick(b *testing.B) {
 	for _, items := range []int{100, 100_000} {
 		b.Run(fmt.Sprint(items, " items"), func(b *testing.B) {
 			r := newRig(b)
+			r.settings.Coop.Silence = math.MaxInt64
 			session := r.enroll("builder")
 			for i := range items {
 				if id := r.add("Task"); i%2 == 0 {
 					must(r, &messages.ClaimItem{Worker: "builder", Enrollment: session, Item: id})
 				}
 			}
-			commits := r.commits
+			commits := r.Commits
 			for b.Loop() {
+				r.Wall = r.Wall.Add(time.Hour)
 				r.system.Send(messages.ChiefRunner, messages.ReviewEnded{})
 				r.Settle()
 			}
-			if len(r.wakes) > 0 || r.commits > commits {
-				b.Errorf("idle ticks made %d model calls and %d commits", len(r.wakes), r.commits-commits)
+			if len(r.wakes) > 0 || r.Commits > commits {
+				b.Errorf("idle ticks made %d model calls and %d commits", len(r.wakes), r.Commits-commits)
 			}
 		})
 	}

@@ -2,7 +2,6 @@ package ledger_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -38,6 +37,7 @@ type tester interface {
 // rig runs the whole node's actors, with a test that plays the workers and the model.
 type rig struct {
 	actortest.Loop
+	actortest.Fuse
 	t        tester
 	settings *messages.Settings
 	system   *kit.System
@@ -50,15 +50,12 @@ type rig struct {
 	// door, if set, stands between a wake child and the ledger.
 	door func(call messages.WakeCall, answer messages.WakeAnswer) messages.WakeAnswer
 
-	commits int
-	// dieAfter is how many more commits reach the disk; a negative number is no limit.
-	dieAfter int
-	dead     bool
+	dead bool
 }
 
 // newRig starts a node whose Coop chief is bound, with all ten actions.
 func newRig(t tester) *rig {
-	r := &rig{t: t, Loop: actortest.Loop{Wall: time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)}, dieAfter: -1}
+	r := &rig{t: t, Loop: actortest.Loop{Wall: time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)}}
 	r.settings = &messages.Settings{
 		Owner: "Sam", Zone: time.UTC, BaseURL: "http://pippa.test", TurnTimeout: messages.Duration(24 * time.Hour),
 		Models: map[string]messages.Model{"default": {Entry: "default", Name: "fake", ContextTokens: 32000}},
@@ -67,7 +64,7 @@ func newRig(t tester) *rig {
 		},
 	}
 	var err error
-	if r.store, err = persistence.Open("store", persistence.Options{FS: vfs.NewMem(), Around: r.around}); err != nil {
+	if r.store, err = persistence.Open("store", persistence.Options{FS: vfs.NewMem(), Around: r.Around}); err != nil {
 		t.Fatalf("%v", err)
 	}
 	t.Cleanup(func() { _ = r.store.Abandon() })
@@ -76,22 +73,14 @@ func newRig(t tester) *rig {
 	return r
 }
 
-func (r *rig) around(_ *messages.Commit, write func() error) error {
-	if r.dieAfter == 0 {
-		return errors.New("the node died")
-	}
-	r.dieAfter--
-	r.commits++
-	return write()
-}
-
 func (r *rig) boot() {
 	r.Kill()
-	r.dead, r.dieAfter = false, -1
+	r.Mend()
+	r.dead = false
 	r.system = actors.Start(kit.Env{
 		Store: r.store, Dispatcher: r, Clock: r, Rules: actors.DefaultRules(), Metrics: metrics.New(), Log: slog.New(slog.DiscardHandler),
 		Settings: func() *messages.Settings { return r.settings },
-		Random:   func() string { return fmt.Sprint("id", r.commits) },
+		Random:   func() string { return fmt.Sprint("id", r.Commits) },
 		Stream:   func(messages.Text) {},
 		Halt:     func(error) { r.dead = true },
 		World:    messages.World{Model: r.callModel, Wake: r.knock, Briefing: func() messages.Briefing { return messages.Briefing{} }},
@@ -209,9 +198,9 @@ func must[T any](r *rig, request messages.Request[T]) T {
 
 func refused[T any](r *rig, request messages.Request[T], kind messages.RefusalKind, saying string) {
 	r.t.Helper()
-	before := r.commits
-	if _, err := try(r, request); messages.RefusalOf(err) != kind || !strings.Contains(err.Error(), saying) || r.commits != before {
-		r.t.Errorf("%T: got %v and %d commits, want a refusal that is %s and says %q", request, err, r.commits-before, kind, saying)
+	before := r.Commits
+	if _, err := try(r, request); messages.RefusalOf(err) != kind || !strings.Contains(err.Error(), saying) || r.Commits != before {
+		r.t.Errorf("%T: got %v and %d commits, want a refusal that is %s and says %q", request, err, r.Commits-before, kind, saying)
 	}
 }
 

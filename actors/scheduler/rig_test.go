@@ -1,7 +1,6 @@
 package scheduler_test
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -24,6 +23,7 @@ import (
 // rig runs the node's actors on the test's goroutine, with a clock that the test moves.
 type rig struct {
 	actortest.Loop
+	actortest.Fuse
 	t        testing.TB
 	settings *messages.Settings
 	system   *kit.System
@@ -41,17 +41,14 @@ type rig struct {
 	commands []string
 	sends    int
 	refuse   bool
-	commits  int
 	ids      int
-	// dieAfter is how many more commits reach the disk; a negative number is no limit.
-	dieAfter int
 	dead     bool
 }
 
 // newRig starts a node with these jobs in its file, at a time of day on 1 March 2027 UTC.
 func newRig(t testing.TB, clock string, jobs ...messages.Job) *rig {
 	t.Helper()
-	r := &rig{t: t, Loop: actortest.Loop{Wall: at(clock)}, rules: actors.DefaultRules(), drafts: map[string]string{}, dieAfter: -1}
+	r := &rig{t: t, Loop: actortest.Loop{Wall: at(clock)}, rules: actors.DefaultRules(), drafts: map[string]string{}}
 	r.model = func(messages.ModelRequest) (string, bool) { return receipt(messages.Success, ""), true }
 	r.settings = &messages.Settings{
 		Zone: time.UTC, BaseURL: "http://pippa.test", Jobs: jobs, MaxConcurrentRuns: 4,
@@ -62,7 +59,7 @@ func newRig(t testing.TB, clock string, jobs ...messages.Job) *rig {
 		Coop:     messages.CoopSettings{Tick: messages.Duration(time.Hour)},
 	}
 	var err error
-	if r.store, err = persistence.Open("store", persistence.Options{FS: vfs.NewMem(), Around: r.around}); err != nil {
+	if r.store, err = persistence.Open("store", persistence.Options{FS: vfs.NewMem(), Around: r.Around}); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = r.store.Abandon() })
@@ -82,19 +79,11 @@ func receipt(status messages.Status, summary string) string {
 	return fmt.Sprintf(`CRON_OUTCOME: {"status": %q, "summary": %q}`, status, summary)
 }
 
-func (r *rig) around(_ *messages.Commit, write func() error) error {
-	if r.dieAfter == 0 {
-		return errors.New("the node died")
-	}
-	r.dieAfter--
-	r.commits++
-	return write()
-}
-
 // boot starts a node on what the store holds, and forgets the last one as kill -9 would.
 func (r *rig) boot() {
 	r.Kill()
-	r.dead, r.dieAfter = false, -1
+	r.Mend()
+	r.dead = false
 	r.system = actors.Start(kit.Env{
 		Store: r.store, Dispatcher: r, Clock: r, Rules: r.rules, Metrics: metrics.New(), Log: slog.New(slog.DiscardHandler),
 		Settings: func() *messages.Settings { return r.settings },

@@ -75,7 +75,7 @@ func TestADeathAtAnyCommitLeavesOneLineAndLosesNoDraft(t *testing.T) {
 			r.drafts["new"] = "1"
 			return receipt(messages.Success, ""), true
 		}
-		r.dieAfter = commits
+		r.DieAfter(commits)
 		r.until("09:01")
 		died = r.dead
 		r.boot()

@@ -166,10 +166,10 @@ func crowd(count int, when, line string) []messages.Job {
 
 func TestACrowdIsClaimedInFewCommitsAndDelaysNoTurn(t *testing.T) {
 	r := newRig(t, "08:59", crowd(1000, "0 9 * * *", "sleep 5m")...)
-	before := r.commits
+	before := r.Commits
 	r.until("09:00")
-	if live := persistence.LiveRuns.Count(r.store, persistence.Range{}); live != 1000 || r.commits-before > 5 || len(r.commands) != 4 {
-		t.Errorf("%d runs claimed in %d commits, and %d started", live, r.commits-before, len(r.commands))
+	if live := persistence.LiveRuns.Count(r.store, persistence.Range{}); live != 1000 || r.Commits-before > 5 || len(r.commands) != 4 {
+		t.Errorf("%d runs claimed in %d commits, and %d started", live, r.Commits-before, len(r.commands))
 	}
 	hello := messages.TurnSpec{Conversation: messages.Master, Sender: messages.Owner, Origin: messages.FromOwner, Text: "hi"}
 	if turn, err := try(r, messages.Conversations, &messages.SubmitTurn{Spec: hello, Wait: true}); err != nil || turn.State != messages.TurnDone {
@@ -193,9 +193,9 @@ func BenchmarkStartWith10000Jobs(b *testing.B) {
 
 func BenchmarkRun1000JobsDueTogether(b *testing.B) {
 	r := newRig(b, "09:00", crowd(1000, "every 1m", "true")...)
-	before := r.commits
+	before := r.Commits
 	for b.Loop() {
 		r.Pass(time.Minute)
 	}
-	b.ReportMetric(float64(r.commits-before)/float64(b.N), "commits/op")
+	b.ReportMetric(float64(r.Commits-before)/float64(b.N), "commits/op")
 }

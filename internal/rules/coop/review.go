@@ -3,7 +3,6 @@ package coop
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -22,7 +21,7 @@ func (c Clerk) Tick(budgetSpent bool) messages.Tick {
 	if left := pace.NotBefore.Sub(c.Now); left > 0 && left <= pace.Backoff.Std() {
 		return messages.Tick{}
 	}
-	if _, due := c.LongestDue(); !due {
+	if !c.anyDue() {
 		return messages.Tick{}
 	}
 	if today := c.Settings.DayOf(c.Now); pace.Day != today {
@@ -45,12 +44,11 @@ func (c Clerk) Tick(budgetSpent bool) messages.Tick {
 	return messages.Tick{Live: run, Fresh: true}
 }
 
-// LongestDue returns how long the oldest due obligation has waited, if any is due.
-func (c Clerk) LongestDue() (time.Duration, bool) {
-	for obligation := range c.Books.Due(c.Now) {
-		return c.Now.Sub(obligation.DueAt), true
+func (c Clerk) anyDue() bool {
+	for range c.Books.Due(c.Now) {
+		return true
 	}
-	return 0, false
+	return false
 }
 
 func wakeTurn(id messages.ReviewID, text string) messages.TurnSpec {
