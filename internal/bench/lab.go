@@ -44,7 +44,7 @@ func newLab() *lab {
 	}
 	const module = "github.com/pippa-runtime/pippa"
 	build := exec.Command("go", "build", "-o", l.scratch, module+"/cmd/pippa", module+"/internal/bench/floor")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build.Stderr = os.Stderr
 	check(build.Run())
 	return l
 }

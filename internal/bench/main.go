@@ -39,6 +39,8 @@ func main() {
 			os.Exit(2)
 		}
 	}
+	// With cgo, Pebble keeps its memory elsewhere, so the figures would depend on having a C compiler.
+	check(os.Setenv("CGO_ENABLED", "0"))
 	l := newLab()
 	defer l.close()
 	fmt.Printf("%s/%s, %d cores, %s\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
