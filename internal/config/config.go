@@ -25,8 +25,8 @@ type Options struct {
 	Listen string
 }
 
-// Load is [Parse] for a file on disk. It also follows symlinks when it checks
-// the workspace, and warns of secrets that the environment lacks.
+// Load checks a config file and fills in its defaults. It returns warnings too, as
+// of secrets that the environment lacks. A relative workspace starts from the file's folder.
 func Load(path string, options Options) (*messages.Settings, []string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -47,13 +47,6 @@ func Load(path string, options Options) (*messages.Settings, []string, error) {
 		}
 	}
 	return settings, warnings, nil
-}
-
-// Parse checks a config and fills in its defaults, without touching the disk.
-// It returns warnings too. The name appears in messages, and a relative
-// workspace starts from its folder.
-func Parse(name string, text []byte, options Options) (*messages.Settings, []string, error) {
-	return parse(name, text, options, containsByName)
 }
 
 func parse(name string, saved []byte, options Options, contains containment) (*messages.Settings, []string, error) {

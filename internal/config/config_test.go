@@ -18,7 +18,7 @@ import (
 )
 
 func parseText(text string) (*messages.Settings, error) {
-	settings, _, err := Parse("/data/pippa.yaml", []byte(text), Options{DataDir: "/data"})
+	settings, _, err := parse("/data/pippa.yaml", []byte(text), Options{DataDir: "/data"}, containsByName)
 	return settings, err
 }
 
@@ -266,7 +266,7 @@ func TestModelFlag(t *testing.T) {
 		t.Setenv("OPENAI_API_KEY", "")
 		t.Setenv("ANTHROPIC_API_KEY", "set")
 		t.Setenv(c.variable, c.value)
-		settings, _, err := Parse("pippa.yaml", nil, Options{DataDir: "/data", Model: c.flag})
+		settings, _, err := parse("pippa.yaml", nil, Options{DataDir: "/data", Model: c.flag}, containsByName)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -275,7 +275,7 @@ func TestModelFlag(t *testing.T) {
 		same(t, c.flag, []string{model.Name, model.BaseURL, model.APIKeyEnv}, []string{name, c.baseURL, c.keyEnv})
 	}
 	for _, flag := range []string{"gpt-5", "gemini/pro", "ollama/"} {
-		if _, _, err := Parse("pippa.yaml", nil, Options{Model: flag}); err == nil || !strings.Contains(err.Error(), "ollama/NAME") {
+		if _, _, err := parse("pippa.yaml", nil, Options{Model: flag}, containsByName); err == nil || !strings.Contains(err.Error(), "ollama/NAME") {
 			t.Errorf("%s: got %v", flag, err)
 		}
 	}

@@ -15,11 +15,6 @@ func Rows(r persistence.Reader, id messages.ConversationID, page Page[messages.S
 	return Select(r, persistence.Rows, page, id)
 }
 
-// LiveTurns returns a conversation's running and waiting turns, in order of arrival.
-func LiveTurns(r persistence.Reader, id messages.ConversationID) []messages.Turn {
-	return Select(r, persistence.LiveTurns, Page[string]{}, id)
-}
-
 // Usage returns the totals from one day on, by day.
 func Usage(r persistence.Reader, from messages.Day) []messages.Usage {
 	var totals []messages.Usage

@@ -22,8 +22,8 @@ const (
 // open items that can fold. A new item has no id yet.
 func Fold(report messages.Report, open []messages.Attention) (messages.Attention, messages.Telling) {
 	fresh := messages.Attention{
-		State: messages.AttentionOpen, Source: report.Source, Name: Name(report), Status: report.Status,
-		Summary: Summary(report), Count: 1, Key: foldKey(report), Standalone: report.Standalone,
+		State: messages.AttentionOpen, Source: report.Source, Name: nameOf(report), Status: report.Status,
+		Summary: summaryOf(report), Count: 1, Key: foldKey(report), Standalone: report.Standalone,
 		Link: report.Link, Job: report.Job, Run: report.Run,
 	}
 	if report.Standalone {
@@ -57,7 +57,7 @@ func Fold(report messages.Report, open []messages.Attention) (messages.Attention
 
 // foldKey is not cut: two long summaries that differ only at the end are different news.
 func foldKey(report messages.Report) string {
-	key := Clean(report.Summary)
+	key := clean(report.Summary)
 	if clears(report.Status) {
 		key = cmp.Or(report.Key, key)
 	}

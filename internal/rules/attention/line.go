@@ -15,8 +15,8 @@ const (
 	maxSummary = 200
 )
 
-// Clean makes text safe for a line: one run of plain words, with no markup.
-func Clean(text string) string {
+// clean makes text safe for a line: one run of plain words, with no markup.
+func clean(text string) string {
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
@@ -38,18 +38,18 @@ func cut(text string, codePoints int) string {
 	return text
 }
 
-// Name is the report's name as the owner sees it.
-func Name(report messages.Report) string {
+// nameOf is the report's name as the owner sees it.
+func nameOf(report messages.Report) string {
 	sender, _ := report.Source.Sender()
-	return cut(cmp.Or(Clean(report.Name), string(report.Job), string(sender)), maxName)
+	return cut(cmp.Or(clean(report.Name), string(report.Job), string(sender)), maxName)
 }
 
-// Summary is the report's summary as the owner sees it.
-func Summary(report messages.Report) string {
-	return cut(cmp.Or(Clean(report.Summary), string(report.Status)), maxSummary)
+// summaryOf is the report's summary as the owner sees it.
+func summaryOf(report messages.Report) string {
+	return cut(cmp.Or(clean(report.Summary), string(report.Status)), maxSummary)
 }
 
 // Line is the text of a report's row.
 func Line(report messages.Report, baseURL string) string {
-	return Name(report) + ": " + Summary(report) + " [open](" + baseURL + report.Link + ")"
+	return nameOf(report) + ": " + summaryOf(report) + " [open](" + baseURL + report.Link + ")"
 }

@@ -23,10 +23,10 @@ var (
 	markerStart = regexp.MustCompile(`(?i)\[(/?COOP_)`)
 )
 
-// ParseEnvelope reads the one decisions envelope of a wake's final answer.
+// parseEnvelope reads the one decisions envelope of a wake's final answer.
 // The list is read as JSON before the closing marker is looked for, so a
 // marker that a decision quotes from a worker is only text.
-func ParseEnvelope(answer string) ([]messages.Decision, error) {
+func parseEnvelope(answer string) ([]messages.Decision, error) {
 	_, inside, found := strings.Cut(answer, decisionsOpen)
 	if !found {
 		return nil, messages.Invalid.Errorf("the answer holds no decisions envelope")

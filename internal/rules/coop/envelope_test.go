@@ -29,7 +29,7 @@ var answers = map[string]string{
 
 func TestEnvelopes(t *testing.T) {
 	for answer, refusal := range answers {
-		decisions, err := ParseEnvelope(answer)
+		decisions, err := parseEnvelope(answer)
 		if refusal == "" && (err != nil || len(decisions) != 1) || refusal != "" && (err == nil || !strings.Contains(err.Error(), refusal)) {
 			t.Errorf("%q gave %+v and %v, want the refusal %q", answer, decisions, err, refusal)
 		}
@@ -39,7 +39,7 @@ func TestEnvelopes(t *testing.T) {
 func TestEveryActionIsShownWithAnExampleThatParses(t *testing.T) {
 	for _, action := range messages.AllActions() {
 		text := wakeText("Sam", ReviewFacts{Authority: []messages.Action{action}})
-		decisions, err := ParseEnvelope(text)
+		decisions, err := parseEnvelope(text)
 		if err != nil || decisions[0].Action != action || actionGuide[action] == "" {
 			t.Errorf("%s: the example is %+v, %v", action, decisions, err)
 		}
@@ -55,7 +55,7 @@ func FuzzParseEnvelope(f *testing.F) {
 			func(marker string) bool { return strings.Contains(embedded, marker) }) {
 			t.Errorf("as a worker's text it forms a marker: %s", embedded)
 		}
-		decisions, err := ParseEnvelope(text)
+		decisions, err := parseEnvelope(text)
 		if err != nil {
 			if messages.RefusalOf(err) != messages.Invalid || decisions != nil {
 				t.Errorf("got %+v with the error %v", decisions, err)
@@ -63,7 +63,7 @@ func FuzzParseEnvelope(f *testing.F) {
 			return
 		}
 		written := WriteEnvelope(decisions...)
-		if again, err := ParseEnvelope(written); err != nil || len(decisions) == 0 || WriteEnvelope(again...) != written {
+		if again, err := parseEnvelope(written); err != nil || len(decisions) == 0 || WriteEnvelope(again...) != written {
 			t.Errorf("%s reads back as %+v, %v", written, again, err)
 		}
 	})

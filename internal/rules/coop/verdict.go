@@ -29,7 +29,7 @@ func (c Clerk) Apply(run messages.Review, turn messages.Turn) (messages.Review, 
 	if err := c.checkIdentity(role.Identity); err != nil {
 		return run, err
 	}
-	decisions, err := ParseEnvelope(turn.Reply)
+	decisions, err := parseEnvelope(turn.Reply)
 	if err != nil {
 		return run, err
 	}

@@ -80,8 +80,8 @@ func reportOf(run messages.Run, notice *messages.Notice) *messages.Report {
 	return report
 }
 
-// Notifies returns the channel that gets the job's own notification of an outcome, if one does.
-func Notifies(job messages.Job, status messages.Status) (messages.Channel, bool) {
+// notifies returns the channel that gets the job's own notification of an outcome, if one does.
+func notifies(job messages.Job, status messages.Status) (messages.Channel, bool) {
 	channel, ok := job.Notify.Channel()
 	switch job.NotifyOn {
 	case messages.OnAlways:
@@ -97,7 +97,7 @@ func Notifies(job messages.Job, status messages.Status) (messages.Channel, bool)
 }
 
 func ownNotice(run messages.Run, work Work) *messages.Notice {
-	channel, ok := Notifies(*run.Definition, run.Status)
+	channel, ok := notifies(*run.Definition, run.Status)
 	if !ok {
 		return nil
 	}
@@ -149,7 +149,7 @@ func Destinations(job messages.Job, settings *messages.Settings) []Destination {
 	destinations := make([]Destination, len(statuses))
 	for i, status := range statuses {
 		to := Destination{Status: status, Gate: Gate(job, status)}
-		to.Notify, _ = Notifies(job, status)
+		to.Notify, _ = notifies(job, status)
 		if to.Line = to.Gate == messages.GateOpen; to.Line && job.Push {
 			to.Push = settings.Channels.Push
 		}

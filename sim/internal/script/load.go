@@ -105,7 +105,7 @@ func (r *reader) checkFault(step *Step) {
 	switch {
 	case step.Fault == Panic:
 		targets = Actors
-	case slices.Contains(CommitFaults, step.Fault):
+	case slices.Contains(commitFaults, step.Fault):
 		targets = persistence.TableNames()
 	}
 	switch {

@@ -64,7 +64,7 @@ const (
 
 // The faults that a step can name, by what they strike.
 var (
-	CommitFaults = []Fault{CrashBeforeCommit, CrashAfterCommit, FailedCommit}
+	commitFaults = []Fault{CrashBeforeCommit, CrashAfterCommit, FailedCommit}
 	ModelFaults  = []Fault{ModelError, ModelRefusal, ModelHang, ModelCut, ModelNull, ModelOverflow, ModelLie}
 	WakeFaults   = []Fault{
 		WakeRequestLost, WakeResponseLost, WakeRepeated, RebindDuringWake, EditDuringWake, ReplyDuringWake,
@@ -72,7 +72,7 @@ var (
 	ChannelFaults = []Fault{ChannelDown, ChannelError, ChannelUncertain, ChannelRefusal, ChannelRateLimit}
 	StepFaults    = slices.Concat(
 		[]Fault{Crash, Stop, Panic, SlowActors, ClockForward, ClockBack, Sleep, QueueOutage},
-		CommitFaults, ModelFaults, WakeFaults, ChannelFaults,
+		commitFaults, ModelFaults, WakeFaults, ChannelFaults,
 	)
 )
 
