@@ -23,7 +23,7 @@ func ReadNode(name string, saved []byte) (Node, error) {
 	return root.node(), nil
 }
 
-// ParseNode is [Parse] for a config within another file.
+// ParseNode is [Load] for a config within another file. It does not touch the disk.
 func ParseNode(name string, root Node, options Options) (*messages.Settings, []string, error) {
 	r := &reader{file: name}
 	return r.settings(root.value(), options, containsByName)
