@@ -159,6 +159,10 @@ func (c *Checker) Audit() bool {
 		if audited.calendar == nil || audited.Paused || !through.After(audited.audited) {
 			continue
 		}
+		// A one-time job always runs, so its slot waits for a run that was started by hand.
+		if _, once := audited.calendar.(oneTime); once && slices.ContainsFunc(c.liveRuns, func(r *run) bool { return r.Job == audited.ID }) {
+			continue
+		}
 		for _, slot := range audited.calendar.between(audited.audited, through) {
 			if !audited.accounted(slot) {
 				c.Fail(SlotsAccounted, "the %s slot of %s was neither run, skipped nor recorded as missed", stamp(slot), audited.ID)
