@@ -24,17 +24,21 @@ func mib(size float64) string { return fmt.Sprintf("%.1f MiB", size) }
 func (l *lab) rest() []figure {
 	const settle, watch = 10 * time.Second, time.Minute
 	fresh, floor := l.startNode(l.dataDir("")), l.startFloor(l.dataDir(""))
-	full := l.startNode(fill(l.dataDir(""), 100_000, func(b *persistence.Batch, _ int) {
+	dir := fill(l.dataDir(""), 100_000, func(b *persistence.Batch, _ int) {
 		persistence.Items.Insert(b, messages.Item{
 			ID: persistence.NextID[messages.ItemID](b, "item"), Kind: messages.ItemTask, Title: question, State: messages.ItemOpen, Revision: 1,
 		})
-	}))
+	})
+	full := l.startNode(dir)
 	full.send(http.MethodPut, "/v1/coop/chief", nil)
 	// Six hours on, no slot falls in the time that is watched.
 	hour := (time.Now().Hour() + 6) % 24
 	for job := range 10_000 {
 		full.post("/v1/jobs", map[string]string{"id": fmt.Sprint("job-", job), "schedule": fmt.Sprintf("%d %d * * *", job%60, hour), "prompt": question, "notify": "chief"})
 	}
+	// Go spends minutes handing back the memory of that burst, which is not rest.
+	full.stop()
+	full = l.startNode(dir)
 	time.Sleep(settle)
 	used, calls := full.stat().CPUTime(), l.model.callCount()
 	time.Sleep(watch)
