@@ -214,3 +214,30 @@ func TestAnAgentWorksOverMCP(t *testing.T) {
 		t.Errorf("the obligation is %+v", owed)
 	}
 }
+
+func TestABrokenOrStoppedWorkerLeavesTheBacklogToOthers(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "").serve()
+	for range 5 {
+		in.run("coop", "add", "Task")
+	}
+	isBlocked := func(item messages.ItemDetail) bool {
+		return item.Obligation != nil && item.Obligation.Cause == messages.CauseBlocked
+	}
+	broken := in.asWorker("broken").start("coop", "work", "--", "false")
+	in.awaitItem("item-3", "blocked", isBlocked)
+	// The reply makes it go round again, past the point where it would claim more.
+	in.run("coop", "reply", "item-1", "Try again.")
+	in.awaitItem("item-1", "blocked again", func(item messages.ItemDetail) bool { return len(item.Reports) == 4 })
+
+	stopped := in.asWorker("stopped").start("coop", "work", "--", "sleep", "600")
+	if holder := in.awaitItem("item-4", "started", isStarted).Binding.Worker; holder != "stopped" {
+		t.Errorf("item-4 went to %s", holder)
+	}
+	nodetest.Eventually(t, "the command starts", func() bool { return strings.Contains(stopped.stderr.String(), "Working on") })
+	if status := stopped.terminate() + broken.terminate(); status != 0 {
+		t.Errorf("the workers said %s%s", stopped.stderr.String(), broken.stderr.String())
+	}
+	wantContains(t, in.awaitItem("item-4", "blocked", isBlocked).Reports[1].Text, "was stopped")
+	wantContains(t, in.run("coop", "list", "--state", "open"), "item-5")
+}
