@@ -109,8 +109,11 @@ func (t thinking) seal(model messages.Model) json.RawMessage {
 }
 
 func thinkingFor(model messages.Model, message messages.ModelMessage) thinking {
+	if len(message.Thinking) == 0 {
+		return thinking{}
+	}
 	var t thinking
-	if len(message.Thinking) == 0 || json.Unmarshal(message.Thinking, &t) != nil || t.Model != model.Entry {
+	if json.Unmarshal(message.Thinking, &t) != nil || t.Model != model.Entry {
 		return thinking{}
 	}
 	return t

@@ -85,10 +85,7 @@ func openAIMessages(request messages.ModelRequest) []openAIMessage {
 		wire = append(wire, openAIMessage{Role: openai.ChatMessageRoleSystem, Content: request.System})
 	}
 	for _, message := range request.Messages {
-		next := openAIMessage{Role: string(message.Speaker), Content: message.Text}
-		if message.Thinking != nil {
-			next.Reasoning = thinkingFor(request.Model, message).Reasoning
-		}
+		next := openAIMessage{Role: string(message.Speaker), Content: message.Text, Reasoning: thinkingFor(request.Model, message).Reasoning}
 		if message.Speaker == messages.SpeakerTool {
 			next.ToolCallID, next.Content = message.CallID, resultText(message)
 		}
