@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/model/modeltest"
+	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -71,12 +71,7 @@ func (l *load) answer(request modeltest.Request) modeltest.Reply {
 	text, reply := request.LastUser(), `CRON_OUTCOME: {"status": "success", "summary": "Fine."}`
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if at := strings.LastIndex(text, "[COOP_REVIEW]"); at >= 0 {
-		var review struct {
-			Run         string `json:"run_id"`
-			Obligations []messages.Obligation
-		}
-		_ = json.NewDecoder(strings.NewReader(text[at+len("[COOP_REVIEW]"):])).Decode(&review)
+	if review, err := coop.ReadReview(text); err == nil {
 		var decisions []messages.Decision
 		for _, obligation := range review.Obligations {
 			decisions = append(decisions, messages.Decision{Obligation: obligation.ID, Action: messages.ActionDefer, Reason: "The owner must look."})
@@ -84,9 +79,8 @@ func (l *load) answer(request modeltest.Request) modeltest.Reply {
 				decisions[len(decisions)-1].Action = messages.ActionEscalate
 			}
 		}
-		envelope, _ := json.Marshal(decisions)
-		reply = "[COOP_DECISIONS]" + string(envelope) + "[/COOP_DECISIONS]"
-		l.modelCalls[review.Run]++
+		reply = coop.WriteEnvelope(decisions...)
+		l.modelCalls[string(review.Run)]++
 	} else if marks := turnMark.FindAllString(text, -1); len(marks) > 0 {
 		reply = "heard " + marks[len(marks)-1]
 		l.modelCalls[marks[len(marks)-1]]++

@@ -24,7 +24,7 @@ func (s *script) review(facts coop.ReviewFacts) modeltest.Reply {
 		decisions = append(decisions, decision)
 		said = append(said, fmt.Sprintf("**%s** [%s](%s). %s", verbs[decision.Action], owed.Item.ID, owed.Item.ID.Page(), decision.Reason))
 	}
-	return speak(strings.Join(said, "\n\n") + "\n\n[COOP_DECISIONS]" + asJSON(decisions) + "[/COOP_DECISIONS]")
+	return speak(strings.Join(said, "\n\n") + "\n\n" + coop.WriteEnvelope(decisions...))
 }
 
 var verbs = map[messages.Action]string{
