@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"github.com/pippa-runtime/pippa/internal/client"
-	"github.com/pippa-runtime/pippa/internal/model/modeltest"
-	"github.com/pippa-runtime/pippa/internal/nodetest"
-	"github.com/pippa-runtime/pippa/internal/testenv"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
+	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
+	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/textfile"
+	"github.com/pippa-runtime/pippa/internal/config/textfile"
 	"github.com/pippa-runtime/pippa/sim/internal/script"
 	"github.com/pippa-runtime/pippa/sim/internal/tally"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/actors/courier"
 	"github.com/pippa-runtime/pippa/actors/kit"
-	"github.com/pippa-runtime/pippa/internal/actortest"
+	"github.com/pippa-runtime/pippa/internal/testkit/actortest"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"
 	"github.com/pippa-runtime/pippa/persistence"

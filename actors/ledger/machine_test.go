@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/pippa-runtime/pippa/internal/property"
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
+	"github.com/pippa-runtime/pippa/internal/testkit/property"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )

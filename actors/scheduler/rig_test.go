@@ -13,7 +13,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/actors"
 	"github.com/pippa-runtime/pippa/actors/kit"
-	"github.com/pippa-runtime/pippa/internal/actortest"
+	"github.com/pippa-runtime/pippa/internal/testkit/actortest"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pippa-runtime/pippa/internal/model/modeltest"
-	"github.com/pippa-runtime/pippa/internal/nodetest"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
+	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

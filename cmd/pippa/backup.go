@@ -6,10 +6,10 @@ import (
 	"net/http"
 	"path/filepath"
 
-	"github.com/pippa-runtime/pippa/internal/api"
-	"github.com/pippa-runtime/pippa/internal/backup"
 	"github.com/pippa-runtime/pippa/internal/config"
-	"github.com/pippa-runtime/pippa/internal/doctor"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
+	"github.com/pippa-runtime/pippa/internal/ops/backup"
+	"github.com/pippa-runtime/pippa/internal/ops/doctor"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pippa-runtime/pippa/internal/api"
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 )

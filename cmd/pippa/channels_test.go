@@ -14,11 +14,11 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/pippa-runtime/pippa/internal/channels/email/smtptest"
-	"github.com/pippa-runtime/pippa/internal/channels/telegram/telegramtest"
 	"github.com/pippa-runtime/pippa/internal/client"
-	"github.com/pippa-runtime/pippa/internal/model/modeltest"
-	"github.com/pippa-runtime/pippa/internal/nodetest"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
+	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
+	"github.com/pippa-runtime/pippa/internal/testkit/smtptest"
+	"github.com/pippa-runtime/pippa/internal/testkit/telegramtest"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/client"
-	"github.com/pippa-runtime/pippa/internal/worker"
+	"github.com/pippa-runtime/pippa/internal/client/worker"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

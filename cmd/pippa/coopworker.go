@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/worker"
+	"github.com/pippa-runtime/pippa/internal/client/worker"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/client"
-	"github.com/pippa-runtime/pippa/internal/model/modeltest"
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

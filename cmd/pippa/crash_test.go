@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/api"
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
 	"github.com/pippa-runtime/pippa/internal/node"
-	"github.com/pippa-runtime/pippa/internal/nodetest"
-	"github.com/pippa-runtime/pippa/internal/verify"
+	"github.com/pippa-runtime/pippa/internal/ops/verify"
+	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )

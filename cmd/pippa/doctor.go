@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/pippa-runtime/pippa/internal/doctor"
+	"github.com/pippa-runtime/pippa/internal/ops/doctor"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 

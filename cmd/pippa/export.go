@@ -3,7 +3,7 @@ package main
 import (
 	"net/http"
 
-	"github.com/pippa-runtime/pippa/internal/backup"
+	"github.com/pippa-runtime/pippa/internal/ops/backup"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 

@@ -17,7 +17,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/node"
-	"github.com/pippa-runtime/pippa/internal/nodetest"
+	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 )
 
 // binary is the built pippa that these tests run.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/client"
-	"github.com/pippa-runtime/pippa/internal/crontab"
-	"github.com/pippa-runtime/pippa/internal/textfile"
+	"github.com/pippa-runtime/pippa/internal/config/textfile"
+	"github.com/pippa-runtime/pippa/internal/ops/crontab"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

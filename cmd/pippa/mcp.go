@@ -6,7 +6,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/pippa-runtime/pippa/internal/version"
+	"github.com/pippa-runtime/pippa/internal/ops/version"
 )
 
 type mcpCmd struct{ sessionFlag }

@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"runtime"
 
-	"github.com/pippa-runtime/pippa/internal/api"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
 )
 
 type webCommands struct {

@@ -13,11 +13,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pippa-runtime/pippa/internal/api"
 	"github.com/pippa-runtime/pippa/internal/client"
-	"github.com/pippa-runtime/pippa/internal/doctor"
-	"github.com/pippa-runtime/pippa/internal/model/modeltest"
-	"github.com/pippa-runtime/pippa/internal/nodetest"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
+	"github.com/pippa-runtime/pippa/internal/ops/doctor"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
+	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

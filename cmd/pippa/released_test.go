@@ -14,7 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/pippa-runtime/pippa/internal/config"
-	"github.com/pippa-runtime/pippa/internal/nodetest"
+	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/internal/testkit/released"
 )
 

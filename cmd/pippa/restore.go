@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/pippa-runtime/pippa/internal/backup"
-	"github.com/pippa-runtime/pippa/internal/verify"
+	"github.com/pippa-runtime/pippa/internal/ops/backup"
+	"github.com/pippa-runtime/pippa/internal/ops/verify"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 

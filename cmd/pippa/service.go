@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/pippa-runtime/pippa/internal/service"
+	"github.com/pippa-runtime/pippa/internal/ops/service"
 )
 
 type serviceCmd struct {

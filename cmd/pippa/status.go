@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/api"
-	"github.com/pippa-runtime/pippa/internal/doctor"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
+	"github.com/pippa-runtime/pippa/internal/ops/doctor"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

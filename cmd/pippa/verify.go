@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/pippa-runtime/pippa/internal/verify"
+	"github.com/pippa-runtime/pippa/internal/ops/verify"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/pippa-runtime/pippa/internal/version"
+	"github.com/pippa-runtime/pippa/internal/ops/version"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/api"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
 )
 
 const (

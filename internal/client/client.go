@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/pippa-runtime/pippa/internal/keys"
+	"github.com/pippa-runtime/pippa/internal/inbound/keys"
 )
 
 // NodeFile is the file in the data directory that says where a running node is.

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/config/textfile"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
-	"github.com/pippa-runtime/pippa/internal/textfile"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/textfile"
+	"github.com/pippa-runtime/pippa/internal/config/textfile"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

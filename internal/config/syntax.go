@@ -11,7 +11,7 @@ import (
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 
-	"github.com/pippa-runtime/pippa/internal/textfile"
+	"github.com/pippa-runtime/pippa/internal/config/textfile"
 )
 
 // The parser's cost is quadratic in depth, in the keys of one mapping and in

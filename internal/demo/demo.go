@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"github.com/pippa-runtime/pippa/internal/client"
-	"github.com/pippa-runtime/pippa/internal/model/modeltest"
 	"github.com/pippa-runtime/pippa/internal/node"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

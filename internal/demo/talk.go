@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/pippa-runtime/pippa/internal/model/modeltest"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 )

@@ -3,8 +3,8 @@ package node
 import (
 	"os"
 
-	"github.com/pippa-runtime/pippa/internal/api"
-	"github.com/pippa-runtime/pippa/internal/channels"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

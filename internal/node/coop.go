@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/api"
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

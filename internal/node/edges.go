@@ -3,10 +3,10 @@ package node
 import (
 	"context"
 
-	"github.com/pippa-runtime/pippa/internal/command"
-	"github.com/pippa-runtime/pippa/internal/model"
-	"github.com/pippa-runtime/pippa/internal/queue"
-	"github.com/pippa-runtime/pippa/internal/tools"
+	"github.com/pippa-runtime/pippa/internal/outbound/command"
+	"github.com/pippa-runtime/pippa/internal/outbound/model"
+	"github.com/pippa-runtime/pippa/internal/outbound/queue"
+	"github.com/pippa-runtime/pippa/internal/outbound/tools"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

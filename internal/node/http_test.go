@@ -14,8 +14,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/pippa-runtime/pippa/internal/client"
-	"github.com/pippa-runtime/pippa/internal/model/modeltest"
-	"github.com/pippa-runtime/pippa/internal/nodetest"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
+	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/api"
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
 )
 
 // listen binds the address, and loopback too if that does not cover it: the

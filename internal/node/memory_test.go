@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pippa-runtime/pippa/internal/model/modeltest"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

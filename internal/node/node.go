@@ -22,10 +22,10 @@ import (
 
 	"github.com/pippa-runtime/pippa/actors"
 	"github.com/pippa-runtime/pippa/actors/kit"
-	"github.com/pippa-runtime/pippa/internal/api"
 	"github.com/pippa-runtime/pippa/internal/client"
-	"github.com/pippa-runtime/pippa/internal/hub"
-	"github.com/pippa-runtime/pippa/internal/keys"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
+	"github.com/pippa-runtime/pippa/internal/inbound/hub"
+	"github.com/pippa-runtime/pippa/internal/inbound/keys"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"
 	"github.com/pippa-runtime/pippa/persistence"

@@ -1,9 +1,9 @@
 package node
 
 import (
-	"github.com/pippa-runtime/pippa/internal/api"
-	"github.com/pippa-runtime/pippa/internal/backup"
-	"github.com/pippa-runtime/pippa/internal/doctor"
+	"github.com/pippa-runtime/pippa/internal/inbound/api"
+	"github.com/pippa-runtime/pippa/internal/ops/backup"
+	"github.com/pippa-runtime/pippa/internal/ops/doctor"
 )
 
 func (n *Node) opsDeps() api.OpsDeps {

@@ -3,7 +3,7 @@ package node
 import (
 	"net/http"
 
-	"github.com/pippa-runtime/pippa/internal/web"
+	"github.com/pippa-runtime/pippa/internal/inbound/web"
 )
 
 func (n *Node) pages() http.Handler {

@@ -11,8 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/pippa-runtime/pippa/internal/property"
 	"github.com/pippa-runtime/pippa/internal/rules/replay"
+	"github.com/pippa-runtime/pippa/internal/testkit/property"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/pippa-runtime/pippa/internal/config"
-	"github.com/pippa-runtime/pippa/internal/textfile"
+	"github.com/pippa-runtime/pippa/internal/config/textfile"
 	"github.com/pippa-runtime/pippa/messages"
 )
 

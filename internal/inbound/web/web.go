@@ -1,0 +1,89 @@
+// Package web serves the owner's pages. They are rendered from the store, and
+// only read it: their script writes through the API, and listens to its events.
+package web
+
+import (
+	"html/template"
+	"log/slog"
+	"net/http"
+	"sync"
+
+	"github.com/pippa-runtime/pippa/internal/inbound/keys"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+// policy allows the node's own script, styles and icon, and nothing inline.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// Options is what the pages are built on.
+type Options struct {
+	Store    *persistence.Store
+	Keys     *keys.Ring
+	Settings func() *messages.Settings
+	Log      *slog.Logger
+	// Banner, if set, is shown at the top of every page.
+	Banner string
+}
+
+type site struct {
+	Options
+	// templates are parsed for the first visitor, so a node that has none stays small.
+	templates func() *template.Template
+}
+
+// New returns the handler for every path that is not the API's.
+func New(options Options) http.Handler {
+	s := &site{Options: options}
+	s.templates = sync.OnceValue(s.parseTemplates)
+	routes := s.routes()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("Referrer-Policy", "same-origin")
+		routes.ServeHTTP(w, r)
+	})
+}
+
+func (s *site) routes() *http.ServeMux {
+	routes := http.NewServeMux()
+	for pattern, handler := range map[string]http.HandlerFunc{
+		"GET /static/{name}": serveAsset,
+		"GET /sign-in":       s.signIn,
+		"/":                  s.noSuchPage,
+
+		"GET /{$}":             page(s, "master", s.loadMaster),
+		"GET /c":               page(s, "conversations", loadConversations),
+		"GET /c/{id}":          s.serveConversation,
+		"GET /c/{id}/{seq}":    page(s, "row", loadRow),
+		"GET /parts/c/{id}":    part(s, "stretch", s.loadStretch),
+		"POST /parts/markdown": part(s, "draft", loadDraft),
+
+		"GET /needs":             page(s, "needs", s.loadNeeds),
+		"GET /parts/needs":       part(s, "needs-list", s.loadNeeds),
+		"GET /parts/needs-count": part(s, "needs-count", loadNeedsCount),
+		"GET /parts/needs-jump":  part(s, "needs-jump", loadNeedsCount),
+
+		"GET /jobs":            page(s, "jobs", s.loadJobs),
+		"GET /parts/jobs":      part(s, "job-list", s.loadJobs),
+		"GET /jobs/{id}":       page(s, "job", s.loadJob),
+		"GET /parts/jobs/{id}": part(s, "job-state", s.loadJob),
+		"GET /jobs/{id}/edit":  page(s, "job-form", s.loadJobForm),
+		"GET /add-job":         page(s, "job-form", s.loadJobForm),
+		"GET /parts/fires":     part(s, "fires", s.loadFires),
+		"GET /parts/run/{id}":  part(s, "run-state", loadRunState),
+
+		"GET /coop":                  page(s, "coop", docked(s, loadBoard)),
+		"GET /parts/coop":            part(s, "board", loadBoard),
+		"GET /coop/items":            page(s, "item-list", loadItemList),
+		"GET /coop/items/{id}":       page(s, "item", docked(s, loadItem)),
+		"GET /parts/coop/items/{id}": part(s, "item-state", loadItem),
+	} {
+		routes.Handle(pattern, handler)
+	}
+	return routes
+}
+
+func (s *site) noSuchPage(w http.ResponseWriter, r *http.Request) {
+	s.fail(w, r, messages.NotFound.Errorf("There is no page at this address."))
+}

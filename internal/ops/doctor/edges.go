@@ -1,0 +1,102 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+
+	"github.com/pippa-runtime/pippa/internal/outbound/model"
+	"github.com/pippa-runtime/pippa/internal/outbound/queue"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// probe asks every model and queue at once, so that dead servers cost one timeout and not one each.
+func (e *exam) probe(ctx context.Context) {
+	if len(e.Settings.Models) == 0 {
+		e.add(Warning, topicModel, "there is no model, so only command and remind jobs work",
+			"start with --model ollama/NAME, openai/NAME or anthropic/NAME, or add models to pippa.yaml")
+	}
+	var probes []func() Finding
+	for _, name := range slices.Sorted(maps.Keys(e.Settings.Models)) {
+		probes = append(probes, func() Finding { return probeModel(ctx, e.Settings.Models[name]) })
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Settings.Queues)) {
+		probes = append(probes, func() Finding { return probeQueue(ctx, e.Settings.Queues[name]) })
+	}
+	found := make([]Finding, len(probes))
+	var probing sync.WaitGroup
+	for i, probe := range probes {
+		probing.Go(func() { found[i] = probe() })
+	}
+	probing.Wait()
+	e.findings = append(e.findings, found...)
+}
+
+func probeModel(ctx context.Context, entry messages.Model) Finding {
+	if entry.APIKeyEnv != "" && os.Getenv(entry.APIKeyEnv) == "" {
+		return Finding{Problem, topicModel, fmt.Sprintf("%s has no key: %s is not set", entry.Entry, entry.APIKeyEnv),
+			"set it where the node starts, or remove api_key_env if the server wants no key"}
+	}
+	if err := model.NewClient(slog.New(slog.DiscardHandler)).Probe(ctx, entry); err != nil {
+		return Finding{Problem, topicModel, err.Error(), "check its server, and models." + entry.Entry + " in pippa.yaml or --model"}
+	}
+	return Finding{OK, topicModel, fmt.Sprintf("%s (%s) answers", entry.Entry, entry.Name), ""}
+}
+
+func probeQueue(ctx context.Context, entry messages.Queue) Finding {
+	snapshot := queue.Read(ctx, entry)
+	if snapshot.Error != "" {
+		return Finding{Problem, topicQueue, fmt.Sprintf("%s cannot be read, so new drafts may go unheard: %s", entry.Name, snapshot.Error),
+			"start its app or make its folder, or correct queues." + entry.Name + " in pippa.yaml"}
+	}
+	return Finding{OK, topicQueue, fmt.Sprintf("%s can be read; pending drafts: %d", entry.Name, len(snapshot.Drafts)), ""}
+}
+
+func (e *exam) channels() {
+	if e.Store == nil {
+		return
+	}
+	for _, state := range view.Channels(e.Store, e.Settings) {
+		before := len(e.findings)
+		if e.Running != nil {
+			for _, problem := range e.Running.Channels {
+				if problem.Channel == state.Channel {
+					e.add(Problem, topicChannel, fmt.Sprintf("%s: %s", state.Channel, problem.What), problem.Fix)
+				}
+			}
+		} else if unsent := state.Waiting + state.GivenUp; unsent > 0 {
+			e.add(Warning, topicChannel, fmt.Sprintf("%s has messages that are not sent: %d", state.Channel, unsent),
+				"start the node, and see `pippa outbox`")
+		}
+		if len(e.findings) == before {
+			e.fine(topicChannel, "%s has no known fault; `pippa channel test %[1]s` sends a message", state.Channel)
+		}
+	}
+}
+
+func (e *exam) mcpServers() {
+	remedy := func(name string) string { return "start or install it, or correct mcp." + name + " in pippa.yaml" }
+	if e.Running == nil {
+		for _, name := range slices.Sorted(maps.Keys(e.Settings.MCP)) {
+			if command := e.Settings.MCP[name].Command; len(command) > 0 {
+				if _, err := exec.LookPath(command[0]); err != nil {
+					e.add(Warning, topicMCP, fmt.Sprintf("%s: %v", name, err), remedy(name))
+				}
+			}
+		}
+		return
+	}
+	for _, server := range e.Running.Servers {
+		if server.Problem != "" {
+			e.add(Problem, topicMCP, fmt.Sprintf("%s is not connected, so turns lack its tools: %s", server.Name, server.Problem), remedy(server.Name))
+		} else {
+			e.fine(topicMCP, "%s is connected; tools: %d", server.Name, server.Tools)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+// Package email sends notices over SMTP, as text and HTML.
+package email
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/textproto"
+
+	"github.com/wneessen/go-mail"
+
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Sender sends through one mail server.
+type Sender struct {
+	settings messages.EmailSettings
+	password string
+	tls      *tls.Config
+}
+
+// New returns a sender. It makes no connection.
+func New(settings messages.EmailSettings, getenv func(string) string) (*Sender, error) {
+	sender := &Sender{settings: settings, tls: &tls.Config{ServerName: settings.Host, MinVersion: tls.VersionTLS12}}
+	if settings.PasswordEnv == "" {
+		return sender, nil
+	}
+	var err error
+	sender.password, err = attempt.Secret(getenv, "channels.email.password_env", settings.PasswordEnv)
+	return sender, err
+}
+
+// Send makes one attempt, on a connection of its own.
+func (s *Sender) Send(ctx context.Context, send messages.Send, baseURL string) messages.SendResult {
+	message, err := compose(s.settings, send, baseURL)
+	if err != nil {
+		return attempt.Failed(messages.SendUnreachable, err, s.password)
+	}
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	client, err := mail.NewClient(s.settings.Host, s.options(ctx)...)
+	if err != nil {
+		return attempt.Failed(messages.SendUnreachable, err, s.password)
+	}
+	if err := client.DialWithContext(ctx); err != nil {
+		return attempt.Failed(messages.SendUnreachable, s.explainDial(ctx, err), s.password)
+	}
+	err = client.Send(message)
+	if !message.IsDelivered() {
+		return attempt.Failed(failure(err), fmt.Errorf("the mail server did not take the message: %w", err), s.password)
+	}
+	// The server has the message, whatever becomes of the goodbye.
+	_ = client.Close()
+	return messages.SendResult{Outcome: messages.SendSent}
+}
+
+func (s *Sender) options(ctx context.Context) []mail.Option {
+	policy := mail.NoTLS
+	if s.settings.TLS == messages.StartTLS {
+		policy = mail.TLSMandatory
+	}
+	options := []mail.Option{
+		mail.WithPort(s.settings.Port), mail.WithTimeout(attempt.Timeout), mail.WithTLSPolicy(policy),
+		mail.WithTLSConfig(s.tls), mail.WithoutNoop(),
+		mail.WithDialContextFunc(func(_ context.Context, network, address string) (net.Conn, error) {
+			return s.dial(ctx, network, address)
+		}),
+	}
+	if s.settings.Username == "" {
+		return options
+	}
+	// The library sends PLAIN and LOGIN only over TLS or to this machine.
+	return append(options, mail.WithUsername(s.settings.Username), mail.WithPassword(s.password),
+		mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlain, mail.SMTPAuthLogin))
+}
+
+// dial ties the connection to ctx. The library heeds a context only while it
+// connects, and leaves the connection open when a login fails.
+func (s *Sender) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	connection, err := new(net.Dialer).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, func() { _ = connection.Close() })
+	if s.settings.TLS == messages.ImplicitTLS {
+		return tls.Client(connection, s.tls), nil
+	}
+	return connection, nil
+}
+
+func (s *Sender) explainDial(ctx context.Context, err error) error {
+	const checkPort = "check host, port and tls under channels.email: 587 goes with starttls, 465 with implicit"
+	server := fmt.Sprintf("the mail server %s:%d", s.settings.Host, s.settings.Port)
+	if answer, ok := errors.AsType[*textproto.Error](err); ok && answer.Code/10 == 53 {
+		return fmt.Errorf("%s refused the login; check username and %s, which may have to be an app password (%w)",
+			server, s.settings.PasswordEnv, answer)
+	}
+	if ctx.Err() != nil {
+		return fmt.Errorf("%s did not answer in time; %s", server, checkPort)
+	}
+	return fmt.Errorf("%s cannot be used (%w); %s", server, err, checkPort)
+}
+
+// failure says what it means that a server that let Pippa in did not take the message.
+func failure(err error) messages.SendOutcome {
+	refusal, ok := errors.AsType[*mail.SendError](err)
+	switch {
+	case !ok || refusal.Reason != mail.ErrSMTPDataClose && refusal.Reason != mail.ErrWriteContent:
+		// The server has seen nothing yet that differs between messages.
+		return messages.SendUnreachable
+	case refusal.ErrorCode()/100 == 5:
+		return messages.SendRefused
+	case refusal.ErrorCode()/100 == 4 || refusal.Reason == mail.ErrWriteContent:
+		return messages.SendRetry
+	default:
+		return messages.SendUncertain
+	}
+}

@@ -1,0 +1,181 @@
+// Package telegram is a way to the owner's phone, and a doorway from it into Master Chief.
+package telegram
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/PaulSonOfLars/gotgbot/v2"
+
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+const (
+	// pace keeps to Telegram's limit of about one message a second for a chat.
+	pace = time.Second
+	// codeLetters gives a pairing code 50 bits, which nobody guesses through a chat.
+	codeLetters = 10
+)
+
+var tokenPattern = regexp.MustCompile(`^\d{1,18}:[\w-]+$`)
+
+// Bot is one bot and its one chat.
+type Bot struct {
+	api      *gotgbot.Bot
+	settings messages.TelegramSettings
+	store    persistence.Reader
+	code     string
+	// deaf is why the last poll failed, if it did.
+	deaf atomic.Pointer[string]
+
+	mu sync.Mutex
+	// parts holds long messages, cut once for all their attempts.
+	parts map[messages.DeliveryID][]part
+}
+
+// New returns a bot. It makes no connection.
+func New(settings messages.TelegramSettings, getenv func(string) string, store persistence.Reader) (*Bot, error) {
+	token, err := attempt.Secret(getenv, "channels.telegram.token_env", settings.TokenEnv)
+	if err != nil {
+		return nil, err
+	}
+	// The library's own complaint would quote the token.
+	if !tokenPattern.MatchString(token) {
+		return nil, fmt.Errorf("%s does not hold a bot token; the one from @BotFather looks like 123456:ABC-def", settings.TokenEnv)
+	}
+	api, err := gotgbot.NewBot(token, &gotgbot.BotOpts{DisableTokenCheck: true, BotClient: &gotgbot.BaseBotClient{
+		Client:             attempt.NewHTTPClient(),
+		DefaultRequestOpts: &gotgbot.RequestOpts{APIURL: settings.BaseURL, Timeout: attempt.Timeout},
+	}})
+	return &Bot{
+		api: api, settings: settings, store: store, code: rand.Text()[:codeLetters],
+		parts: map[messages.DeliveryID][]part{},
+	}, err
+}
+
+// chat is the only chat that the bot hears and writes to, or 0 until it is paired.
+func (b *Bot) chat() int64 {
+	if b.settings.ChatID != 0 {
+		return b.settings.ChatID
+	}
+	paired, _ := persistence.Bots.Get(b.store, b.api.Id)
+	return paired.Chat
+}
+
+// PairingCode returns what the owner must send the bot, unless it has its chat.
+func (b *Bot) PairingCode() (string, bool) { return b.code, b.chat() == 0 }
+
+// Deaf returns why the owner's messages cannot be fetched, if that is so.
+func (b *Bot) Deaf() (string, bool) {
+	if why := b.deaf.Load(); why != nil {
+		return *why, true
+	}
+	return "", false
+}
+
+// ref names a message. Its number alone would be taken again by another bot or chat.
+func (b *Bot) ref(chat, message int64) string {
+	return fmt.Sprintf("%d/%d/%d", b.api.Id, chat, message)
+}
+
+// Send makes one attempt at one part.
+func (b *Bot) Send(ctx context.Context, send messages.Send, baseURL string) messages.SendResult {
+	chat := b.chat()
+	if chat == 0 {
+		return messages.SendResult{
+			Outcome: messages.SendUnreachable,
+			Error:   "the bot has no chat yet; send it the code that pippa channel test telegram prints",
+		}
+	}
+	parts := b.partsOf(send, baseURL)
+	if send.Part >= len(parts) {
+		// All that was left was a link, which now fits in a part that has gone.
+		return messages.SendResult{Outcome: messages.SendSent, Parts: send.Part + 1}
+	}
+	var buttons gotgbot.ReplyMarkup
+	if send.Part == len(parts)-1 {
+		buttons = buttonsFor(send)
+	}
+	next := parts[send.Part]
+	result := b.post(ctx, chat, next, buttons)
+	if result.Outcome == messages.SendRefused && len(next.entities) > 0 {
+		result = b.post(ctx, chat, next.plain(), buttons)
+	}
+	result.Parts = len(parts)
+	if result.Outcome != messages.SendSent || send.Part == len(parts)-1 {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		delete(b.parts, send.ID)
+	}
+	return result
+}
+
+func (b *Bot) partsOf(send messages.Send, baseURL string) []part {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if _, cut := b.parts[send.ID]; !cut {
+		b.parts[send.ID] = render(send.Notice, attempt.Link(send.Notice, baseURL))
+	}
+	return b.parts[send.ID]
+}
+
+func (b *Bot) post(ctx context.Context, chat int64, next part, buttons gotgbot.ReplyMarkup) messages.SendResult {
+	ctx, exchange := attempt.Watch(ctx)
+	sent, err := b.api.SendMessageWithContext(ctx, chat, next.text, &gotgbot.SendMessageOpts{
+		Entities: next.entities, ReplyMarkup: buttons,
+		// A preview would have Telegram fetch an address that a job or a model chose.
+		LinkPreviewOptions: &gotgbot.LinkPreviewOptions{IsDisabled: true},
+	})
+	if err != nil {
+		return b.failure(err, exchange)
+	}
+	return messages.SendResult{Outcome: messages.SendSent, Ref: b.ref(chat, sent.MessageId), RetryAfter: pace}
+}
+
+func (b *Bot) failure(err error, exchange *attempt.Exchange) messages.SendResult {
+	refusal, answered := errors.AsType[*gotgbot.TelegramError](err)
+	if !answered {
+		if exchange.Status > http.StatusOK {
+			err = fmt.Errorf("its server answered %d %s", exchange.Status, http.StatusText(exchange.Status))
+		}
+		return attempt.Failed(exchange.Failure(), fmt.Errorf("no word from Telegram: %w", attempt.WithoutURL(err)), b.api.Token)
+	}
+	exchange.Status = refusal.Code
+	outcome, advice := exchange.Failure(), b.advice(refusal)
+	if advice != "" {
+		outcome = messages.SendUnreachable
+	}
+	result := attempt.Failed(outcome, fmt.Errorf("%s%s (%d from Telegram)", advice, refusal.Description, refusal.Code), b.api.Token)
+	if refusal.ResponseParams != nil {
+		result.RetryAfter = time.Duration(min(refusal.ResponseParams.RetryAfter, 1<<31)) * time.Second
+	}
+	return result
+}
+
+// advice says what to do about a refusal that is the fault of no message.
+func (b *Bot) advice(refusal *gotgbot.TelegramError) string {
+	switch {
+	case refusal.Code == http.StatusUnauthorized || refusal.Code == http.StatusNotFound:
+		return "the token in " + b.settings.TokenEnv + " is not accepted; @BotFather shows the right one: "
+	case refusal.Code == http.StatusForbidden:
+		return "open the bot in Telegram and press Start or Unblock: "
+	case refusal.Code == http.StatusConflict:
+		return "another program polls this bot, or it has a webhook; give Pippa a bot of its own: "
+	case refusal.ResponseParams != nil && refusal.ResponseParams.MigrateToChatId != 0:
+		return fmt.Sprintf("set channels.telegram.chat_id to %d: ", refusal.ResponseParams.MigrateToChatId)
+	case strings.Contains(refusal.Description, "chat not found"):
+		return "press Start in the bot's chat, and check channels.telegram.chat_id or remove it to pair by code: "
+	default:
+		return ""
+	}
+}

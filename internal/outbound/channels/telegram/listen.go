@@ -1,0 +1,170 @@
+package telegram
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/PaulSonOfLars/gotgbot/v2"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/internal/rules/delivery"
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+const (
+	// Telegram holds a poll open for pollWait. One that has heard nothing by pollTimeout is dead.
+	pollWait    = 50 * time.Second
+	pollTimeout = pollWait + 10*time.Second
+	// minPollGap keeps a server that never holds a poll from being asked without pause.
+	minPollGap     = 200 * time.Millisecond
+	maxPollBackoff = 30 * time.Second
+	// maxHearings is how often an update is put to a node that cannot take it.
+	maxHearings = 5
+	// typingEvery is a little under the five seconds that the indicator lasts.
+	typingEvery = 4 * time.Second
+)
+
+// doorway brings the owner's messages into the node.
+type doorway struct {
+	*Bot
+	node        kit.Sender
+	log         *slog.Logger
+	pollTimeout time.Duration
+	// turnTaken wakes the typing indicator.
+	turnTaken chan struct{}
+	// album is the last group of pictures, which gets one answer and not one for each.
+	album string
+}
+
+// Listen hears the bot's chat until ctx ends.
+func (b *Bot) Listen(ctx context.Context, node kit.Sender, log *slog.Logger) {
+	b.listen(ctx, node, log, pollTimeout)
+}
+
+func (b *Bot) listen(ctx context.Context, node kit.Sender, log *slog.Logger, timeout time.Duration) {
+	d := &doorway{Bot: b, node: node, log: log, pollTimeout: timeout, turnTaken: make(chan struct{}, 1)}
+	var tasks sync.WaitGroup
+	for _, task := range []func(context.Context){d.poll, d.showTyping, d.listCommands} {
+		tasks.Go(func() {
+			if err := persistence.Catch(func() { task(ctx) }); err != nil {
+				log.Error("Telegram is no longer heard", "error", err)
+			}
+		})
+	}
+	tasks.Wait()
+}
+
+// poll confirms an update, by asking for those after it, only once it is on
+// disk. The offset is sent once and never kept: after a silent week Telegram's
+// ids start again anywhere, and an old offset would swallow a lower one.
+func (d *doorway) poll(ctx context.Context) {
+	if code, unpaired := d.PairingCode(); unpaired {
+		d.log.Warn("Telegram has no chat yet: to pair yours, send the bot this code", "code", code)
+	}
+	var offset int64
+	for failures := 0; ctx.Err() == nil; {
+		began := time.Now()
+		updates, failure, ok := d.fetch(ctx, offset)
+		if offset = 0; !ok {
+			failures++
+			sleep(ctx, max(min(delivery.Backoff(failures), maxPollBackoff), delivery.Hold(failure))-time.Since(began))
+			continue
+		}
+		failures = 0
+		for _, update := range updates {
+			if !d.take(ctx, update) {
+				return
+			}
+			offset = update.UpdateId + 1
+		}
+		if len(updates) == 0 {
+			sleep(ctx, minPollGap-time.Since(began))
+		}
+	}
+}
+
+func (d *doorway) fetch(ctx context.Context, offset int64) ([]gotgbot.Update, messages.SendResult, bool) {
+	watched, exchange := attempt.Watch(ctx)
+	updates, err := d.api.GetUpdatesWithContext(watched, &gotgbot.GetUpdatesOpts{
+		Offset: offset, Timeout: int64(pollWait.Seconds()), AllowedUpdates: []string{"message", "callback_query"},
+		RequestOpts: &gotgbot.RequestOpts{Timeout: d.pollTimeout},
+	})
+	if err == nil {
+		if d.deaf.Swap(nil) != nil {
+			d.log.Info("Telegram is heard again")
+		}
+		return updates, messages.SendResult{}, true
+	}
+	failure := d.failure(err, exchange)
+	if ctx.Err() == nil && d.deaf.Swap(&failure.Error) == nil {
+		d.log.Warn("Telegram cannot be heard; trying again", "error", failure.Error)
+	}
+	return nil, failure, false
+}
+
+// take reports whether the update may be confirmed. It may not if the node is stopping.
+func (d *doorway) take(ctx context.Context, update gotgbot.Update) bool {
+	for hearings := 1; ctx.Err() == nil; hearings++ {
+		err := d.hear(ctx, update)
+		if err != nil && (messages.RefusalOf(err) != messages.Unavailable || hearings >= maxHearings) {
+			err = d.answer(ctx, update, say("That was not taken: "+err.Error()))
+		}
+		if err == nil {
+			return true
+		}
+		sleep(ctx, min(delivery.Backoff(hearings), maxPollBackoff))
+	}
+	return false
+}
+
+// showTyping keeps the indicator up while a turn from this doorway is at work.
+func (d *doorway) showTyping(ctx context.Context) {
+	for ctx.Err() == nil {
+		var again <-chan time.Time
+		if working, live := d.turnsAtWork(); live {
+			again = time.After(typingEvery)
+			if working {
+				// The indicator is a courtesy: if it fails, the answer still comes.
+				_, _ = d.api.SendChatActionWithContext(ctx, d.chat(), gotgbot.ChatActionTyping, nil)
+			}
+		}
+		select {
+		case <-ctx.Done():
+		case <-d.turnTaken:
+		case <-again:
+		}
+	}
+}
+
+// turnsAtWork reports whether a turn from this doorway is live and, if so, whether it is not waiting for the owner.
+func (d *doorway) turnsAtWork() (working, live bool) {
+	for turn := range persistence.LiveTurns.Scan(d.store, persistence.Under(messages.Master)) {
+		if fromHere(turn) {
+			return persistence.Approvals.Count(d.store, persistence.Range{Limit: 1}) == 0, true
+		}
+	}
+	return false, false
+}
+
+func fromHere(turn messages.Turn) bool {
+	return turn.Doorway != nil && turn.Doorway.Source == messages.ViaTelegram
+}
+
+// listCommands fills the chat's menu. The commands work without it.
+func (d *doorway) listCommands(ctx context.Context) {
+	_, _ = d.api.SetMyCommandsWithContext(ctx, []gotgbot.BotCommand{
+		{Command: "needs", Description: "What needs you"},
+		{Command: "stop", Description: "Cancel the turn under way"},
+	}, nil)
+}
+
+func sleep(ctx context.Context, wait time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(wait):
+	}
+}

@@ -1,0 +1,77 @@
+package telegram
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/PaulSonOfLars/gotgbot/v2"
+
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+const openLabel = "open"
+
+// render cuts a notice into messages. The link has no say in where the cuts
+// fall, so a message that is resumed under another address loses nothing.
+func render(notice messages.Notice, link string) []part {
+	var page document
+	if notice.Kind == messages.NoticeApproval {
+		page.write("Approve this "+notice.Name+" call?\n", style{bold: true})
+		page.write(showHidden(notice.Body), style{block: true, language: "json"})
+	} else {
+		if heading := attempt.Heading(notice); heading != "" {
+			page.write(heading, style{bold: true})
+			page.write("\n", style{})
+		}
+		if lead := attempt.Lead(notice); lead != "" {
+			page.write(lead+"\n\n", style{})
+		}
+		page.writeMarkdown(attempt.Body(notice))
+	}
+	parts := page.split()
+	if len(parts) == 0 {
+		parts = []part{{text: "(no text)"}}
+	}
+	return withFooter(parts, link)
+}
+
+func withFooter(parts []part, link string) []part {
+	if link == "" {
+		return parts
+	}
+	label := link
+	if linkable(link) {
+		label = openLabel
+	}
+	if last := &parts[len(parts)-1]; units(last.text)+1+units(label) <= maxUnits {
+		last.text += "\n"
+	} else {
+		parts = append(parts, part{})
+	}
+	last := &parts[len(parts)-1]
+	if linkable(link) {
+		last.entities = append(last.entities, gotgbot.MessageEntity{
+			Type: "text_link", Url: link, Offset: int64(units(last.text)), Length: int64(len(openLabel)),
+		})
+	}
+	last.text += label
+	return parts
+}
+
+// showHidden spells out, as JSON would, the characters that could make a call look like another.
+func showHidden(call string) string {
+	var shown strings.Builder
+	for _, r := range call {
+		if r == '\n' || unicode.IsPrint(r) {
+			shown.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&shown, `\u%04x`, unit)
+		}
+	}
+	return shown.String()
+}

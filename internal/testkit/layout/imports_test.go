@@ -1,0 +1,115 @@
+package layout
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const (
+	module = "github.com/pippa-runtime/pippa/"
+	root   = "../../.."
+)
+
+// layers gives what each directory may import besides itself. The first match
+// counts, and "" stands for every module but this one.
+var layers = []struct {
+	dir     string
+	imports []string
+}{
+	{"messages", nil},
+	{"metrics", []string{""}},
+	{"persistence", []string{"", "messages"}},
+	{"internal/rules", []string{"", "messages"}},
+	{"internal/view", []string{"messages", "persistence", "internal/rules"}},
+	{"actors", []string{"", "messages", "metrics", "persistence", "internal/rules", "internal/view"}},
+	{"internal/config", []string{"", "messages", "internal/rules"}},
+	{"internal/outbound", edge()},
+	{"internal/inbound", edge("internal/ops")},
+	{"internal/client", []string{"", "messages", "internal/rules", "internal/view", "internal/inbound/keys", "internal/outbound/command"}},
+	{"internal/ops", edge("internal/config", "internal/outbound", "internal/client", "internal/inbound/keys")},
+	{"internal/node", edge("actors", "internal/config", "internal/inbound", "internal/outbound", "internal/client", "internal/ops")},
+	// These three drive a whole node.
+	{"internal/demo", edge("internal")},
+	{"internal/bench", edge("internal")},
+	{"internal/testkit", edge("actors", "internal")},
+	{"sim", edge("actors", "internal/config", "internal/ops/verify")},
+	{"cmd/pippa-sim", []string{"", "messages", "internal/config", "internal/rules", "sim"}},
+	// The node must not hold the faulty rules of past incidents, which live in sim.
+	{"cmd/pippa", edge("internal/config", "internal/inbound", "internal/outbound", "internal/client", "internal/ops", "internal/node", "internal/demo")},
+}
+
+// edge lists what any code outside the actors may import, and more.
+func edge(more ...string) []string {
+	return append(more, "", "messages", "metrics", "persistence", "actors/kit", "internal/rules", "internal/view")
+}
+
+func within(name, dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") }
+
+func mayImport(from, imported string) bool {
+	if host, _, _ := strings.Cut(imported, "/"); !strings.Contains(host, ".") {
+		return true
+	}
+	target, ours := strings.CutPrefix(imported, module)
+	if !ours {
+		target = ""
+	}
+	for _, layer := range layers {
+		if within(from, layer.dir) {
+			return within(target, layer.dir) || slices.ContainsFunc(layer.imports, func(dir string) bool { return within(target, dir) })
+		}
+	}
+	return false
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	t.Parallel()
+	imports := 0
+	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if base := path.Base(name); err == nil && entry.IsDir() && (base == "testdata" || base == ".git") {
+			return fs.SkipDir
+		}
+		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path.Join(root, name), nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			if imports++; !mayImport(path.Dir(name), strings.Trim(spec.Path.Value, `"`)) {
+				t.Errorf("%s may not import %s", name, spec.Path.Value)
+			}
+		}
+		return nil
+	})
+	if err != nil || imports == 0 {
+		t.Fatalf("%d imports were checked: %v", imports, err)
+	}
+}
+
+func TestImportsThatPointTheWrongWayAreCaught(t *testing.T) {
+	t.Parallel()
+	for from, imported := range map[string]string{
+		"messages":                "github.com/google/uuid",
+		"persistence":             module + "internal/rules/coop",
+		"internal/rules/outcome":  module + "persistence",
+		"internal/view":           module + "actors/kit",
+		"actors/scheduler":        module + "internal/outbound/command",
+		"internal/node":           module + "sim",
+		"cmd/pippa":               module + "sim",
+		"internal/unlisted":       module + "messages",
+		"internal/outbound/model": module + "internal/inbound/api",
+		"internal/inbound/api":    module + "internal/outbound/model",
+		"internal/ops/doctor":     module + "internal/testkit/modeltest",
+	} {
+		if mayImport(from, imported) {
+			t.Errorf("%s would be allowed to import %s", from, imported)
+		}
+	}
+}
