@@ -63,7 +63,8 @@ func Open(dir string, options Options) (*Store, error) {
 	if slices.ContainsFunc(names, holdsData) || options.ReadOnly {
 		// Opening for writing rewrites files, so the store is judged read-only first.
 		var probe *Store
-		if probe, head, err = inspect(dir, options); err != nil {
+		probe, head, err = inspect(dir, options)
+		if err != nil {
 			return nil, err
 		}
 		if options.ReadOnly {

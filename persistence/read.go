@@ -86,7 +86,8 @@ func (s space) entries(r Reader, selected Range) iter.Seq2[[]byte, []byte] {
 func (s space) Count(r Reader, selected Range) int {
 	count := 0
 	for range s.entries(r, selected) {
-		if count++; count == selected.Limit {
+		count++
+		if count == selected.Limit {
 			break
 		}
 	}

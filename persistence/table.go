@@ -51,6 +51,21 @@ func (t *Table[V]) load(r Reader, key []byte) (record V, found bool) {
 // Get returns the record whose key has these parts.
 func (t *Table[V]) Get(r Reader, key ...any) (V, bool) { return t.load(r, t.encode(key)) }
 
+// MustGet is Get for a record that another one refers to. Its absence is a bug, and panics.
+func (t *Table[V]) MustGet(r Reader, key ...any) V {
+	record, found := t.Get(r, key...)
+	if !found {
+		panic(fmt.Errorf("persistence: %s %v is missing", t.space, key))
+	}
+	return record
+}
+
+// GetOrZero is Get for a record whose zero value stands for "none yet".
+func (t *Table[V]) GetOrZero(r Reader, key ...any) V {
+	record, _ := t.Get(r, key...)
+	return record
+}
+
 // Has reports whether there is a record whose key has these parts.
 func (t *Table[V]) Has(r Reader, key ...any) bool {
 	return lookup(r, t.encode(key), func([]byte) {})
@@ -61,7 +76,8 @@ func (t *Table[V]) Scan(r Reader, selected Range) iter.Seq[V] {
 	return func(yield func(V) bool) {
 		count := 0
 		for _, value := range t.entries(r, selected) {
-			if count++; !yield(t.decode(value)) || count == selected.Limit {
+			count++
+			if !yield(t.decode(value)) || count == selected.Limit {
 				return
 			}
 		}
@@ -155,7 +171,8 @@ func (x *Index[V]) Scan(r Reader, selected Range) iter.Seq[V] {
 			if !found || !bytes.Equal(x.entry(&record), entry) {
 				continue
 			}
-			if count++; !yield(record) || count == selected.Limit {
+			count++
+			if !yield(record) || count == selected.Limit {
 				return
 			}
 		}

@@ -74,7 +74,8 @@ func Explore(ctx context.Context, search Search) (Exploration, error) {
 			for seed, more := next(); more; seed, more = next() {
 				result, err := exploreSeed(seed)
 				mu.Lock()
-				if failed = cmp.Or(failed, err); err == nil {
+				failed = cmp.Or(failed, err)
+				if err == nil {
 					found.add(result)
 				}
 				if search.Progress != nil {

@@ -49,7 +49,8 @@ jobs:
 		if (job.Unreachable != "") != (id == "backup") || (job.Tokens > 0) != (job.ModelCalls > 0) {
 			t.Errorf("got %+v", job)
 		}
-		if job.ID, job.Unreachable, job.Tokens = "", "", 0; job != want[id] {
+		job.ID, job.Unreachable, job.Tokens = "", "", 0
+		if job != want[id] {
 			t.Errorf("%s: got %+v, want %+v", id, job, want[id])
 		}
 	}

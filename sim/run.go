@@ -132,7 +132,8 @@ func (r *run) over() bool { return r.stuck || r.options.stopAtViolation && len(r
 func (r *run) advance(until time.Duration) {
 	instant, atOnce := r.kernel.Elapsed(), 0
 	for !r.over() && r.kernel.Step(until) {
-		if atOnce++; r.kernel.Elapsed() != instant {
+		atOnce++
+		if r.kernel.Elapsed() != instant {
 			instant, atOnce = r.kernel.Elapsed(), 0
 		} else if atOnce == maxEventsAtOnce {
 			r.stuck = true

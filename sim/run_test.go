@@ -171,7 +171,8 @@ func TestTraceAndTimelineShowTheRunAndLeaveItAsItIs(t *testing.T) {
 	rest := timeline.String()
 	for _, told := range []string{"the node starts", "tool write runs", "the node is down", "the node starts", "is interrupted", "is done"} {
 		var found bool
-		if _, rest, found = strings.Cut(rest, told); !found {
+		_, rest, found = strings.Cut(rest, told)
+		if !found {
 			t.Fatalf("the timeline lacks %q, or has it out of order:\n%s", told, &timeline)
 		}
 	}
@@ -179,7 +180,8 @@ func TestTraceAndTimelineShowTheRunAndLeaveItAsItIs(t *testing.T) {
 
 func TestATraceThatCannotBeWrittenIsAnError(t *testing.T) {
 	file, err := os.Create(t.TempDir() + "/trace.jsonl")
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	if _, err := load(t, "null-answer").Run(sim.Options{Trace: file}); !errors.Is(err, os.ErrClosed) {

@@ -82,7 +82,8 @@ func Shipped() ([]*Scenario, error) {
 	}
 	scenarios := make([]*Scenario, len(files))
 	for i, file := range files {
-		if scenarios[i], err = Load(strings.TrimSuffix(file.Name(), ".yaml")); err != nil {
+		scenarios[i], err = Load(strings.TrimSuffix(file.Name(), ".yaml"))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -102,7 +102,8 @@ func (c *conversation) append(b *persistence.Batch, row messages.Row) messages.R
 func (c *conversation) appendTo(b *persistence.Batch, head *messages.Conversation, row messages.Row) messages.Row {
 	head.Rows++
 	row.Conversation, row.Seq, row.At = head.ID, head.Rows, c.Now()
-	if head.UpdatedAt = row.At; row.Seq == 1 {
+	head.UpdatedAt = row.At
+	if row.Seq == 1 {
 		head.CreatedAt = row.At
 	}
 	if row.Kind == messages.RowSummary {

@@ -53,7 +53,8 @@ func (c *conversation) leaveNote(request *messages.LeaveNote) {
 	}
 	b := c.Batch()
 	row := c.append(b, messages.Row{Kind: messages.RowUser, Text: request.Text, Origin: messages.FromOwner, Doorway: request.Doorway})
-	if seen.Seq = row.Seq; seen.ID != "" {
+	seen.Seq = row.Seq
+	if seen.ID != "" {
 		persistence.Seen.Insert(b, seen)
 	}
 	c.Commit(b)

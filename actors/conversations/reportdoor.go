@@ -29,7 +29,8 @@ func (c *conversation) postReport(request *messages.PostReport) {
 	}
 	b := c.Batch()
 	var err error
-	if seen.Posted, err = c.post(b, request.Sender, outcome); err != nil {
+	seen.Posted, err = c.post(b, request.Sender, outcome)
+	if err != nil {
 		request.Refuse(err)
 		return
 	}

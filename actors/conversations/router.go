@@ -117,7 +117,8 @@ func (r *router) submit(request submission) {
 	first.requests++
 	request.handled = func() {
 		r.Later(func() {
-			if first.requests--; first.requests == 0 {
+			first.requests--
+			if first.requests == 0 {
 				delete(r.arriving, id)
 			}
 		})

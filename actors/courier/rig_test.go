@@ -119,7 +119,8 @@ func (r *rig) wantArrived(want ...string) {
 		if made.outcome != messages.SendSent {
 			continue
 		}
-		if got = append(got, made.Notice.Body); made.Part > 0 {
+		got = append(got, made.Notice.Body)
+		if made.Part > 0 {
 			got[len(got)-1] += fmt.Sprint("#", made.Part+1)
 		}
 	}

@@ -66,7 +66,8 @@ func (s *Self) blame(posted messages.Handover, reason string) {
 		return
 	}
 	b := s.Batch()
-	if handover.Panics++; handover.Panics < maxHandoverPanics {
+	handover.Panics++
+	if handover.Panics < maxHandoverPanics {
 		persistence.Handovers.Put(b, handover)
 		s.Commit(b)
 		return

@@ -34,7 +34,8 @@ func TestOneBadDecisionVoidsItsList(t *testing.T) {
 			spoil(&bad)
 			r.wantRefused(saying, good, bad)
 			r.wantLines()
-			if r.wake(); !strings.Contains(r.facts().LastFailure, saying) {
+			r.wake()
+			if !strings.Contains(r.facts().LastFailure, saying) {
 				t.Errorf("the next wake was told %q", r.facts().LastFailure)
 			}
 		})
@@ -161,7 +162,8 @@ func TestAnEnvelopeInTheOwnersTurnIsOnlyText(t *testing.T) {
 	}})
 	r.Settle()
 	r.waiting(messages.ModelReply{Text: coop.WriteEnvelope(on(owed, messages.ActionClose))})
-	if r.Settle(); r.work() != before || len(r.wakes) != 2 {
+	r.Settle()
+	if r.work() != before || len(r.wakes) != 2 {
 		t.Errorf("after %d model calls the ledger is %s", len(r.wakes), r.work())
 	}
 }

@@ -82,7 +82,8 @@ func moves(r *rig) map[string]func(*rapid.T) {
 			attempt(r, &messages.Decide{Decisions: someDecisions(t, r, []coop.Owed{{ID: owed.ID, Item: r.item(owed.Item)}})})
 		},
 		"wake decides": func(t *rapid.T) {
-			if r.Pass(tick); r.waiting == nil {
+			r.Pass(tick)
+			if r.waiting == nil {
 				return
 			}
 			before := r.work()

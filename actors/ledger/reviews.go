@@ -31,7 +31,8 @@ func (l *ledger) tick(b *persistence.Batch) messages.Tick {
 	if first, queued := persistence.First(persistence.QueuedEnvelopes.Scan(b, persistence.Range{Before: persistence.Key{next}})); queued {
 		next = first.ExpiresAt
 	}
-	if l.nothingBefore = next; tick.Live.ID != "" {
+	l.nothingBefore = next
+	if tick.Live.ID != "" {
 		l.nothingBefore = time.Time{}
 	}
 	return tick

@@ -111,7 +111,8 @@ func TestTheOwnerIsToldOnceWhenNoWakeCanRun(t *testing.T) {
 		r.Pass(time.Minute)
 		r.boot()
 		r.Pass(time.Minute)
-		if r.wantLines(line); len(r.wakes) > 0 {
+		r.wantLines(line)
+		if len(r.wakes) > 0 {
 			t.Errorf("%s: a wake ran", line)
 		}
 	}
@@ -121,7 +122,8 @@ func TestALostResponseLeadsToAStatusRequest(t *testing.T) {
 	r := newRig(t)
 	var statusOnly []bool
 	r.door = func(call messages.WakeCall, answer messages.WakeAnswer) messages.WakeAnswer {
-		if statusOnly = append(statusOnly, call.StatusOnly); len(statusOnly) < 3 {
+		statusOnly = append(statusOnly, call.StatusOnly)
+		if len(statusOnly) < 3 {
 			return messages.WakeAnswer{Err: errors.New("connection reset")}
 		}
 		return answer
@@ -150,7 +152,8 @@ func TestACrashAtEachStepOfAWake(t *testing.T) {
 		}
 		closed, parked := r.finished("Closed"), r.finished("Parked")
 		r.DieAfter(steps)
-		if r.Pass(tick); !r.dead {
+		r.Pass(tick)
+		if !r.dead {
 			if steps < 5 {
 				t.Errorf("a wake had only %d steps to crash at", steps)
 			}

@@ -64,7 +64,8 @@ func newRig(t tester) *rig {
 		},
 	}
 	var err error
-	if r.store, err = persistence.Open("store", persistence.Options{FS: vfs.NewMem(), Around: r.Around}); err != nil {
+	r.store, err = persistence.Open("store", persistence.Options{FS: vfs.NewMem(), Around: r.Around})
+	if err != nil {
 		t.Fatalf("%v", err)
 	}
 	t.Cleanup(func() { _ = r.store.Abandon() })

@@ -64,7 +64,8 @@ func (a *agenda) plan(job *entry) {
 	if job.slots == nil {
 		return
 	}
-	if job.next = job.slots.Next(job.cursor, job.anchor); !job.next.IsZero() {
+	job.next = job.slots.Next(job.cursor, job.anchor)
+	if !job.next.IsZero() {
 		heap.Push(a, job)
 	}
 }

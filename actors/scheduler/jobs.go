@@ -61,7 +61,8 @@ func (s *scheduler) edit(b *persistence.Batch, id messages.JobID, patch []byte) 
 	onlyPaused := record.Job
 	onlyPaused.Paused = job.Paused
 	if !reflect.DeepEqual(job, onlyPaused) {
-		if job, err = s.checkEdit(record, job); err != nil {
+		job, err = s.checkEdit(record, job)
+		if err != nil {
 			return record, err
 		}
 	}
@@ -173,7 +174,8 @@ func (s *scheduler) define(b *persistence.Batch, record messages.JobRecord, job 
 			tracked.cursor = now
 		}
 	}
-	if tracked.slots = &slots; err != nil || job.Paused {
+	tracked.slots = &slots
+	if err != nil || job.Paused {
 		tracked.slots = nil
 	}
 	s.jobs[job.ID] = tracked

@@ -59,7 +59,8 @@ func newRig(t testing.TB, clock string, jobs ...messages.Job) *rig {
 		Coop:     messages.CoopSettings{Tick: messages.Duration(time.Hour)},
 	}
 	var err error
-	if r.store, err = persistence.Open("store", persistence.Options{FS: vfs.NewMem(), Around: r.Around}); err != nil {
+	r.store, err = persistence.Open("store", persistence.Options{FS: vfs.NewMem(), Around: r.Around})
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = r.store.Abandon() })

@@ -137,7 +137,8 @@ func TestAPanicFailsTheRunAndTheSchedulerCarriesOn(t *testing.T) {
 	r := newRig(t, "08:59", command("a", "@hourly", "true"), command("b", "30 * * * *", "panic"))
 	gate, panics := r.rules.Gate, 1
 	r.rules.Gate = func(job messages.Job, status messages.Status) messages.GateReason {
-		if panics--; panics == 0 {
+		panics--
+		if panics == 0 {
 			panic("in the scheduler")
 		}
 		return gate(job, status)
@@ -228,15 +229,18 @@ func TestThreeUnknownsWarnAndTellNobody(t *testing.T) {
 	warned := func() bool {
 		return len(r.job("inbox").Warnings) == 1 && testutil.ToFloat64(r.system.Metrics.JobsUnknown) == 1
 	}
-	if r.until("09:02"); warned() {
+	r.until("09:02")
+	if warned() {
 		t.Error("warned after two")
 	}
 	r.until("09:03")
-	if r.boot(); !warned() {
+	r.boot()
+	if !warned() {
 		t.Error("not warned after three")
 	}
 	r.answerWith(receipt(messages.Noop, ""))
-	if r.until("09:04"); len(r.job("inbox").Warnings) > 0 || testutil.ToFloat64(r.system.Metrics.JobsUnknown) > 0 {
+	r.until("09:04")
+	if len(r.job("inbox").Warnings) > 0 || testutil.ToFloat64(r.system.Metrics.JobsUnknown) > 0 {
 		t.Error("still warned")
 	}
 	r.wantOwner(0, 0)

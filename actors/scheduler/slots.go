@@ -55,7 +55,8 @@ func (s *scheduler) recordMissed(b *persistence.Batch, job messages.JobID, misse
 		return
 	}
 	// A clock that went back and then on again passes over slots that did run.
-	if missed.Count -= persistence.Claimed(b, job, missed.First, missed.Last); missed.Count > 0 {
+	missed.Count -= persistence.Claimed(b, job, missed.First, missed.Last)
+	if missed.Count > 0 {
 		s.miss(b, newRun(b, job, missed.Last), missed, now)
 	}
 }

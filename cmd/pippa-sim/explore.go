@@ -52,7 +52,8 @@ func (c exploreCmd) Run(a *app) error {
 		a.status("shrinking seed %d", found.Failures[0].Seed)
 		unsaved = c.shrink(ctx, &found.Failures[0])
 	}
-	if a.status(""); err != nil {
+	a.status("")
+	if err != nil {
 		return err
 	}
 	if unsaved != nil {

@@ -25,13 +25,15 @@ type chosen struct {
 
 func (c chosen) load() (scenario *sim.Scenario, seed uint64, err error) {
 	if c.Scenario == sim.SwarmName {
-		if seed = 1; c.Seed != nil {
+		seed = 1
+		if c.Seed != nil {
 			seed = *c.Seed
 		}
 		scenario, err = sim.Swarm(seed)
 		return scenario, seed, err
 	}
-	if scenario, err = sim.Load(c.Scenario); err != nil {
+	scenario, err = sim.Load(c.Scenario)
+	if err != nil {
 		return nil, 0, err
 	}
 	if c.Seed != nil {
@@ -55,7 +57,8 @@ func (c runCmd) Run(a *app) error {
 	}
 	options := sim.Options{Seed: seed, AsItHappened: c.AsItHappened}
 	if c.Timeline {
-		if options.Timeline = a.stdout; a.json {
+		options.Timeline = a.stdout
+		if a.json {
 			options.Timeline = a.stderr
 		}
 	}

@@ -102,7 +102,8 @@ func TestAKillDuringASendRepeatsItUnderTheSameID(t *testing.T) {
 	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		hang := !answering.Load()
-		if ids <- r.Header.Get("Webhook-Id"); hang {
+		ids <- r.Header.Get("Webhook-Id")
+		if hang {
 			<-r.Context().Done()
 		}
 	}))

@@ -73,7 +73,8 @@ func (l *load) auditLines(r persistence.Reader, seen tally) {
 		if !strings.HasPrefix(about, "report-") {
 			about = string(row.Run) + row.Link
 		}
-		if lines[about]++; lines[about] > 1 && (row.Run != "" || strings.HasPrefix(about, "report-") || strings.HasPrefix(about, "/coop/items/")) {
+		lines[about]++
+		if lines[about] > 1 && (row.Run != "" || strings.HasPrefix(about, "report-") || strings.HasPrefix(about, "/coop/items/")) {
 			l.tb.Errorf("told twice: %s", row.Text)
 		}
 	}
@@ -116,7 +117,8 @@ func (l *load) auditRuns(r persistence.Reader, settled bool, seen tally) {
 		if settled && !run.State.Ended() {
 			l.tb.Errorf("%s is still %s", run.ID, run.State)
 		}
-		if seen["runs"]++; run.Failure == messages.FailNodeDeath {
+		seen["runs"]++
+		if run.Failure == messages.FailNodeDeath {
 			seen["runs cut off"]++
 		}
 		if !run.Manual {
@@ -153,7 +155,8 @@ func (l *load) auditSends(r persistence.Reader, seen tally) {
 			l.tb.Errorf("%s and %s are the same message", other, delivery.ID)
 		}
 		queued[delivery.Notice] = delivery.ID
-		if seen["sends"]++; posts > 1 {
+		seen["sends"]++
+		if posts > 1 {
 			seen["sends repeated after a kill"]++
 		}
 	}

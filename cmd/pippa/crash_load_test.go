@@ -148,7 +148,8 @@ func (l *load) report() error {
 	name := reportName(l.reports)
 	posted, err := post[messages.Posted](l, l.owner, "/v1/reports", reportCmd{ID: name, Name: name, Status: messages.Question, Summary: "Well?"})
 	if err == nil {
-		if l.reports++; !posted.Posted {
+		l.reports++
+		if !posted.Posted {
 			l.tb.Errorf("%s made no line: %+v", name, posted)
 		}
 	}
@@ -169,7 +170,8 @@ func (l *load) acknowledge() error {
 		return err
 	}
 	id := needs.Items[0].ID
-	if _, err = post[struct{}](l, l.owner, client.Path("/v1/attention/%s/ack", id), nil); err == nil {
+	_, err = post[struct{}](l, l.owner, client.Path("/v1/attention/%s/ack", id), nil)
+	if err == nil {
 		l.acked = append(l.acked, id)
 	}
 	return err

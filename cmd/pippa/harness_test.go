@@ -81,7 +81,8 @@ func (in *install) serve(args ...string) *install {
 		return json.Unmarshal(text, &address) == nil && address.PID == in.serving.Process.Pid
 	})
 	var err error
-	if in.owner, err = client.Find(in.dir, client.Client{}); err != nil {
+	in.owner, err = client.Find(in.dir, client.Client{})
+	if err != nil {
 		in.tb.Fatal(err)
 	}
 	return in

@@ -146,7 +146,8 @@ func (c *jobNextCmd) Run(a *app) error {
 	}
 	after := time.Now().Truncate(time.Second)
 	if c.After != "" {
-		if after, err = schedule.ParseTime(c.After, slots.Zone()); err != nil {
+		after, err = schedule.ParseTime(c.After, slots.Zone())
+		if err != nil {
 			return &schedule.FieldError{Field: "after", Problem: err.Error()}
 		}
 	}

@@ -81,7 +81,8 @@ func (a *app) download(out io.Writer, method, path string) error {
 		return err
 	}
 	defer body.Close()
-	if _, err = io.Copy(out, body); errors.Is(err, io.ErrUnexpectedEOF) {
+	_, err = io.Copy(out, body)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the node stopped sending before the end; see its log, and try again")
 	}
 	return err

@@ -17,7 +17,8 @@ type reportCmd struct {
 }
 
 func (c *reportCmd) Run(a *app) (err error) {
-	if c.Body, err = a.textOrStdin(c.Body); err != nil {
+	c.Body, err = a.textOrStdin(c.Body)
+	if err != nil {
 		return err
 	}
 	posted, err := call[messages.Posted](a, http.MethodPost, "/v1/reports", c)

@@ -115,7 +115,8 @@ type outputTail struct {
 func (t *outputTail) Write(data []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.kept = append(t.kept, data...); len(t.kept) > 2*keptOutput {
+	t.kept = append(t.kept, data...)
+	if len(t.kept) > 2*keptOutput {
 		t.kept = t.kept[:copy(t.kept, t.kept[len(t.kept)-keptOutput:])]
 	}
 	return len(data), nil

@@ -78,7 +78,8 @@ func (e *exchange) run(ctx context.Context, id, text string) error {
 	if err != nil {
 		return err
 	}
-	if turn, err = e.follow(ctx, events, turn); err != nil {
+	turn, err = e.follow(ctx, events, turn)
+	if err != nil {
 		return err
 	}
 	if err := e.show(turn, func() { e.finishText(turn.Reply) }); err != nil {

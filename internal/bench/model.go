@@ -36,7 +36,8 @@ func newInstantModel() *instantModel {
 		// A caller that hangs up shows as a failed turn.
 		_, _ = body.ReadFrom(r.Body)
 		m.mu.Lock()
-		if m.calls++; m.recording {
+		m.calls++
+		if m.recording {
 			m.recorded = append(m.recorded, body.Bytes())
 		}
 		m.mu.Unlock()

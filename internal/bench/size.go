@@ -18,7 +18,8 @@ func fill(dir string, count int, write func(b *persistence.Batch, n int)) string
 	store := must(persistence.Open(filepath.Join(dir, node.StoreDir), persistence.Options{}))
 	b := store.Batch()
 	for n := 1; n <= count; n++ {
-		if write(b, n); n%2000 == 0 || n == count {
+		write(b, n)
+		if n%2000 == 0 || n == count {
 			check(b.Commit())
 			b = store.Batch()
 		}
@@ -40,7 +41,8 @@ func (l *lab) withRows(rows int) string {
 				State:    messages.TurnDone, Reply: answer, FirstSeq: row.Seq - 1, LastSeq: row.Seq,
 			})
 		}
-		if persistence.AppendRow(b, row); n == rows {
+		persistence.AppendRow(b, row)
+		if n == rows {
 			persistence.Conversations.Put(b, messages.Conversation{ID: messages.Master, Rows: row.Seq})
 		}
 	})

@@ -135,7 +135,8 @@ const listenHint = "write a host and a port, as in 127.0.0.1:7477"
 
 func (r *reader) listen(into *string) setter {
 	return func(v value) {
-		if *into = r.scalar(v); !isListenAddress(*into) {
+		*into = r.scalar(v)
+		if !isListenAddress(*into) {
 			r.fail(v, "listen cannot be %q; %s", *into, listenHint)
 		}
 	}

@@ -147,7 +147,8 @@ func (r *reader) routing(section value, settings *messages.Settings) {
 	route := func(into *string) setter {
 		return func(v value) {
 			// The default may come from --model on another day.
-			if word(r, into)(v); *into != messages.DefaultModel {
+			word(r, into)(v)
+			if *into != messages.DefaultModel {
 				r.checkModelName(v, *into, settings.Models)
 			}
 		}

@@ -87,7 +87,8 @@ func word[T ~string](r *reader, into *T) setter {
 
 func oneOf[T ~string](r *reader, into *T, legal ...T) setter {
 	return func(v value) {
-		if word(r, into)(v); !slices.Contains(legal, *into) {
+		word(r, into)(v)
+		if !slices.Contains(legal, *into) {
 			r.fail(v, "%s cannot be %q; use %s", v.key, *into, either(legal))
 		}
 	}
@@ -120,7 +121,8 @@ func (r *reader) flag(into *bool) setter {
 func whole[T int | int64](r *reader, into *T, least, most T) setter {
 	return func(v value) {
 		number, err := strconv.ParseInt(strings.ReplaceAll(r.scalar(v), "_", ""), 10, 64)
-		if *into = T(number); err != nil {
+		*into = T(number)
+		if err != nil {
 			r.fail(v, "%s cannot be %q; write a whole number in digits alone", v.key, v.text)
 		} else if *into < least || *into > most {
 			r.fail(v, "%s must be from %d to %d", v.key, least, most)
@@ -131,7 +133,8 @@ func whole[T int | int64](r *reader, into *T, least, most T) setter {
 func (r *reader) duration(into *messages.Duration, least time.Duration) setter {
 	return func(v value) {
 		var err error
-		if *into, err = messages.ParseDuration(r.scalar(v)); err != nil {
+		*into, err = messages.ParseDuration(r.scalar(v))
+		if err != nil {
 			r.fail(v, "%s: %v", v.key, err)
 		} else if into.Std() < least {
 			r.fail(v, "%s must be at least %s", v.key, least)
@@ -157,7 +160,8 @@ func (r *reader) list(into *[]string, each func(*string) setter) setter {
 // url never repeats the address in an error: a webhook's is often a secret.
 func (r *reader) url(into *string) setter {
 	return func(v value) {
-		if *into = r.scalar(v); !isWebURL(*into) {
+		*into = r.scalar(v)
+		if !isWebURL(*into) {
 			r.fail(v, "%s must be an address that starts with http:// or https://", v.key)
 		}
 	}
@@ -185,7 +189,8 @@ var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 // the secret itself, so it is not repeated.
 func (r *reader) secret(into *string) setter {
 	return func(v value) {
-		if *into = r.scalar(v); !variableName.MatchString(*into) {
+		*into = r.scalar(v)
+		if !variableName.MatchString(*into) {
 			r.fail(v, "%s takes the name of an environment variable, such as MY_SECRET, with no $ and never the secret itself", v.key)
 		}
 		r.secrets = append(r.secrets, *into)

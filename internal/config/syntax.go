@@ -34,7 +34,8 @@ func readDocument(name string, saved []byte) (value, error) {
 
 func (r *reader) document(text string) value {
 	tokens := lexer.Tokenize(text)
-	if r.bound(tokens); r.err != nil {
+	r.bound(tokens)
+	if r.err != nil {
 		return value{}
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
@@ -68,7 +69,8 @@ func (r *reader) bound(tokens token.Tokens) {
 			flows = max(flows-1, 0)
 			continue
 		case token.MappingValueType:
-			if opener = current.Prev; opener == nil {
+			opener = current.Prev
+			if opener == nil {
 				continue
 			}
 		case token.SequenceEntryType, token.MappingKeyType:

@@ -88,7 +88,8 @@ func (r *reader) typed(at value, word *token.Token) string {
 
 func (r *reader) adopt(parent *value, child value) {
 	parent.children = append(parent.children, child)
-	if parent.weight += child.weight; parent.weight > maxWeight {
+	parent.weight += child.weight
+	if parent.weight > maxWeight {
 		r.fail(child, "aliases make the file larger than the limit of %d MiB", maxWeight>>20)
 	}
 }
@@ -124,7 +125,8 @@ func (r *reader) merge(parent *value, source value, lines map[string]int) {
 		r.fail(source, "<< takes an alias of a mapping, as in <<: *defaults")
 	}
 	// Overridden keys cost time too, so the whole source is weighed.
-	if parent.weight += source.weight; parent.weight > maxWeight || r.err != nil {
+	parent.weight += source.weight
+	if parent.weight > maxWeight || r.err != nil {
 		r.fail(source, "aliases make the file larger than the limit of %d MiB", maxWeight>>20)
 		return
 	}

@@ -53,14 +53,16 @@ func Start(ctx context.Context, listen string, log *slog.Logger) (*Demo, error) 
 
 func (d *Demo) start(ctx context.Context, listen string) (err error) {
 	model := &script{}
-	if d.model, err = modeltest.Start(model.reply); err != nil {
+	d.model, err = modeltest.Start(model.reply)
+	if err != nil {
 		return err
 	}
 	d.model.Forget()
 	if err := os.WriteFile(filepath.Join(d.Dir, node.ConfigFile), []byte(config+d.model.Config()), 0o600); err != nil {
 		return err
 	}
-	if d.Node, err = node.Start(node.Options{DataDir: d.Dir, Listen: listen, Log: d.log, Banner: banner}); err != nil {
+	d.Node, err = node.Start(node.Options{DataDir: d.Dir, Listen: listen, Log: d.log, Banner: banner})
+	if err != nil {
 		return err
 	}
 	model.store.Store(d.Node.Store)

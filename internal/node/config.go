@@ -74,7 +74,8 @@ func (n *Node) load() (*messages.Settings, error) {
 	}
 	n.config.mu.Lock()
 	defer n.config.mu.Unlock()
-	if n.config.rejected = err; err != nil {
+	n.config.rejected = err
+	if err != nil {
 		return nil, err
 	}
 	n.config.warnings = warnings
@@ -105,7 +106,8 @@ func (n *Node) watchConfig(ctx context.Context) {
 		if current != n.config.loaded && current == previous {
 			n.reload()
 		}
-		if previous = current; current == n.config.loaded {
+		previous = current
+		if current == n.config.loaded {
 			look.Reset(configLookInterval)
 		} else {
 			look.Reset(configStillness)

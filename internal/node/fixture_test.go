@@ -99,7 +99,8 @@ func (f *fixture) wantKinds(id messages.ConversationID, want string) {
 	f.t.Helper()
 	var kinds []string
 	for i, row := range f.rows(id) {
-		if kinds = append(kinds, string(row.Kind)); int(row.Seq) != i+1 {
+		kinds = append(kinds, string(row.Kind))
+		if int(row.Seq) != i+1 {
 			f.t.Errorf("row %d has seq %d", i+1, row.Seq)
 		}
 	}

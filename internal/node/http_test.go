@@ -64,7 +64,8 @@ func TestEveryRouteNeedsTheRightKey(t *testing.T) {
 	for pattern, operations := range spec.Paths {
 		path := regexp.MustCompile(`\{\w+\}`).ReplaceAllString(pattern, "x")
 		for method := range operations {
-			if method = strings.ToUpper(method); !strings.HasPrefix(path, "/v1/") {
+			method = strings.ToUpper(method)
+			if !strings.HasPrefix(path, "/v1/") {
 				continue
 			}
 			f.wantStatus(401, method, path)

@@ -115,7 +115,8 @@ func (n *Node) start() error {
 	if err := n.openStore(collected); err != nil {
 		return err
 	}
-	if n.Keys, err = keys.Open(n.options.DataDir, n.store); err != nil {
+	n.Keys, err = keys.Open(n.options.DataDir, n.store)
+	if err != nil {
 		return err
 	}
 	listeners, err := n.listen(settings.Listen)
@@ -196,7 +197,8 @@ func (n *Node) Shutdown(ctx context.Context) error {
 	defer look.Stop()
 	// An actor between two calls looks idle for a moment, so one look is not enough.
 	for idleLooks := 0; idleLooks < 3 && ctx.Err() == nil; <-look.C {
-		if idleLooks++; n.calls.Load() > 0 {
+		idleLooks++
+		if n.calls.Load() > 0 {
 			idleLooks = 0
 		}
 	}

@@ -65,7 +65,8 @@ func TestTheWakeDoorTakesOnlyCoopsKeyFromThisMachine(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if response.Body.Close(); response.StatusCode != status {
+		response.Body.Close()
+		if response.StatusCode != status {
 			t.Errorf("with %s: %d, want %d", header, response.StatusCode, status)
 		}
 	}

@@ -81,7 +81,8 @@ func RunContext(r persistence.Reader, record messages.JobRecord, settings *messa
 	room := outcome.Room(record.Job, settings)
 	unread := persistence.Range{Prefix: persistence.Key{id.Conversation()}, After: persistence.Key{record.AnswersRead}}
 	for row := range persistence.OwnerRows.Scan(r, unread) {
-		if room -= len(row.Text); room < 0 && len(context.Answers) > 0 {
+		room -= len(row.Text)
+		if room < 0 && len(context.Answers) > 0 {
 			break
 		}
 		context.Answers = append(context.Answers, row)

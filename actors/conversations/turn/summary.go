@@ -18,7 +18,8 @@ func (t *turn) condense(then func()) {
 	}
 	outOfTime := false
 	cancelLimit := t.After(t.timeout.Std()/3, func() {
-		if outOfTime = true; t.inFlight != nil {
+		outOfTime = true
+		if t.inFlight != nil {
 			t.abandon()
 			t.hangUp()
 			t.Log.Warn("a summary took too long and was given up", "conversation", t.task.Spec.Conversation)

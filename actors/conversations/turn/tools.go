@@ -33,7 +33,8 @@ const (
 )
 
 func (t *turn) beginStep(text string, reply messages.ModelReply) {
-	if t.steps++; t.steps > messages.MaxToolSteps || len(reply.Calls) > messages.MaxToolSteps {
+	t.steps++
+	if t.steps > messages.MaxToolSteps || len(reply.Calls) > messages.MaxToolSteps {
 		t.end(Ending{
 			State: messages.TurnFailed, Failure: messages.FailLimit, Reply: text,
 			Error: fmt.Sprintf("the turn passed the limit of %d tool steps", messages.MaxToolSteps),

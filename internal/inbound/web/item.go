@@ -86,7 +86,8 @@ func (p *itemPage) abridge() {
 		text := excerpt(p.History[i].Text)
 		p.Cut = p.Cut || text != p.History[i].Text
 		p.History[i].Text = text
-		if room -= len(text); room < 0 || len(p.History)-i > historyEntries {
+		room -= len(text)
+		if room < 0 || len(p.History)-i > historyEntries {
 			p.History, p.Cut = p.History[i+1:], true
 			return
 		}

@@ -34,7 +34,8 @@ func (j jobRow) RecentInWords() string {
 	var kinds []string
 	for _, run := range slices.Backward(j.Recent) {
 		kind := outcomeOf(run)
-		if counts[kind]++; counts[kind] == 1 {
+		counts[kind]++
+		if counts[kind] == 1 {
 			kinds = append(kinds, kind)
 		}
 	}

@@ -117,7 +117,8 @@ func (s *site) owned(write func(io.Writer, *http.Request, persistence.Reader) er
 			defer store.Close()
 			err = write(&out, r, store)
 		})
-		if err = cmp.Or(unreadable, err); err != nil {
+		err = cmp.Or(unreadable, err)
+		if err != nil {
 			s.fail(w, r, err)
 			return
 		}

@@ -63,7 +63,8 @@ func (u unpacker) each(take func(*tar.Header) error) error {
 		if header.Name == failureName {
 			return fmt.Errorf("the backup could not be finished: %s", u.text())
 		}
-		if header.Name = strings.TrimSuffix(header.Name, "/"); !isSafe(header, folders) {
+		header.Name = strings.TrimSuffix(header.Name, "/")
+		if !isSafe(header, folders) {
 			return fmt.Errorf("its entry %q is not safe to restore", header.Name)
 		}
 		if header.Typeflag == tar.TypeDir {

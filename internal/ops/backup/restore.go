@@ -27,7 +27,8 @@ func Restore(in io.Reader, dataDir string, accept func(storeDir string) error) e
 	if err != nil {
 		return err
 	}
-	if err = archive.restore(dataDir, accept); err != nil && !existed {
+	err = archive.restore(dataDir, accept)
+	if err != nil && !existed {
 		return errors.Join(err, unlessGone(os.Remove(dataDir)))
 	}
 	return err

@@ -145,7 +145,8 @@ func (p packer) addEntry(name, at string, entry fs.DirEntry) error {
 		header.Typeflag, header.Name = tar.TypeDir, name+"/"
 	case fs.ModeSymlink:
 		header.Typeflag = tar.TypeSymlink
-		if header.Linkname, err = os.Readlink(at); err != nil {
+		header.Linkname, err = os.Readlink(at)
+		if err != nil {
 			return err
 		}
 	default:
@@ -166,7 +167,8 @@ func (p packer) addFile(header *tar.Header, at string) error {
 	if err := errors.Join(err, statErr); err != nil {
 		return err
 	}
-	if header.Size = int64(len(start)); header.Size == smallFile {
+	header.Size = int64(len(start))
+	if header.Size == smallFile {
 		header.Size = info.Size()
 	}
 	if err := p.WriteHeader(header); err != nil {

@@ -50,7 +50,8 @@ func (r *reader) idFor(command string, identity ...string) messages.JobID {
 	slug := strings.Trim(fmt.Sprintf("%.30s", notInID.ReplaceAllString(strings.ToLower(program(command)), "-")), "-")
 	digest := sha256.Sum256([]byte(command + "\x00" + strings.Join(identity, "\x00")))
 	id := messages.JobID(fmt.Sprintf("%s-%x", cmp.Or(slug, "cron"), digest[:4]))
-	if r.taken[id]++; r.taken[id] > 1 {
+	r.taken[id]++
+	if r.taken[id] > 1 {
 		return messages.JobID(fmt.Sprintf("%s-%d", id, r.taken[id]))
 	}
 	return id

@@ -21,7 +21,8 @@ func (e *environment) set(name, value string) error {
 		// These steer cron itself, and mean nothing to the command.
 		return nil
 	case "CRON_TZ":
-		if e.zone = value; value == "" {
+		e.zone = value
+		if value == "" {
 			return nil
 		}
 		_, err := schedule.Zone(value)

@@ -56,7 +56,8 @@ func (e *exam) jobRecords() []messages.JobRecord {
 	stored := map[messages.JobID]messages.JobRecord{}
 	if e.Store != nil {
 		for record := range persistence.Jobs.Scan(e.Store, persistence.Range{}) {
-			if stored[record.Job.ID] = record; e.Running != nil || record.Home == messages.InStore {
+			stored[record.Job.ID] = record
+			if e.Running != nil || record.Home == messages.InStore {
 				records = append(records, record)
 			}
 		}

@@ -134,7 +134,8 @@ func (s *Set) Follow(ctx context.Context, node kit.Sender) {
 		return
 	}
 	s.Close()
-	if s.heard = bot; bot == nil {
+	s.heard = bot
+	if bot == nil {
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)

@@ -228,7 +228,8 @@ func TestALongMessageResumesAtThePartThatWasLimited(t *testing.T) {
 		if call.Method != "sendMessage" {
 			return fault
 		}
-		if sends++; sends == 2 {
+		sends++
+		if sends == 2 {
 			fault = telegramtest.Fault{Code: 429, RetryAfter: 3}
 		}
 		return fault

@@ -47,7 +47,8 @@ func (c *partialCall) whole() bool {
 
 // grow counts what the reply holds in memory against its limit.
 func (a *answer) grow(bytes int) error {
-	if a.bytes += bytes; a.bytes > messages.MaxReplyBytes {
+	a.bytes += bytes
+	if a.bytes > messages.MaxReplyBytes {
 		return errTooLarge
 	}
 	return nil

@@ -91,7 +91,8 @@ func anthropicMessages(request messages.ModelRequest) []anthropic.MessageParam {
 		var content []anthropic.ContentBlockParamUnion
 		switch message.Speaker {
 		case messages.SpeakerAssistant:
-			if content = assistantContent(request.Model, message, ids); len(content) > 0 {
+			content = assistantContent(request.Model, message, ids)
+			if len(content) > 0 {
 				wire = append(wire, anthropic.NewAssistantMessage(content...))
 			}
 			continue

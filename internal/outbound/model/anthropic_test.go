@@ -153,7 +153,8 @@ func TestEachToolUseHasItsResultInTheNextUserMessage(t *testing.T) {
 			t.Fatalf("message %d and the next are wrong in %s", i, body)
 		}
 		for j, use := range uses {
-			if ids[use.ID] = true; use.ID != results[j].ToolUseID || strings.ContainsAny(use.ID, ".:") {
+			ids[use.ID] = true
+			if use.ID != results[j].ToolUseID || strings.ContainsAny(use.ID, ".:") {
 				t.Errorf("the call %q has the result %q", use.ID, results[j].ToolUseID)
 			}
 		}

@@ -133,7 +133,8 @@ func TestThinkBlockIsDroppedHoweverItIsSplit(t *testing.T) {
 		for piece := range slices.Chunk([]rune(whole), rapid.IntRange(1, 12).Draw(t, "size")) {
 			got += filter.next(string(piece))
 		}
-		if got += filter.rest(); got != want {
+		got += filter.rest()
+		if got != want {
 			t.Fatalf("%q gave %q, want %q", whole, got, want)
 		}
 	})

@@ -82,7 +82,8 @@ func (f *standingFile) load(files workspace) (text, warning string) {
 	if err != nil {
 		return "", fmt.Sprintf("%v; the model is not given it", err)
 	}
-	if text = strings.TrimSpace(text); len(text) <= f.limit {
+	text = strings.TrimSpace(text)
+	if len(text) <= f.limit {
 		return text, ""
 	}
 	return strings.ToValidUTF8(text[:f.limit], "") + fmt.Sprintf("\n[… cut: read %s for the rest]", f.name),

@@ -60,7 +60,8 @@ func (h history) matches(ctx context.Context, id messages.ConversationID, limit 
 			continue
 		}
 		row.Text = h.words.excerpt(row.Text)
-		if rows = append(rows, row); len(rows) == limit {
+		rows = append(rows, row)
+		if len(rows) == limit {
 			break
 		}
 	}

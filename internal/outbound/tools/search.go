@@ -153,10 +153,12 @@ func searchFile(root *os.Root, name string, words query, found *findings) error 
 	}
 	number, listed := 0, 0
 	for line := range strings.Lines(text) {
-		if number++; !words.matches(line) {
+		number++
+		if !words.matches(line) {
 			continue
 		}
-		if listed++; listed > matchesPerSource {
+		listed++
+		if listed > matchesPerSource {
 			found.partial = name + " has more matches"
 			break
 		}

@@ -77,7 +77,8 @@ func (f *fixture) gives(result messages.ToolResult, parts ...string) {
 	rest := result.Text
 	for _, part := range parts {
 		var found bool
-		if _, rest, found = strings.Cut(rest, part); !found || result.Failed {
+		_, rest, found = strings.Cut(rest, part)
+		if !found || result.Failed {
 			f.Fatalf("got %.2000v, want a success that holds, in order, %q", result, parts)
 		}
 	}
@@ -166,7 +167,8 @@ func TestHugeResultsAreCutAndSaySo(t *testing.T) {
 	for _, result := range []messages.ToolResult{
 		f.call("read", "path", "big.txt"), f.call("read", "path", "many"), f.call("shell", "command", "cat big.txt"),
 	} {
-		if f.gives(result, "[… ", "cut"); len(result.Text) > maxResultBytes {
+		f.gives(result, "[… ", "cut")
+		if len(result.Text) > maxResultBytes {
 			t.Errorf("a result has %d bytes", len(result.Text))
 		}
 	}

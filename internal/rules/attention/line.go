@@ -31,7 +31,8 @@ func clean(text string) string {
 
 func cut(text string, codePoints int) string {
 	for at := range text {
-		if codePoints--; codePoints < 0 {
+		codePoints--
+		if codePoints < 0 {
 			return strings.TrimRight(text[:at], " ")
 		}
 	}

@@ -203,7 +203,8 @@ func (s *sitting) resend(d messages.Decision) error {
 		if binding, _ := s.Books.Binding(envelope.Binding); editedUnder(item, binding) {
 			obligation.Cause = messages.CauseRevised
 		}
-		if s.Books.PutObligation(obligation); !s.stirred(obligation) {
+		s.Books.PutObligation(obligation)
+		if !s.stirred(obligation) {
 			s.postpone(obligation, s.Settings.Coop.Silence.Std())
 		}
 	}

@@ -82,7 +82,8 @@ func (c Clerk) brief(run *messages.Review, model messages.Model, lastFailure str
 			break
 		}
 		facts, text = longer, next
-		if run.Obligations = append(run.Obligations, c.snapshot(item, obligation)); len(run.Obligations) == most {
+		run.Obligations = append(run.Obligations, c.snapshot(item, obligation))
+		if len(run.Obligations) == most {
 			break
 		}
 	}
@@ -92,7 +93,8 @@ func (c Clerk) brief(run *messages.Review, model messages.Model, lastFailure str
 func (c Clerk) someEnrollments(limit int) []messages.Enrollment {
 	shown := []messages.Enrollment{}
 	for enrollment := range c.Books.Enrollments() {
-		if shown = append(shown, enrollment); len(shown) == limit {
+		shown = append(shown, enrollment)
+		if len(shown) == limit {
 			break
 		}
 	}
@@ -155,7 +157,8 @@ func (c Clerk) newestReplies(item messages.Item, size int) []messages.ItemReply 
 	replies, limit := []messages.ItemReply{}, size
 	for reply := range c.Books.Replies(item.ID) {
 		reply.Item, reply.Text, reply.At = "", cut(reply.Text, limit), reply.At.Truncate(time.Second)
-		if replies = append(replies, reply); len(replies) == most {
+		replies = append(replies, reply)
+		if len(replies) == most {
 			break
 		}
 		limit = size / lesserTextsPerFull

@@ -44,7 +44,8 @@ func (c Clerk) Take(worker messages.Sender, id messages.ItemID, session string) 
 	if err != nil {
 		return item, err
 	}
-	if session = strings.TrimSpace(session); len(session) > messages.MaxIDBytes {
+	session = strings.TrimSpace(session)
+	if len(session) > messages.MaxIDBytes {
 		return item, messages.Invalid.Errorf("session holds at most %d bytes", messages.MaxIDBytes)
 	}
 	if err := c.hold(&item); err != nil {

@@ -12,7 +12,8 @@ func (c Clerk) setNeeds(item *messages.Item, typed []messages.ItemID) error {
 	}
 	var needs []messages.ItemID
 	for _, id := range typed {
-		if id = word(id); !slices.Contains(needs, id) {
+		id = word(id)
+		if !slices.Contains(needs, id) {
 			needs = append(needs, id)
 		}
 	}

@@ -23,7 +23,8 @@ func (c Clerk) Bind(terms messages.RoleTerms, byDefault []messages.Action) (mess
 	}
 	role.Authority = byDefault
 	if terms.Authority != nil {
-		if role.Authority, err = authorityOf(terms.Authority); err != nil {
+		role.Authority, err = authorityOf(terms.Authority)
+		if err != nil {
 			return messages.CoopRole{}, err
 		}
 	}

@@ -95,7 +95,8 @@ func (c Clerk) Fail(run messages.Review, cause error, kind messages.FailureKind)
 	}
 	// A spent budget has its own line.
 	if kind != messages.FailBudget {
-		if pace.Failures++; pace.Failures == failuresToTell {
+		pace.Failures++
+		if pace.Failures == failuresToTell {
 			c.tellOfEngine(messages.Failed, fmt.Sprintf("%d wakes in a row failed. The last: %s", failuresToTell, run.Error))
 		}
 	}

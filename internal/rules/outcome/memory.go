@@ -7,7 +7,8 @@ func Remember(record messages.JobRecord, run messages.Run) messages.JobRecord {
 	record.Last = &messages.RunBrief{ID: run.ID, Status: run.Status, Summary: run.Summary, EndedAt: run.EndedAt}
 	if !skippedByEngine(run) {
 		record.Worked = record.Last
-		if record.Unknowns++; !worrying(run) {
+		record.Unknowns++
+		if !worrying(run) {
 			record.Unknowns = 0
 		}
 	}

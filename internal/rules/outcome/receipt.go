@@ -73,7 +73,8 @@ func decodeReceipt(afterLabel string) (receipt messages.Receipt, problem string)
 func clip(text string, runes int) string {
 	count, cut := 0, 0
 	for offset := range text {
-		if count++; count == runes {
+		count++
+		if count == runes {
 			cut = offset
 		} else if count > runes {
 			return text[:cut] + "…"

@@ -150,7 +150,8 @@ func Destinations(job messages.Job, settings *messages.Settings) []Destination {
 	for i, status := range statuses {
 		to := Destination{Status: status, Gate: Gate(job, status)}
 		to.Notify, _ = notifies(job, status)
-		if to.Line = to.Gate == messages.GateOpen; to.Line && job.Push {
+		to.Line = to.Gate == messages.GateOpen
+		if to.Line && job.Push {
 			to.Push = settings.Channels.Push
 		}
 		destinations[i] = to

@@ -50,7 +50,8 @@ func Recall(newestFirst iter.Seq[messages.Row], summary messages.Row, zone *time
 		if row.Seq <= summary.Covers {
 			break
 		}
-		if h.gap = h.tokens > windowsKept*h.window; h.gap {
+		h.gap = h.tokens > windowsKept*h.window
+		if h.gap {
 			break
 		}
 		h.push(row)
@@ -112,7 +113,8 @@ func render(row messages.Row, zone *time.Location, window int) (entry, bool) {
 	rendered := entry{seq: row.Seq, kind: row.Kind, text: row.Text, tool: row.Tool, callID: row.CallID, failed: row.Failed}
 	switch row.Kind {
 	case messages.RowUser:
-		if rendered.wake = row.Origin == messages.FromWake; !rendered.wake {
+		rendered.wake = row.Origin == messages.FromWake
+		if !rendered.wake {
 			rendered.text = heading(row, zone) + row.Text
 		}
 	case messages.RowReport:

@@ -162,7 +162,8 @@ func TestRecallReadsOnlyWhatItKeeps(t *testing.T) {
 	read := 0
 	endless := func(yield func(messages.Row) bool) {
 		for row := user("hello"); ; read++ {
-			if row.Seq = messages.Seq(1e9 - read); !yield(row) {
+			row.Seq = messages.Seq(1e9 - read)
+			if !yield(row) {
 				return
 			}
 		}

@@ -105,7 +105,8 @@ func shrink(parts []part, room int) []part {
 func newestThatFit(parts []part, room int) []part {
 	start := len(parts)
 	for i, earlier := range slices.Backward(parts) {
-		if room -= earlier.tokens(); room < 0 {
+		room -= earlier.tokens()
+		if room < 0 {
 			break
 		}
 		if earlier.Speaker == messages.SpeakerUser {

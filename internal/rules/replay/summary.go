@@ -32,7 +32,8 @@ func CondenseThrough(in Input) messages.Seq {
 	entries := in.History.entries
 	keepFrom, kept, keptTokens, midTurn := len(entries), 0, 0, false
 	for i, next := range slices.Backward(entries) {
-		if kept += next.tokens(); kept > room/4 {
+		kept += next.tokens()
+		if kept > room/4 {
 			break
 		}
 		if next.kind != messages.RowReport {

@@ -82,7 +82,8 @@ func normal(job messages.Job) messages.Job {
 	}
 	var tools []string
 	for _, tool := range job.Tools {
-		if tool = strings.TrimSpace(tool); slices.Contains(jobTools, word(tool)) {
+		tool = strings.TrimSpace(tool)
+		if slices.Contains(jobTools, word(tool)) {
 			tool = word(tool)
 		}
 		if tool != "" {

@@ -66,7 +66,8 @@ func Of(job messages.Job, owner *time.Location) (Schedule, error) {
 	zone := owner
 	if job.Timezone != "" {
 		var err error
-		if zone, err = Zone(job.Timezone); err != nil {
+		zone, err = Zone(job.Timezone)
+		if err != nil {
 			return Schedule{}, &FieldError{"timezone", err.Error()}
 		}
 	}
@@ -97,7 +98,8 @@ func (s Schedule) Next(after, anchor time.Time) time.Time {
 func (s Schedule) Upcoming(after, anchor time.Time, count int) []time.Time {
 	upcoming := []time.Time{}
 	for len(upcoming) < count {
-		if after = s.Next(after, anchor); after.IsZero() {
+		after = s.Next(after, anchor)
+		if after.IsZero() {
 			break
 		}
 		upcoming = append(upcoming, after)

@@ -147,7 +147,8 @@ func TestSlotsDoNotDependOnWhenTheyAreAskedFor(t *testing.T) {
 			t.Fatalf("%s after %s: got %s, and a walk gives %s", slots, after, got, slot)
 		}
 		for ; !slot.After(through); slot = slots.Next(slot, anchor) {
-			if want.Count++; want.Count == 1 {
+			want.Count++
+			if want.Count == 1 {
 				want.First = slot
 			}
 			want.Last = slot

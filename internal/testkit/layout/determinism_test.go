@@ -53,7 +53,8 @@ func list(t *testing.T, patterns []string) (matched []listedPackage, exports map
 		if err := decoder.Decode(&listed); err != nil {
 			t.Fatal(err)
 		}
-		if exports[listed.ImportPath] = listed.Export; !listed.DepOnly {
+		exports[listed.ImportPath] = listed.Export
+		if !listed.DepOnly {
 			matched = append(matched, listed)
 		}
 	}

@@ -82,7 +82,8 @@ func TestImportsPointOneWay(t *testing.T) {
 			return err
 		}
 		for _, spec := range file.Imports {
-			if imports++; !mayImport(path.Dir(name), strings.Trim(spec.Path.Value, `"`)) {
+			imports++
+			if !mayImport(path.Dir(name), strings.Trim(spec.Path.Value, `"`)) {
 				t.Errorf("%s may not import %s", name, spec.Path.Value)
 			}
 		}

@@ -94,7 +94,8 @@ func (*session) AuthMechanisms() []string { return []string{sasl.Plain} }
 
 func (s *session) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, username, password string) error {
-		if s.known = username == Username && password == Password; !s.known {
+		s.known = username == Username && password == Password
+		if !s.known {
 			// A careless server repeats what it was sent.
 			return &smtp.SMTPError{Code: 535, Message: "no user has the password " + password}
 		}

@@ -31,7 +31,8 @@ func Check(message gotgbot.Message) error {
 		if err := checkEntity(entity, message.Entities[:i], units); err != nil {
 			return fmt.Errorf("entity %+v: %w", entity, err)
 		}
-		if linkBytes += len(entity.Url); linkBytes > 9000 {
+		linkBytes += len(entity.Url)
+		if linkBytes > 9000 {
 			return errors.New("ENTITIES_TOO_LONG")
 		}
 	}

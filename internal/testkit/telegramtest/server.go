@@ -102,7 +102,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	var result any
 	if fault.Code == 0 {
 		var err error
-		if result, err = s.carryOut(r, token, call); err != nil {
+		result, err = s.carryOut(r, token, call)
+		if err != nil {
 			fault = Fault{Code: http.StatusBadRequest, Description: "Bad Request: " + err.Error()}
 		}
 	}

@@ -55,7 +55,8 @@ func (c *Checker) ReportAcknowledged(source messages.Source, status messages.Sta
 	if !actionable(status) {
 		return
 	}
-	if c.taken[source]++; c.tellings[source] < c.taken[source] {
+	c.taken[source]++
+	if c.tellings[source] < c.taken[source] {
 		c.Fail(AcknowledgedSurvives, "a report from %s was acknowledged, and is neither told nor folded", source)
 	}
 }
@@ -128,7 +129,8 @@ func (c *Checker) checkRunTelling(item messages.Attention, times int, folded boo
 	case folded && told.standsAlone():
 		c.Fail(ToldOnce, "%s of %s is a reminder or counts new drafts, and it folded", told.ID, told.Job)
 	}
-	if told.told += times; told.told > 1 {
+	told.told += times
+	if told.told > 1 {
 		c.Fail(ToldOnce, "%s of %s was told or folded twice", told.ID, told.Job)
 	}
 }

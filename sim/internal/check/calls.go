@@ -70,7 +70,8 @@ func malformed(request messages.ModelRequest) string {
 		if problem := misplaced(message, last, owed); problem != "" {
 			return fmt.Sprintf("has %s at message %d", problem, i+1)
 		}
-		if last = message.Speaker; last == messages.SpeakerTool {
+		last = message.Speaker
+		if last == messages.SpeakerTool {
 			owed = owed[1:]
 		} else {
 			owed = message.Calls
@@ -177,7 +178,8 @@ func (c *Checker) ToolCalled(request messages.ToolRequest) {
 		c.Fail(ToolsFenced, "the %s turn %s ran %q", caller.Origin, caller.ID, call.Name)
 	}
 	if command := shellCommand(call.Arguments); call.Name == messages.ToolShell && !c.granted[command] {
-		if c.approved[command]--; c.approved[command] < 0 {
+		c.approved[command]--
+		if c.approved[command] < 0 {
 			c.Fail(ToolsFenced, "turn %s ran the shell command %q, which the owner did not approve", caller.ID, command)
 		}
 	}

@@ -53,7 +53,8 @@ func (c *Checker) TurnAcknowledged(sent messages.TurnID, answer messages.Turn) {
 
 // NoteAcknowledged checks the answer to a note for a job.
 func (c *Checker) NoteAcknowledged(row messages.Row) {
-	if c.answered[row.Conversation]++; c.notes[row.Conversation] < c.answered[row.Conversation] {
+	c.answered[row.Conversation]++
+	if c.notes[row.Conversation] < c.answered[row.Conversation] {
 		c.Fail(AcknowledgedSurvives, "an answer in %s was acknowledged before it was on disk", row.Conversation)
 	}
 }
@@ -158,7 +159,8 @@ func (c *Checker) checkTurnRow(owner *turn, row messages.Row) {
 	}
 	switch row.Kind {
 	case messages.RowUser:
-		if owner.userRows++; owner.userRows > 1 {
+		owner.userRows++
+		if owner.userRows > 1 {
 			c.Fail(TurnRunsOnce, "turn %s has a second user row", owner.ID)
 		}
 	case messages.RowToolCall:

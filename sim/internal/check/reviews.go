@@ -70,7 +70,8 @@ func (c *Checker) checkNewReview(record messages.Review) {
 	}
 	settings := c.settings()
 	today := settings.DayOf(c.kernel.Now())
-	if c.wakesByDay[today]++; c.wakesByDay[today] > settings.Coop.WakesPerDay && c.pace.Day == today && c.pace.WakesToday >= settings.Coop.WakesPerDay {
+	c.wakesByDay[today]++
+	if c.wakesByDay[today] > settings.Coop.WakesPerDay && c.pace.Day == today && c.pace.WakesToday >= settings.Coop.WakesPerDay {
 		c.Fail(ReviewsBounded, "%s is wake %d of %s, and the cap is %d", record.ID, c.wakesByDay[today], today, settings.Coop.WakesPerDay)
 	}
 }

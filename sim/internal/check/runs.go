@@ -64,7 +64,8 @@ func readReceipt(answer string) receipt {
 	answer = strings.TrimSpace(answer)
 	last := strings.Trim(answer[strings.LastIndex(answer, "\n")+1:], " \t*`")
 	var read receipt
-	if last, read.present = strings.CutPrefix(last, receiptMarker); !read.present {
+	last, read.present = strings.CutPrefix(last, receiptMarker)
+	if !read.present {
 		return receipt{Status: "unknown"}
 	}
 	err := json.Unmarshal([]byte(strings.Trim(last, " \t*`")), &read)
@@ -86,7 +87,8 @@ func (c *Checker) CommandStarted(command messages.Command) {
 	if started.commands == nil {
 		started.commands = map[bool]int{}
 	}
-	if started.commands[command.Precheck]++; !command.Precheck && started.commands[false] > 1 {
+	started.commands[command.Precheck]++
+	if !command.Precheck && started.commands[false] > 1 {
 		c.Fail(SlotOnce, "the command of %s ran twice", command.Run)
 	}
 }
@@ -167,7 +169,8 @@ func (c *Checker) checkStart(starting *run, was messages.Run) {
 		if other.State != messages.RunRunning {
 			continue
 		}
-		if running++; other != starting && other.Job == starting.Job {
+		running++
+		if other != starting && other.Job == starting.Job {
 			c.Fail(RunsBounded, "%s of %s started while %s was running", starting.ID, starting.Job, other.ID)
 		}
 	}

@@ -57,7 +57,8 @@ func (m *Machine) springIf(kind TrapKind, matches func(on string) bool) *Trap {
 		if trap.Kind != kind || trap.On != "" && !matches(trap.On) {
 			continue
 		}
-		if trap.Skip--; trap.Skip < 0 {
+		trap.Skip--
+		if trap.Skip < 0 {
 			m.traps = slices.Delete(m.traps, i, i+1)
 			trap.Sprung()
 			return trap

@@ -80,7 +80,8 @@ func (r *reader) decodeList(node config.Node, into reflect.Value) {
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(node.Children), len(node.Children)))
 	for i, entry := range node.Children {
-		if entry.Key = "an entry of " + node.Key; !present(entry) {
+		entry.Key = "an entry of " + node.Key
+		if !present(entry) {
 			r.fail(Line(max(entry.Line, node.Line)), "%s is empty", entry.Key)
 		}
 		r.decode(entry, into.Index(i))

@@ -99,7 +99,8 @@ func (r *reader) edit(file config.Node, step *Step) (config.Node, bool) {
 		r.checkJobFields(step.EditJob)
 		return file, false
 	}
-	if jobs.Children = slices.Clone(jobs.Children); step.RemoveJob != "" {
+	jobs.Children = slices.Clone(jobs.Children)
+	if step.RemoveJob != "" {
 		jobs.Children = slices.Delete(jobs.Children, at, at+1)
 	} else {
 		jobs.Children[at] = With(jobs.Children[at], step.EditJob.Children...)

@@ -86,7 +86,8 @@ func (r *reader) shown(entry config.Node) []Expectation {
 	}
 	var expectations []Expectation
 	for _, text := range texts {
-		if text.Key = entry.Key; r.scalar(text) == "" {
+		text.Key = entry.Key
+		if r.scalar(text) == "" {
 			r.fail(Line(text.Line), "shows needs some text")
 		}
 		expectations = append(expectations, Expectation{Line: Line(text.Line), Shows: r.scalar(text)})
@@ -102,7 +103,8 @@ func (r *reader) count(name string, entry config.Node) Expectation {
 	}
 	var badLeast, badMost error
 	expectation.Least, badLeast = strconv.Atoi(strings.TrimSpace(least))
-	if most = strings.TrimSpace(most); most != "" {
+	most = strings.TrimSpace(most)
+	if most != "" {
 		expectation.Most, badMost = strconv.Atoi(most)
 	}
 	if badLeast != nil || badMost != nil || expectation.Least < 0 || expectation.Least > expectation.Most {

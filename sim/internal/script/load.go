@@ -40,11 +40,13 @@ func FromNode(path string, source config.Node) (*Scenario, error) {
 	if s.Lasts == 0 || s.Lasts.Std() > MaxDays*day {
 		r.fail(Line(Entry(source, "lasts").Line), "a scenario needs `lasts`, such as `lasts: 1d`, of at most %dd", MaxDays)
 	}
-	if s.Settings, s.Warnings = r.settings(s.Config); r.err != nil {
+	s.Settings, s.Warnings = r.settings(s.Config)
+	if r.err != nil {
 		return nil, r.err
 	}
 	var err error
-	if s.Begins, err = schedule.ParseTime(cmp.Or(s.Start.text, defaultStart), s.Settings.Zone); err != nil {
+	s.Begins, err = schedule.ParseTime(cmp.Or(s.Start.text, defaultStart), s.Settings.Zone)
+	if err != nil {
 		r.fail(s.Start.Line, "start: %v", err)
 	}
 	for i := range s.Steps {
@@ -64,7 +66,8 @@ func FromNode(path string, source config.Node) (*Scenario, error) {
 func ForConfig(path string, file config.Node, start time.Time, lasts time.Duration) (*Scenario, error) {
 	r := &reader{path: path, ownZone: true}
 	s := &Scenario{File: File{Config: file, Lasts: messages.Duration(lasts)}, Name: "forecast", Path: path}
-	if s.Settings, s.Warnings = r.settings(file); r.err != nil {
+	s.Settings, s.Warnings = r.settings(file)
+	if r.err != nil {
 		return nil, r.err
 	}
 	s.Begins = start.In(s.Settings.Zone)
@@ -136,7 +139,8 @@ func (r *reader) layOut(s *Scenario, step *Step) {
 			r.fail(step.Line, "the steps and their repeats come to more than the limit of %d", maxNumber)
 		}
 		s.Cues = append(s.Cues, Cue{Step: step, After: after, Number: number})
-		if after += step.Every.Std(); step.Every == 0 || number == step.Times {
+		after += step.Every.Std()
+		if step.Every == 0 || number == step.Times {
 			return
 		}
 	}

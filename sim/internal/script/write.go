@@ -36,7 +36,8 @@ func writeBlock(out *strings.Builder, mapping config.Node, indent string) {
 func flow(node config.Node) string {
 	parts := make([]string, len(node.Children))
 	for i, child := range node.Children {
-		if parts[i] = flow(child); node.Mapping {
+		parts[i] = flow(child)
+		if node.Mapping {
 			parts[i] = quoted(child.Key) + ": " + parts[i]
 		}
 	}

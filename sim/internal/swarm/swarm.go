@@ -40,7 +40,8 @@ func Scenario(seed uint64) []byte {
 	}
 	a.lasts = time.Duration(10+a.IntN(15)) * time.Minute
 	a.place()
-	if a.channels = a.oneIn(2); a.channels {
+	a.channels = a.oneIn(2)
+	if a.channels {
 		a.addChannels()
 	}
 	// Each bit is a kind of work, and at least one is set.

@@ -118,7 +118,8 @@ func (t *Tally) place(record, count string, counted bool) bool {
 	if was != "" {
 		t.counts[was]--
 	}
-	if t.states[record] = ""; counted {
+	t.states[record] = ""
+	if counted {
 		t.states[record] = count
 		t.counts[count]++
 	}

@@ -130,7 +130,8 @@ func (w *World) send(send messages.Send, done func(messages.SendResult)) message
 	arrives := result.Outcome == messages.SendSent || result.Outcome == messages.SendUncertain && w.whims.IntN(3) > 0
 	w.kernel.Record("send", Attempt{send.ID, send.Notice.Channel, send.Part, result.Outcome, arrives})
 	w.check.SendStarted(send, arrives)
-	if w.tally.Add("outbox.attempts"); arrives {
+	w.tally.Add("outbox.attempts")
+	if arrives {
 		w.tally.Add("outbox.arrived")
 	}
 	if fault == script.Crash {

@@ -90,7 +90,8 @@ func decision(action messages.Action, owed coop.Owed, idle []messages.Enrollment
 		}
 	default:
 	}
-	if d.Obligation = owed.ID; item.Binding != nil {
+	d.Obligation = owed.ID
+	if item.Binding != nil {
 		d.Binding, d.Generation = item.Binding.ID, item.Binding.Generation
 	}
 	return d

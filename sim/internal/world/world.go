@@ -106,7 +106,8 @@ func (w *World) answer(lines *script.Script) script.Answer {
 	w.calls[lines]++
 	var answer script.Answer
 	for _, answer = range lines.Answers {
-		if place -= max(answer.Times, 1); place < 0 {
+		place -= max(answer.Times, 1)
+		if place < 0 {
 			break
 		}
 	}

@@ -69,7 +69,8 @@ func (d *doorway) poll(ctx context.Context) {
 	for failures := 0; ctx.Err() == nil; {
 		began := time.Now()
 		updates, failure, ok := d.fetch(ctx, offset)
-		if offset = 0; !ok {
+		offset = 0
+		if !ok {
 			failures++
 			sleep(ctx, max(min(delivery.Backoff(failures), maxPollBackoff), delivery.Hold(failure))-time.Since(began))
 			continue

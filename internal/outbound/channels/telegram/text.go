@@ -105,7 +105,8 @@ func room(start int, spans []span) int {
 			break
 		}
 		entities += len(next.entities())
-		if linkBytes += len(next.link); entities > maxEntities || linkBytes > maxLinkBytes {
+		linkBytes += len(next.link)
+		if entities > maxEntities || linkBytes > maxLinkBytes {
 			return next.start
 		}
 	}

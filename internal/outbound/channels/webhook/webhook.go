@@ -37,7 +37,8 @@ func New(settings messages.WebhookSettings, getenv func(string) string) (*Sender
 	if err != nil {
 		return nil, err
 	}
-	if sender.signer, err = standardwebhooks.NewWebhook(secret); err != nil {
+	sender.signer, err = standardwebhooks.NewWebhook(secret)
+	if err != nil {
 		return nil, fmt.Errorf("the secret in %s is not base64, as receivers expect; "+
 			"make one with: echo whsec_$(openssl rand -base64 32)", settings.SecretEnv)
 	}

@@ -191,7 +191,8 @@ func TestAChildIsRestartedAndFollowsTheConfig(t *testing.T) {
 	}
 	await(t, pool, "near", connected)
 	first := pid()
-	if pool.Follow(&settings); first == 0 || pid() != first {
+	pool.Follow(&settings)
+	if first == 0 || pid() != first {
 		t.Fatal("a reload that changed nothing restarted the server")
 	}
 	if err := syscall.Kill(first, syscall.SIGKILL); err != nil {
@@ -220,7 +221,8 @@ func TestAChildThatStopsReadingHoldsUpNeitherACallNorAStop(t *testing.T) {
 	if got := call(brief, pool, "near__echo", strings.Repeat("x", 1<<18)); !strings.Contains(got, "did not answer in time") {
 		t.Errorf("got %.200q", got)
 	}
-	if pool.Close(); syscall.Kill(pid, 0) == nil {
+	pool.Close()
+	if syscall.Kill(pid, 0) == nil {
 		t.Error("the child outlived the pool")
 	}
 }

@@ -130,7 +130,8 @@ func (s *server) listTools(ctx context.Context, session *mcp.ClientSession) ([]m
 		if err != nil {
 			return nil, err
 		}
-		if specs = append(specs, spec); len(specs) > maxTools {
+		specs = append(specs, spec)
+		if len(specs) > maxTools {
 			return nil, fmt.Errorf("it offers more than the limit of %d tools", maxTools)
 		}
 	}
