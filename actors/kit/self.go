@@ -31,6 +31,7 @@ type Self struct {
 	kind     string
 	context  actor.Context
 	pid      *actor.PID
+	asChild  *Child
 	children map[string]*Child
 	pending  map[uint64]messages.Cancel
 	serial   uint64

@@ -50,6 +50,12 @@ func (h *shell) Receive(context actor.Context) {
 		if message.life == self {
 			h.step(nil, message.run)
 		}
+	case fromChild:
+		if message.child.parent == self && message.child.alive() {
+			h.step(message.message, func() { h.inner.Receive(message.message) })
+		} else {
+			refuse(message.message)
+		}
 	case messages.Handover:
 		h.step(nil, func() { h.receiveHandover(message) })
 	default:

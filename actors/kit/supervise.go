@@ -29,7 +29,11 @@ type Child struct {
 // it is stopped, and onPanic runs as a message of this actor. The kind is a
 // metric's label, so it holds no id.
 func (s *Self) Spawn(kind string, build func(*Self) Actor, onPanic func(reason string)) *Child {
-	child := &Child{parent: s, pid: s.context.Spawn(s.props(kind, build)), kind: kind, onPanic: onPanic}
+	child := &Child{parent: s, kind: kind, onPanic: onPanic}
+	child.pid = s.context.Spawn(s.props(kind, func(self *Self) Actor {
+		self.asChild = child
+		return build(self)
+	}))
 	if s.children == nil {
 		s.children = map[string]*Child{}
 	}
@@ -40,7 +44,20 @@ func (s *Self) Spawn(kind string, build func(*Self) Actor, onPanic func(reason s
 // Send posts a message to the child.
 func (c *Child) Send(message any) { c.parent.actors.Root.Send(c.pid, message) }
 
-// Stop ends the child, from its parent. What the child mailed before may still arrive.
+// fromChild is a message on its way from a child to its parent.
+type fromChild struct {
+	child   *Child
+	message any
+}
+
+// SendParent posts a message to the Receive of the actor that spawned this one.
+// It is dropped if the parent has stopped this child or restarted by then, so a
+// parent hears only from its current children.
+func (s *Self) SendParent(message any) {
+	s.actors.Root.Send(s.asChild.parent.pid, fromChild{s.asChild, message})
+}
+
+// Stop ends the child, from its parent. What the child passed to [Self.Later] before may still arrive.
 func (c *Child) Stop() {
 	if c.alive() {
 		delete(c.parent.children, c.pid.Id)
