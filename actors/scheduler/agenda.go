@@ -11,7 +11,7 @@ import (
 
 const unlisted = -1
 
-// entry is the little that the scheduler keeps of a job in memory.
+// entry is what the scheduler keeps of a job in memory.
 type entry struct {
 	id messages.JobID
 	// slots is nil while the job cannot fire.
@@ -24,7 +24,7 @@ type entry struct {
 	unknown bool
 }
 
-// agenda is a heap of the jobs that have a next slot, so that a look at the clock touches only those that are due.
+// agenda is a heap of the jobs that have a next slot, so that a tick touches only those that are due.
 type agenda []*entry
 
 func (a agenda) Len() int { return len(a) }
@@ -58,7 +58,7 @@ func (a agenda) dueBy(now time.Time) (*entry, bool) {
 	return a[0], true
 }
 
-// plan lists the job under its first slot after its cursor.
+// plan puts the job on the agenda at its first slot after its cursor, if it has one.
 func (a *agenda) plan(job *entry) {
 	a.drop(job)
 	if job.slots == nil {

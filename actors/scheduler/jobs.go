@@ -42,9 +42,10 @@ func (s *scheduler) freeID(b *persistence.Batch, stem messages.JobID) messages.J
 	return id
 }
 
-// newRecord allows for a removed job of the same id: its failures may still be open, and what the owner told it is stale.
+// newRecord allows for a removed job with the same id. Its failures may still be open, so the
+// first success must clear them, and the owner's old answers to it count as read.
 func (s *scheduler) newRecord(b *persistence.Batch, id messages.JobID, home messages.JobHome) messages.JobRecord {
-	conversation, _ := persistence.Conversations.Get(b, id.Conversation())
+	conversation := persistence.Conversations.GetOrZero(b, id.Conversation())
 	return messages.JobRecord{Home: home, CreatedAt: s.Now(), Failing: persistence.HasRuns(b, id), AnswersRead: conversation.Rows}
 }
 
@@ -151,7 +152,7 @@ func (s *scheduler) reconcile(b *persistence.Batch) {
 	}
 }
 
-// define gives a record its definition. Only a new timing or a resume moves the anchor.
+// define stores the job in its record and puts it on the agenda. Only a new timing or a resume moves the anchor.
 func (s *scheduler) define(b *persistence.Batch, record messages.JobRecord, job messages.Job) messages.JobRecord {
 	now := s.Now()
 	slots, err := schedule.Of(job, s.Settings().Zone)
@@ -187,9 +188,9 @@ func (s *scheduler) define(b *persistence.Batch, record messages.JobRecord, job 
 func (s *scheduler) setUnknown(job *entry, unknown bool) {
 	switch {
 	case unknown && !job.unknown:
-		s.unknown++
+		s.unknownJobs++
 	case job.unknown && !unknown:
-		s.unknown--
+		s.unknownJobs--
 	}
 	job.unknown = unknown
 }

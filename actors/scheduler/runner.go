@@ -10,11 +10,11 @@ import (
 )
 
 const (
-	// turnLead lets a turn meet its own deadline before the run's, so that it records the real cause.
-	turnLead = time.Second
-	// windDown is how long stopped work has to say what it had done.
-	windDown      = 5 * time.Second
-	queuePatience = time.Minute
+	// turnMargin makes a turn's deadline come before the run's, so that the turn records the real cause.
+	turnMargin = time.Second
+	// stopTimeout is how long stopped work has to hand back its partial result.
+	stopTimeout   = 5 * time.Second
+	queueTimeout  = time.Minute
 	askAgainAfter = 500 * time.Millisecond
 )
 
@@ -23,28 +23,38 @@ type runner struct {
 	*kit.Self
 	run     messages.Run
 	context outcome.Context
-	// lostTo is set when the run was started by an actor that has since died, and says how.
+	// lostTo is the crash or panic that cut the run off, or empty for a run that is just starting.
 	lostTo messages.FailureKind
-	opened func(messages.Snapshot)
-	ended  func(ending)
 
 	// interrupt asks the command or turn that is under way to stop. It is nil when none is.
 	interrupt func()
 	// stoppedAs is the run's outcome once it has timed out or been cancelled.
 	stoppedAs *outcome.Work
-	closing   bool
+	finishing bool
 }
 
-type ending struct {
-	work  outcome.Work
-	after *messages.Snapshot
-}
+// What a runner tells the scheduler.
+type (
+	// firstSnapshot is the queue before the work. The runner waits for snapshotSaved.
+	firstSnapshot struct {
+		job      messages.JobID
+		snapshot messages.Snapshot
+	}
+	// workEnded is a runner's last message. after is nil unless there was a first snapshot.
+	workEnded struct {
+		job   messages.JobID
+		work  outcome.Work
+		after *messages.Snapshot
+	}
+)
 
-// abort tells a runner to stop, and what its work then comes to.
-type abort struct{ as outcome.Work }
-
-// snapshotKept tells a runner that its first snapshot is on disk.
-type snapshotKept struct{}
+// What the scheduler tells a runner.
+type (
+	// snapshotSaved says that the first snapshot is on disk.
+	snapshotSaved struct{}
+	// stopWork ends the run early, with this outcome.
+	stopWork struct{ as outcome.Work }
+)
 
 func (r *runner) job() messages.Job { return *r.run.Definition }
 
@@ -52,7 +62,7 @@ func (r *runner) Start() {
 	job := r.job()
 	limit := job.TimeLimit().Std()
 	if job.Action() == messages.DoPrompt {
-		limit += turnLead
+		limit += turnMargin
 	}
 	r.After(limit, func() { r.stop(outcome.TimedOut(job)) })
 	switch {
@@ -61,12 +71,12 @@ func (r *runner) Start() {
 			return &messages.AwaitTurn{Conversation: job.ID.Conversation(), ID: messages.TurnID(r.run.ID)}
 		})
 	case r.lostTo != "":
-		r.close(outcome.Lost(r.lostTo))
+		r.finish(outcome.Lost(r.lostTo))
 	case job.Queue != "" && r.run.Queue == nil:
 		r.readQueue(func(before messages.Snapshot) {
-			if !r.closing {
+			if !r.finishing {
 				r.run.Queue = &messages.QueueCheck{Before: before}
-				r.opened(before)
+				r.SendParent(firstSnapshot{job.ID, before})
 			}
 		})
 	default:
@@ -76,10 +86,10 @@ func (r *runner) Start() {
 
 func (r *runner) Receive(message any) {
 	switch message := message.(type) {
-	case abort:
+	case stopWork:
 		r.stop(message.as)
-	case snapshotKept:
-		if !r.closing {
+	case snapshotSaved:
+		if !r.finishing {
 			r.precheck()
 		}
 	}
@@ -94,9 +104,9 @@ func (r *runner) precheck() {
 		r.context.Precheck = work.Answer
 		switch {
 		case work.Failure != "":
-			r.close(work)
+			r.finish(work)
 		case strings.TrimSpace(work.Answer) == "" && len(r.context.Answers) == 0:
-			r.close(outcome.Work{NothingToDo: true, Stderr: work.Stderr})
+			r.finish(outcome.Work{NothingToDo: true, Stderr: work.Stderr})
 		default:
 			r.act()
 		}
@@ -106,9 +116,9 @@ func (r *runner) precheck() {
 func (r *runner) act() {
 	switch job := r.job(); job.Action() {
 	case messages.DoCommand:
-		r.command(job.Command, false, r.close)
+		r.command(job.Command, false, r.finish)
 	case messages.DoRemind:
-		r.close(outcome.Work{Answer: job.Remind})
+		r.finish(outcome.Work{Answer: job.Remind})
 	case messages.DoPrompt:
 		spec := outcome.Turn(job, r.run.ID, r.context, r.Settings())
 		r.takeTurn(func() messages.Request[messages.Turn] { return &messages.SubmitTurn{Spec: spec, Wait: true} })
@@ -137,11 +147,11 @@ func (r *runner) takeTurn(request func() messages.Request[messages.Turn]) {
 	kit.Ask(r.Self, messages.Conversations, request(), func(turn messages.Turn, err error) {
 		switch refusal := messages.RefusalOf(err); {
 		case err == nil && turn.State == messages.TurnDone:
-			r.close(outcome.OfTurn(turn))
+			r.finish(outcome.OfTurn(turn))
 		case err == nil && turn.Failure == messages.FailTimeout:
-			r.close(outcome.OfTurn(turn).As(outcome.TimedOut(r.job())))
+			r.finish(outcome.OfTurn(turn).As(outcome.TimedOut(r.job())))
 		case err == nil:
-			r.close(r.unlessStopped(outcome.OfTurn(turn)))
+			r.finish(r.unlessStopped(outcome.OfTurn(turn)))
 		case refusal == messages.Unavailable:
 			r.After(askAgainAfter, func() {
 				if r.stoppedAs == nil {
@@ -151,24 +161,24 @@ func (r *runner) takeTurn(request func() messages.Request[messages.Turn]) {
 				}
 			})
 		case refusal == messages.NotFound && r.lostTo != "":
-			r.close(outcome.Lost(r.lostTo))
+			r.finish(outcome.Lost(r.lostTo))
 		default:
-			r.close(outcome.Broken(messages.FailLimit, err.Error()))
+			r.finish(outcome.Broken(messages.FailLimit, err.Error()))
 		}
 	})
 }
 
 func (r *runner) stop(as outcome.Work) {
-	if r.closing || r.stoppedAs != nil {
+	if r.finishing || r.stoppedAs != nil {
 		return
 	}
 	r.stoppedAs = &as
 	if r.interrupt == nil {
-		r.close(as)
+		r.finish(as)
 		return
 	}
 	r.interrupt()
-	r.After(windDown, func() { r.close(as) })
+	r.After(stopTimeout, func() { r.finish(as) })
 }
 
 func (r *runner) unlessStopped(work outcome.Work) outcome.Work {
@@ -178,17 +188,17 @@ func (r *runner) unlessStopped(work outcome.Work) outcome.Work {
 	return work.As(*r.stoppedAs)
 }
 
-// close ends the run. However the work ended, it may have left drafts.
-func (r *runner) close(work outcome.Work) {
-	if r.closing {
+// finish ends the run. It reads the queue again even after a failure, since failed work may have left drafts.
+func (r *runner) finish(work outcome.Work) {
+	if r.finishing {
 		return
 	}
-	r.closing = true
+	r.finishing = true
 	if r.run.Queue == nil {
-		r.ended(ending{work: work})
+		r.SendParent(workEnded{job: r.run.Job, work: work})
 		return
 	}
-	r.readQueue(func(after messages.Snapshot) { r.ended(ending{work, &after}) })
+	r.readQueue(func(after messages.Snapshot) { r.SendParent(workEnded{r.run.Job, work, &after}) })
 }
 
 func (r *runner) readQueue(done func(messages.Snapshot)) {
@@ -202,7 +212,7 @@ func (r *runner) readQueue(done func(messages.Snapshot)) {
 		stopWaiting()
 		done(snapshot)
 	})
-	stopWaiting = r.After(queuePatience, func() {
+	stopWaiting = r.After(queueTimeout, func() {
 		stopReading()
 		done(messages.Snapshot{Error: "it did not answer within a minute"})
 	})

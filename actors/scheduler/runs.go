@@ -17,14 +17,14 @@ type liveRun struct {
 	messages.Run
 	// child is nil while the run waits, and again once its work is over.
 	child *kit.Child
-	// orphaned marks a run whose work died with an earlier life.
+	// orphaned marks a run whose work was lost when the node died or the scheduler panicked.
 	orphaned bool
 	work     outcome.Work
 }
 
 func (s *scheduler) runNow(b *persistence.Batch, id messages.JobID) (messages.Run, error) {
 	now := s.Now()
-	s.settleEnded(b, now)
+	s.recordEnded(b, now)
 	record, found := persistence.Jobs.Get(b, id)
 	switch live := s.live[id]; {
 	case !found:
@@ -39,8 +39,7 @@ func (s *scheduler) runNow(b *persistence.Batch, id messages.JobID) (messages.Ru
 	run.Manual = true
 	s.enqueue(b, record, run, now)
 	s.startWaiting(b, now)
-	run, _ = persistence.Runs.Get(b, run.ID)
-	return run, nil
+	return persistence.Runs.MustGet(b, run.ID), nil
 }
 
 func (s *scheduler) cancel(b *persistence.Batch, id messages.RunID) (messages.Run, error) {
@@ -54,23 +53,23 @@ func (s *scheduler) cancel(b *persistence.Batch, id messages.RunID) (messages.Ru
 		live.Failure = messages.FailCancelled
 		run = s.withdraw(b, live, outcome.Cancelled().Cause)
 	case live.child != nil:
-		live.child.Send(abort{outcome.Cancelled()})
+		live.child.Send(stopWork{outcome.Cancelled()})
 	}
 	return run, nil
 }
 
-// enqueue puts a run in line. A plain reminder takes no time, so it never waits behind other jobs.
+// enqueue makes a run wait for a free place. A plain reminder takes no time, so it never waits behind other jobs.
 func (s *scheduler) enqueue(b *persistence.Batch, record messages.JobRecord, run messages.Run, now time.Time) {
 	if outcome.IsInstant(record.Job) {
 		run.Definition, run.StartedAt = &record.Job, now
-		s.settle(b, run, outcome.Work{Answer: record.Job.Remind}, now)
+		s.recordOutcome(b, run, outcome.Work{Answer: record.Job.Remind}, now)
 		return
 	}
 	persistence.Runs.Insert(b, run)
-	s.line(run)
+	s.addWaiting(run)
 }
 
-func (s *scheduler) line(run messages.Run) {
+func (s *scheduler) addWaiting(run messages.Run) {
 	live := &liveRun{Run: run}
 	s.live[run.Job] = live
 	s.waiting = append(s.waiting, live)
@@ -83,7 +82,7 @@ func (s *scheduler) withdraw(b *persistence.Batch, live *liveRun, reason string)
 	return s.skip(b, live.Run, reason, s.Now())
 }
 
-// release frees the job for its next run, and lists it again if a slot was waiting for this one.
+// release lets the job run again, and puts it back on the agenda if claim took it off to wait for this run.
 func (s *scheduler) release(live *liveRun) {
 	delete(s.live, live.Job)
 	if job := s.jobs[live.Job]; job != nil && job.place == unlisted {
@@ -96,7 +95,7 @@ func (s *scheduler) startWaiting(b *persistence.Batch, now time.Time) {
 	for len(s.waiting) > 0 && s.running < max(settings.MaxConcurrentRuns, 1) {
 		live := s.waiting[0]
 		s.waiting, s.running = s.waiting[1:], s.running+1
-		record, _ := persistence.Jobs.Get(b, live.Job)
+		record := persistence.Jobs.MustGet(b, live.Job)
 		live.State, live.StartedAt, live.Definition = messages.RunRunning, now, &record.Job
 		live.Queue = outcome.CarriedSnapshot(record)
 		var context outcome.Context
@@ -109,7 +108,7 @@ func (s *scheduler) startWaiting(b *persistence.Batch, now time.Time) {
 	}
 }
 
-// resumeRuns takes over what an earlier life left. Work that had started is never started again.
+// resumeRuns takes over the runs that were live before a restart. Work that had started is never started again.
 func (s *scheduler) resumeRuns(b *persistence.Batch) {
 	lostTo := messages.FailNodeDeath
 	if s.Reborn() {
@@ -120,7 +119,7 @@ func (s *scheduler) resumeRuns(b *persistence.Batch) {
 			s.resumeWaiting(b, run)
 			continue
 		}
-		// A turn lives on through the scheduler's panic.
+		// A panic of the scheduler does not stop a turn, which belongs to another actor.
 		live := &liveRun{Run: run, orphaned: !s.Reborn() || run.Definition.Action() != messages.DoPrompt}
 		s.live[run.Job] = live
 		s.running++
@@ -133,60 +132,46 @@ func (s *scheduler) resumeWaiting(b *persistence.Batch, run messages.Run) {
 	slots, err := schedule.Of(record.Job, s.Settings().Zone)
 	switch {
 	case !found:
-		s.skip(b, run, removedWhileWaiting, s.born)
-	case err == nil && !run.Manual && slots.TooLate(run.ScheduledAt, s.born, max(record.Job.LateLimit().Std(), punctual)):
-		s.miss(b, run, schedule.Span{Count: 1, First: run.ScheduledAt}, s.born)
+		s.skip(b, run, removedWhileWaiting, s.startedAt)
+	case err == nil && !run.Manual && slots.TooLate(run.ScheduledAt, s.startedAt, max(record.Job.LateLimit().Std(), minLateLimit)):
+		s.miss(b, run, schedule.Span{Count: 1, First: run.ScheduledAt}, s.startedAt)
 	default:
-		s.line(run)
+		s.addWaiting(run)
 	}
 }
 
 const removedWhileWaiting = "the job was removed before its turn came"
 
-// spawn starts a run's child. One that panics is followed by one that only picks up the pieces.
+// spawn starts a run's child. If it panics, a second child finds out how the work ended, and does not start it again.
 func (s *scheduler) spawn(live *liveRun, child runner) {
-	var spawned *kit.Child
-	current := func() bool { return live.child == spawned }
 	child.run = live.Run
-	child.opened = kit.Mailed(s.Self, func(before messages.Snapshot) {
-		if current() {
-			s.keepFirstSnapshot(live, before)
-		}
-	})
-	child.ended = kit.Mailed(s.Self, func(end ending) {
-		if current() {
-			s.finish(live, end)
-		}
-	})
-	spawned = s.Spawn("run", func(self *kit.Self) kit.Actor {
+	live.child = s.Spawn("run", func(self *kit.Self) kit.Actor {
 		child.Self = self
 		return &child
 	}, func(string) {
-		switch {
-		case !current():
-		case child.lostTo == "":
+		if child.lostTo == "" {
 			s.spawn(live, runner{lostTo: messages.FailPanic})
-		default:
-			s.finish(live, ending{work: outcome.Lost(messages.FailPanic)})
+		} else {
+			s.finish(workEnded{job: live.Job, work: outcome.Lost(messages.FailPanic)})
 		}
 	})
-	live.child = spawned
 }
 
-// keepFirstSnapshot stores what the queue held, before the work can add to it.
-func (s *scheduler) keepFirstSnapshot(live *liveRun, before messages.Snapshot) {
-	b := s.Batch()
-	live.Queue = &messages.QueueCheck{Before: before}
+// saveFirstSnapshot stores what the queue held, before the work can add to it.
+func (s *scheduler) saveFirstSnapshot(b *persistence.Batch, read firstSnapshot) {
+	live := s.live[read.job]
+	live.Queue = &messages.QueueCheck{Before: read.snapshot}
 	persistence.Runs.Put(b, live.Run)
 	if record, found := persistence.Jobs.Get(b, live.Job); found {
-		record.Baseline = outcome.BaselineAhead(record.Baseline, live.Definition.Queue, before)
+		record.Baseline = outcome.BaselineAhead(record.Baseline, live.Definition.Queue, read.snapshot)
 		persistence.Jobs.Put(b, record)
 	}
-	s.Commit(b)
-	live.child.Send(snapshotKept{})
+	b.Then(func() { live.child.Send(snapshotSaved{}) })
 }
 
-func (s *scheduler) finish(live *liveRun, end ending) {
+// finish leaves the outcome for the next commit, which may record many.
+func (s *scheduler) finish(end workEnded) {
+	live := s.live[end.job]
 	live.child.Stop()
 	live.child, live.work = nil, end.work
 	if live.Queue != nil {
@@ -195,20 +180,20 @@ func (s *scheduler) finish(live *liveRun, end ending) {
 		live.Queue = &check
 	}
 	s.ended = append(s.ended, live)
-	s.hurry()
+	s.advanceSoon()
 }
 
-func (s *scheduler) settleEnded(b *persistence.Batch, now time.Time) {
+func (s *scheduler) recordEnded(b *persistence.Batch, now time.Time) {
 	for _, live := range s.ended {
 		s.running--
 		s.release(live)
-		s.settle(b, live.Run, live.work, now)
+		s.recordOutcome(b, live.Run, live.work, now)
 	}
 	s.ended = nil
 }
 
-// settle writes a run's outcome together with everything that follows from it.
-func (s *scheduler) settle(b *persistence.Batch, run messages.Run, work outcome.Work, now time.Time) {
+// recordOutcome writes a run's outcome together with everything that follows from it.
+func (s *scheduler) recordOutcome(b *persistence.Batch, run messages.Run, work outcome.Work, now time.Time) {
 	run = outcome.Judge(run, work)
 	run.State, run.EndedAt = messages.RunReporting, now
 	run.Gate = s.Rules.Gate(*run.Definition, run.Status)

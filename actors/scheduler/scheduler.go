@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// longestSleep bounds the time between looks at the wall clock: timers stop while a laptop sleeps.
+	// longestSleep bounds the time between readings of the wall clock, because timers stop while a laptop sleeps.
 	longestSleep = 30 * time.Second
-	// claimsPerCommit keeps a crowd of due jobs to few commits, with requests served between them.
+	// claimsPerCommit bounds one batch, so that requests are still served while many jobs are due.
 	claimsPerCommit = 250
 )
 
@@ -26,24 +26,25 @@ type scheduler struct {
 	live    map[messages.JobID]*liveRun
 	waiting []*liveRun
 	running int
-	// ended holds runs whose work is over, for the next commit to settle together.
+	// ended holds runs whose work is over, and whose outcomes the next commit records.
 	ended []*liveRun
 
-	born     time.Time
-	lastLook time.Time
-	wake     messages.Cancel
-	hurried  bool
-	unknown  int
+	startedAt     time.Time
+	lastReading   time.Time
+	cancelTimer   messages.Cancel
+	advanceQueued bool
+	// unknownJobs counts the jobs whose outcomes keep being unknown.
+	unknownJobs int
 }
 
 // New builds the actor.
 func New(self *kit.Self) kit.Actor {
-	return &scheduler{Self: self, jobs: map[messages.JobID]*entry{}, live: map[messages.JobID]*liveRun{}, wake: func() {}}
+	return &scheduler{Self: self, jobs: map[messages.JobID]*entry{}, live: map[messages.JobID]*liveRun{}, cancelTimer: func() {}}
 }
 
 func (s *scheduler) Start() {
-	s.born = s.Now()
-	s.lastLook = s.born
+	s.startedAt = s.Now()
+	s.lastReading = s.startedAt
 	b := s.Batch()
 	s.reconcile(b)
 	s.resumeRuns(b)
@@ -52,19 +53,24 @@ func (s *scheduler) Start() {
 
 func (s *scheduler) Receive(message any) {
 	b := s.Batch()
-	switch request := message.(type) {
+	switch message := message.(type) {
+	case workEnded:
+		s.finish(message)
+		return
+	case firstSnapshot:
+		s.saveFirstSnapshot(b, message)
 	case messages.SettingsChanged:
 		s.reconcile(b)
 	case *messages.CreateJob:
-		answer(b, &request.Reply)(s.create(b, request.Job))
+		answer(b, &message.Reply)(s.create(b, message.Job))
 	case *messages.EditJob:
-		answer(b, &request.Reply)(s.edit(b, request.ID, request.Patch))
+		answer(b, &message.Reply)(s.edit(b, message.ID, message.Patch))
 	case *messages.RemoveJob:
-		answer(b, &request.Reply)(s.remove(b, request.ID))
+		answer(b, &message.Reply)(s.remove(b, message.ID))
 	case *messages.RunJob:
-		answer(b, &request.Reply)(s.runNow(b, request.ID))
+		answer(b, &message.Reply)(s.runNow(b, message.ID))
 	case *messages.CancelRun:
-		answer(b, &request.Reply)(s.cancel(b, request.ID))
+		answer(b, &message.Reply)(s.cancel(b, message.ID))
 	}
 	s.advance(b)
 }
@@ -77,8 +83,8 @@ func answer[T any](b *persistence.Batch, reply *messages.Reply[T]) func(T, error
 // advance adds all that is ready to the batch, and commits it: outcomes, then
 // claims, then starts. So a busy scheduler pays one sync for many runs.
 func (s *scheduler) advance(b *persistence.Batch) {
-	now := s.look()
-	s.settleEnded(b, now)
+	now := s.readClock()
+	s.recordEnded(b, now)
 	if !s.Draining() {
 		for range claimsPerCommit {
 			due, ok := s.agenda.dueBy(now)
@@ -90,49 +96,49 @@ func (s *scheduler) advance(b *persistence.Batch) {
 		s.startWaiting(b, now)
 	}
 	s.Commit(b)
-	s.measure(now)
-	s.sleep()
+	s.updateMetrics(now)
+	s.setTimer()
 }
 
-// look reads the wall clock, and notices when it has gone back.
-func (s *scheduler) look() time.Time {
+// readClock reads the wall clock, and notices when it has gone back.
+func (s *scheduler) readClock() time.Time {
 	now := s.Now()
-	if now.Before(s.lastLook) {
+	if now.Before(s.lastReading) {
 		s.rewind(now)
 	}
-	s.lastLook = now
+	s.lastReading = now
 	return now
 }
 
-func (s *scheduler) sleep() {
-	s.wake()
+func (s *scheduler) setTimer() {
+	s.cancelTimer()
 	pause := longestSleep
 	if len(s.agenda) > 0 && !s.Draining() {
 		pause = min(pause, s.agenda[0].next.Sub(s.Now()))
 	}
 	if pause <= 0 {
-		s.hurry()
+		s.advanceSoon()
 		return
 	}
-	s.wake = s.After(pause, func() { s.advance(s.Batch()) })
+	s.cancelTimer = s.After(pause, func() { s.advance(s.Batch()) })
 }
 
-// hurry advances after the mail that has already come.
-func (s *scheduler) hurry() {
-	if s.hurried {
+// advanceSoon advances once the messages already in the mailbox have been handled.
+func (s *scheduler) advanceSoon() {
+	if s.advanceQueued {
 		return
 	}
-	s.hurried = true
+	s.advanceQueued = true
 	s.Later(func() {
-		s.hurried = false
+		s.advanceQueued = false
 		s.advance(s.Batch())
 	})
 }
 
-func (s *scheduler) measure(now time.Time) {
+func (s *scheduler) updateMetrics(now time.Time) {
 	s.Metrics.SchedulerTick.Set(float64(now.UnixMilli()) / 1000)
 	s.Metrics.JobsDefined.Set(float64(len(s.jobs)))
-	s.Metrics.JobsUnknown.Set(float64(s.unknown))
+	s.Metrics.JobsUnknown.Set(float64(s.unknownJobs))
 	s.Metrics.LiveRuns.WithLabelValues(string(messages.RunWaiting)).Set(float64(len(s.waiting)))
 	s.Metrics.LiveRuns.WithLabelValues(string(messages.RunRunning)).Set(float64(s.running))
 }

@@ -11,22 +11,22 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// punctual is how late a running node may be for a slot, whatever the job's catch_up.
-const punctual = 2 * longestSleep
+// minLateLimit is how late a slot may always run while the node is up, whatever the job's catch_up.
+const minLateLimit = 2 * longestSleep
 
-// claim accounts for every slot of a job that has come, and queues the one that runs.
+// claim records each of the job's due slots as missed, skipped or waiting to run.
 func (s *scheduler) claim(b *persistence.Batch, job *entry, now time.Time) {
 	_, once := job.slots.Once()
 	if live := s.live[job.id]; live != nil && (once || live.orphaned) {
-		// A one-time slot is never skipped, and a dead run is no overlap.
-		// Either way the slot waits for that run to settle.
+		// A one-time slot is never skipped, and a run whose work was lost does not
+		// count as an overlap. In both cases the slot waits for that run's outcome.
 		s.agenda.drop(job)
 		return
 	}
-	record, _ := persistence.Jobs.Get(b, job.id)
+	record := persistence.Jobs.MustGet(b, job.id)
 	lateLimit := record.Job.LateLimit().Std()
-	if job.next.After(s.born) {
-		lateLimit = max(lateLimit, punctual)
+	if job.next.After(s.startedAt) {
+		lateLimit = max(lateLimit, minLateLimit)
 	}
 	due := job.slots.Due(job.cursor, now, job.anchor, lateLimit)
 	job.cursor, record.Cursor = now, now
