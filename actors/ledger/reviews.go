@@ -9,31 +9,31 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// longestCalm bounds how far ahead a tick looks.
-const longestCalm = time.Hour
+// maxLookahead bounds how far ahead a tick looks.
+const maxLookahead = time.Hour
 
 func (l *ledger) tick(b *persistence.Batch) messages.Tick {
-	c := l.clerk(b)
-	if c.Now.Before(l.nothingBefore) {
+	rules := l.rulesOn(b)
+	if rules.Now.Before(l.nextDue) {
 		return messages.Tick{}
 	}
 	_, budgetSpent := l.Budget.Spent()
-	tick := c.Tick(budgetSpent)
+	tick := rules.Tick(budgetSpent)
 	if tick.Live.State == messages.ReviewSubmitted && l.setAside(tick.Live.ID) {
 		l.fail(b, tick.Live, errors.New("the wake kept crashing the node's actors, and was set aside"), messages.FailPanic)
 		tick = messages.Tick{}
 	}
-	next := c.Now.Add(longestCalm)
+	next := rules.Now.Add(maxLookahead)
 	if first, owed := persistence.First(persistence.ObligationsByDue.Scan(b, persistence.Range{Before: persistence.Key{next}})); owed {
 		next = first.DueAt
 	}
-	l.Metrics.OldestDue.Set(max(c.Now.Sub(next), 0).Seconds())
+	l.Metrics.OldestDue.Set(max(rules.Now.Sub(next), 0).Seconds())
 	if first, queued := persistence.First(persistence.QueuedEnvelopes.Scan(b, persistence.Range{Before: persistence.Key{next}})); queued {
 		next = first.ExpiresAt
 	}
-	l.nothingBefore = next
+	l.nextDue = next
 	if tick.Live.ID != "" {
-		l.nothingBefore = time.Time{}
+		l.nextDue = time.Time{}
 	}
 	return tick
 }
@@ -54,12 +54,12 @@ func (l *ledger) setAside(id messages.ReviewID) bool {
 }
 
 func (l *ledger) giveUp(b *persistence.Batch, request *messages.GiveUpReview) messages.Review {
-	c := l.clerk(b)
-	run, _ := c.Books.Review(request.ID)
+	rules := l.rulesOn(b)
+	run := persistence.Reviews.GetOrZero(b, request.ID)
 	if run.State != messages.ReviewPrepared {
 		return run
 	}
-	cause := c.CheckCurrent(run)
+	cause := rules.CheckCurrent(run)
 	if cause == nil {
 		cause = errors.New(request.Reason)
 	}
@@ -70,19 +70,19 @@ func (*ledger) Inbox() messages.Inbox { return messages.Inbox{To: messages.Ledge
 
 // Take ends a run with what its wake's turn answered.
 func (l *ledger) Take(b *persistence.Batch, handover messages.Handover) {
-	run, _ := persistence.Reviews.Get(b, handover.WakeEnded)
+	run := persistence.Reviews.GetOrZero(b, handover.WakeEnded)
 	if !run.State.Live() {
 		return
 	}
-	turn, _ := persistence.Turns.Get(b, handover.WakeEnded)
-	// A refused list leaves half its writes in the draft, so it is tried on one that is never committed.
-	c := l.clerk(l.Batch())
-	if _, err := c.Apply(run, turn); err != nil {
+	turn := persistence.Turns.GetOrZero(b, handover.WakeEnded)
+	// A refused list leaves half its writes in the batch, so it is tried on one that is never committed.
+	rules := l.rulesOn(l.Batch())
+	if _, err := rules.Apply(run, turn); err != nil {
 		l.fail(b, run, err, turn.Failure)
 		return
 	}
-	c.Books = books{b}
-	run, err := c.Apply(run, turn)
+	rules.Tx = tx{b}
+	run, err := rules.Apply(run, turn)
 	if err != nil {
 		panic(err)
 	}
@@ -99,13 +99,13 @@ func (l *ledger) fail(b *persistence.Batch, run messages.Review, cause error, ki
 	if messages.RefusalOf(cause) == messages.Conflict {
 		result = metrics.WakeConflict
 	}
-	run = l.clerk(b).Fail(run, cause, kind)
+	run = l.rulesOn(b).Fail(run, cause, kind)
 	l.announce(b, run, result)
 	return run
 }
 
 func (l *ledger) announce(b *persistence.Batch, run messages.Review, result metrics.WakeResult) {
-	pace := books{b}.Pace()
+	pace := tx{b}.Pace()
 	b.Then(func() {
 		l.Log.Info("a Coop review ended", "run", run.ID, "result", result, "error", run.Error)
 		l.Metrics.Wakes.WithLabelValues(string(result)).Inc()

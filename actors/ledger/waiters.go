@@ -17,12 +17,12 @@ type waiter struct {
 }
 
 func (l *ledger) await(b *persistence.Batch, request *messages.AwaitInbox) {
-	c := l.clerk(b)
-	if _, err := c.Visit(request.Worker, request.Enrollment); err != nil {
+	rules := l.rulesOn(b)
+	if _, err := rules.CheckIn(request.Worker, request.Enrollment); err != nil {
 		request.Refuse(err)
 		return
 	}
-	news := c.HasNews(request.Enrollment, request.OrReady)
+	news := rules.HasNews(request.Enrollment, request.OrReady)
 	l.Commit(b)
 	if news {
 		request.Answer(struct{}{})
@@ -30,29 +30,29 @@ func (l *ledger) await(b *persistence.Batch, request *messages.AwaitInbox) {
 	}
 	own := slices.DeleteFunc(slices.Clone(l.waiting), func(w *waiter) bool { return w.Enrollment != request.Enrollment })
 	if len(own) == maxWaitsPerEnrollment {
-		l.dismiss(own[0])
+		l.endWait(own[0])
 	}
 	w := &waiter{AwaitInbox: request}
-	w.stopTimer = l.After(request.Wait, func() { l.dismiss(w) })
+	w.stopTimer = l.After(request.Wait, func() { l.endWait(w) })
 	l.waiting = append(l.waiting, w)
 }
 
 func (l *ledger) answerWaiters() {
-	c := l.clerk(l.Batch())
+	rules := l.rulesOn(l.Batch())
 	for _, w := range slices.Clone(l.waiting) {
-		if c.HasNews(w.Enrollment, w.OrReady) {
-			l.dismiss(w)
+		if rules.HasNews(w.Enrollment, w.OrReady) {
+			l.endWait(w)
 		}
 	}
 }
 
-func (l *ledger) dismiss(w *waiter) {
+func (l *ledger) endWait(w *waiter) {
 	w.stopTimer()
 	l.waiting = slices.DeleteFunc(l.waiting, func(other *waiter) bool { return other == w })
 	w.Answer(struct{}{})
 }
 
-// Stop ends every wait, because the next life will know nothing of them.
+// Stop ends every wait, because waits are not kept over a restart.
 func (l *ledger) Stop() {
 	for _, w := range l.waiting {
 		w.Answer(struct{}{})

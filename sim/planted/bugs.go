@@ -67,14 +67,14 @@ var bugs = []bug{
 	{"trust-the-quote", "internal/rules/coop/evidence.go",
 		"case !strings.Contains(source, evidence.Quote):", `case strings.TrimSpace(source) == "":`},
 	{"bind-with-no-obligation", "internal/rules/coop/hold.go",
-		"\tc.save(item)\n\tc.owe(item.ID, messages.CauseSilence, \"\")\n", "\tc.save(item)\n"},
+		"\tl.save(item)\n\tl.setObligation(item.ID, messages.CauseSilence, \"\")\n", "\tl.save(item)\n"},
 	{"resubmit-a-wake-under-a-new-id", "internal/rules/coop/review.go",
 		"\tcase !run.SubmittedAt.IsZero():\n",
-		"\tcase !run.SubmittedAt.IsZero():\n\t\tc.Books.Hand(wakeTurn(messages.ReviewID(c.Books.NextID(\"review\")), \"Again.\").Handover())\n"},
+		"\tcase !run.SubmittedAt.IsZero():\n\t\tl.Tx.Hand(wakeTurn(messages.ReviewID(l.Tx.NextID(\"review\")), \"Again.\").Handover())\n"},
 	{"commit-half-a-refused-list", "actors/ledger/reviews.go",
-		"\tc := l.clerk(l.Batch())\n\tif _, err := c.Apply(run, turn); err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n\t}\n" +
-			"\tc.Books = books{b}\n\trun, err := c.Apply(run, turn)\n\tif err != nil {\n\t\tpanic(err)\n",
-		"\trun, err := l.clerk(b).Apply(run, turn)\n\tif err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n"},
+		"\trules := l.rulesOn(l.Batch())\n\tif _, err := rules.Apply(run, turn); err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n\t}\n" +
+			"\trules.Tx = tx{b}\n\trun, err := rules.Apply(run, turn)\n\tif err != nil {\n\t\tpanic(err)\n",
+		"\trun, err := l.rulesOn(b).Apply(run, turn)\n\tif err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n"},
 
 	// The outbox.
 	{"restart-a-message-at-part-one", "actors/courier/lane.go",

@@ -11,28 +11,28 @@ import (
 )
 
 // wait is defer, escalate and park.
-func (s *sitting) wait(d messages.Decision, on subject) error {
+func (b *decisionBatch) wait(d messages.Decision, on subject) error {
 	delay, err := delayOf(d)
 	if err != nil || on.settled {
 		return err
 	}
-	if d.Action != messages.ActionDefer && s.tell(&on.item, on.reviewed, cmp.Or(strings.TrimSpace(d.Message), d.Reason)) {
-		s.changed = true
+	if d.Action != messages.ActionDefer && b.tellOwner(&on.item, on.reviewed, cmp.Or(strings.TrimSpace(d.Message), d.Reason)) {
+		b.changed = true
 	}
 	switch {
-	case s.stirred(on.obligation):
+	case b.changedDuringWake(on.obligation):
 	case d.Action == messages.ActionPark:
-		s.park(on.obligation)
+		b.park(on.obligation)
 	default:
-		s.postpone(on.obligation, delay)
+		b.postpone(on.obligation, delay)
 	}
-	s.note(d, messages.CoopEvent{Item: on.item.ID})
+	b.recordDecision(d, messages.CoopEvent{Item: on.item.ID})
 	return nil
 }
 
-// stirred reports whether something arrived during the wake. Then the obligation's due time stands.
-func (s *sitting) stirred(obligation messages.Obligation) bool {
-	return s.run != nil && slices.ContainsFunc(s.run.Obligations, func(reviewed messages.Reviewed) bool {
+// changedDuringWake reports whether something arrived during the wake. Then the obligation's due time stands.
+func (b *decisionBatch) changedDuringWake(obligation messages.Obligation) bool {
+	return b.run != nil && slices.ContainsFunc(b.run.Obligations, func(reviewed messages.Reviewed) bool {
 		return reviewed.ID == obligation.ID && reviewed.Stirs != obligation.Stirs
 	})
 }
@@ -53,25 +53,25 @@ func delayOf(d messages.Decision) (time.Duration, error) {
 }
 
 // endHold is close, release and abandon.
-func (s *sitting) endHold(d messages.Decision, on subject) error {
-	if err := s.checkFences(d, on); err != nil {
+func (b *decisionBatch) endHold(d messages.Decision, on subject) error {
+	if err := b.checkFences(d, on); err != nil {
 		return err
 	}
 	switch d.Action {
 	case messages.ActionClose:
-		return s.closeItem(d, on.item)
+		return b.closeItem(d, on.item)
 	case messages.ActionRelease:
-		return s.release(d, on.item)
+		return b.release(d, on.item)
 	default:
-		s.end(&on.item, messages.ItemAbandoned)
-		s.note(d, messages.CoopEvent{Item: on.item.ID})
+		b.end(&on.item, messages.ItemAbandoned)
+		b.recordDecision(d, messages.CoopEvent{Item: on.item.ID})
 		return nil
 	}
 }
 
-func (s *sitting) checkFences(d messages.Decision, on subject) error {
+func (b *decisionBatch) checkFences(d messages.Decision, on subject) error {
 	item := on.item
-	binding, bound := s.Books.Binding(item.BindingID)
+	binding, bound := b.Tx.Binding(item.BindingID)
 	switch {
 	case !bound && d.Binding != "":
 		return messages.Conflict.Errorf("%s has no binding now, so leave out binding_id", item.ID)
@@ -82,7 +82,7 @@ func (s *sitting) checkFences(d messages.Decision, on subject) error {
 			item.ID, binding.ID, binding.Generation, d.Binding, d.Generation)
 	case bound && binding.Revision == 0 && d.Action == messages.ActionClose:
 		return messages.Conflict.Errorf("%s was never accepted, so it can be released or abandoned but not closed", binding.ID)
-	case s.run != nil && editedUnder(item, binding):
+	case b.run != nil && editedSinceAccepted(item, binding):
 		return messages.Conflict.Errorf("%s is at revision %d but its worker accepted %d; wait for the worker or tell the owner",
 			item.ID, item.Revision, binding.Revision)
 	case item.Moves != on.reviewed.Moves:
@@ -91,40 +91,40 @@ func (s *sitting) checkFences(d messages.Decision, on subject) error {
 	return nil
 }
 
-func (s *sitting) closeItem(d messages.Decision, item messages.Item) error {
-	state := cmp.Or(word(d.Disposition), messages.ItemDone)
+func (b *decisionBatch) closeItem(d messages.Decision, item messages.Item) error {
+	state := cmp.Or(normalize(d.Disposition), messages.ItemDone)
 	if state != messages.ItemDone && state != messages.ItemClosed {
 		return messages.Invalid.Errorf("disposition is done or closed, not %q", d.Disposition)
 	}
-	if err := s.checkEvidence(item, d.Evidence); err != nil {
+	if err := b.checkEvidence(item, d.Evidence); err != nil {
 		return err
 	}
-	s.end(&item, state)
-	s.note(d, messages.CoopEvent{Item: item.ID, Evidence: d.Evidence})
+	b.end(&item, state)
+	b.recordDecision(d, messages.CoopEvent{Item: item.ID, Evidence: d.Evidence})
 	return nil
 }
 
-func (s *sitting) release(d messages.Decision, item messages.Item) error {
+func (b *decisionBatch) release(d messages.Decision, item messages.Item) error {
 	if item.State != messages.ItemHeld {
 		return messages.Invalid.Errorf("%s is not held, so it cannot be released", item.ID)
 	}
-	s.unhold(&item)
+	b.clearHold(&item)
 	item.State = messages.ItemOpen
-	if s.run != nil {
+	if b.run != nil {
 		item.Releases++
 	}
-	s.reassess(&item)
-	s.save(&item)
-	s.note(d, messages.CoopEvent{Item: item.ID})
+	b.updateReadiness(&item)
+	b.save(&item)
+	b.recordDecision(d, messages.CoopEvent{Item: item.ID})
 	if item.Hindrance == messages.AwaitsOwner {
-		obligation := s.owe(item.ID, messages.CauseUnassigned, "")
-		s.parkAsEngine(&item, obligation, s.snapshot(item, obligation),
+		obligation := b.setObligation(item.ID, messages.CauseUnassigned, "")
+		b.parkAsEngine(&item, obligation, b.snapshot(item, obligation),
 			fmt.Sprintf("Released %d times without being finished. Reply, edit or assign it to try again.", maxReleases))
 	}
 	return nil
 }
 
-func (s *sitting) adopt(d messages.Decision, on subject) error {
+func (b *decisionBatch) adopt(d messages.Decision, on subject) error {
 	item, take := on.item, on.item.Take
 	switch {
 	case take == nil:
@@ -132,21 +132,21 @@ func (s *sitting) adopt(d messages.Decision, on subject) error {
 	case take.Session == "":
 		return messages.Invalid.Errorf("the take of %s recorded no session, so there is nothing to bind it to", item.ID)
 	}
-	enrollment, found := s.Books.Session(take.Worker, take.Session)
+	enrollment, found := b.Tx.Session(take.Worker, take.Session)
 	if !found {
-		enrollment = s.enroll(take.Worker, take.Session)
+		enrollment = b.enroll(take.Worker, take.Session)
 	}
-	s.settle(item.ID)
-	if binding := s.bind(&item, enrollment, take.Revision); editedUnder(item, binding) {
-		s.dispatch(item, binding)
-		s.owe(item.ID, messages.CauseRevised, "")
+	b.dropObligation(item.ID)
+	if binding := b.bind(&item, enrollment, take.Revision); editedSinceAccepted(item, binding) {
+		b.dispatch(item, binding)
+		b.setObligation(item.ID, messages.CauseRevised, "")
 	}
-	s.note(d, messages.CoopEvent{Item: item.ID, Session: take.Session})
+	b.recordDecision(d, messages.CoopEvent{Item: item.ID, Session: take.Session})
 	return nil
 }
 
-func (s *sitting) enrollment(id messages.EnrollmentID) (messages.Enrollment, error) {
-	enrollment, found := s.Books.Enrollment(id)
+func (b *decisionBatch) enrollment(id messages.EnrollmentID) (messages.Enrollment, error) {
+	enrollment, found := b.Tx.Enrollment(id)
 	switch {
 	case !found:
 		return enrollment, messages.Invalid.Errorf("enrollment_id: there is no enrollment %q", id)
@@ -156,58 +156,58 @@ func (s *sitting) enrollment(id messages.EnrollmentID) (messages.Enrollment, err
 	return enrollment, nil
 }
 
-func (s *sitting) assign(d messages.Decision) error {
-	item, found := s.Books.Item(d.Item)
+func (b *decisionBatch) assign(d messages.Decision) error {
+	item, found := b.Tx.Item(d.Item)
 	if !found {
 		return messages.Invalid.Errorf("item_id: there is no item %q", d.Item)
 	}
-	enrollment, err := s.enrollment(d.Enrollment)
+	enrollment, err := b.enrollment(d.Enrollment)
 	if err != nil {
 		return err
 	}
-	s.ownerDecided(&item, d.Action)
-	if err := s.hold(&item); err != nil {
+	b.noteOwnerDecision(&item, d.Action)
+	if err := b.startHold(&item); err != nil {
 		return err
 	}
-	binding := s.bind(&item, enrollment, 0)
-	s.dispatch(item, binding)
-	s.note(d, messages.CoopEvent{Item: item.ID, Session: enrollment.Session})
+	binding := b.bind(&item, enrollment, 0)
+	b.dispatch(item, binding)
+	b.recordDecision(d, messages.CoopEvent{Item: item.ID, Session: enrollment.Session})
 	return nil
 }
 
-func (s *sitting) retireSession(d messages.Decision) error {
-	enrollment, err := s.enrollment(d.Enrollment)
+func (b *decisionBatch) retireSession(d messages.Decision) error {
+	enrollment, err := b.enrollment(d.Enrollment)
 	if err != nil {
 		return err
 	}
-	if _, err := s.retire(enrollment); err != nil {
+	if _, err := b.retire(enrollment); err != nil {
 		return err
 	}
-	s.note(d, messages.CoopEvent{Session: enrollment.Session})
+	b.recordDecision(d, messages.CoopEvent{Session: enrollment.Session})
 	return nil
 }
 
-func (s *sitting) resend(d messages.Decision) error {
-	envelope, found := s.Books.Envelope(d.Envelope)
+func (b *decisionBatch) resend(d messages.Decision) error {
+	envelope, found := b.Tx.Envelope(d.Envelope)
 	switch {
 	case !found:
 		return messages.Invalid.Errorf("envelope_id: there is no envelope %q", d.Envelope)
 	case envelope.State != messages.EnvelopeExpired:
 		return messages.Conflict.Errorf("%s is %s; only an expired envelope can be sent again", envelope.ID, envelope.State)
 	}
-	item, _ := s.Books.Item(envelope.Item)
-	s.ownerDecided(&item, d.Action)
-	s.queue(envelope)
-	if obligation, _ := s.Books.ObligationOf(item.ID); obligation.Cause == messages.CauseUndelivered {
+	item := must(b.Tx.Item(envelope.Item))
+	b.noteOwnerDecision(&item, d.Action)
+	b.queue(envelope)
+	if obligation := must(b.Tx.ObligationOf(item.ID)); obligation.Cause == messages.CauseUndelivered {
 		obligation.Cause = messages.CauseSilence
-		if binding, _ := s.Books.Binding(envelope.Binding); editedUnder(item, binding) {
+		if binding := must(b.Tx.Binding(envelope.Binding)); editedSinceAccepted(item, binding) {
 			obligation.Cause = messages.CauseRevised
 		}
-		s.Books.PutObligation(obligation)
-		if !s.stirred(obligation) {
-			s.postpone(obligation, s.Settings.Coop.Silence.Std())
+		b.Tx.PutObligation(obligation)
+		if !b.changedDuringWake(obligation) {
+			b.postpone(obligation, b.Settings.Coop.Silence.Std())
 		}
 	}
-	s.note(d, messages.CoopEvent{Item: item.ID})
+	b.recordDecision(d, messages.CoopEvent{Item: item.ID})
 	return nil
 }

@@ -56,33 +56,33 @@ func ReadReview(message string) (ReviewFacts, error) {
 	return facts, err
 }
 
-// brief gives the run as many due obligations as fit the model, and returns the
+// buildWakeMessage gives the run as many due obligations as fit the model, and returns the
 // wake's message. The rest stay due, for the run that follows at once.
-func (c Clerk) brief(run *messages.Review, model messages.Model, lastFailure string) string {
+func (l Ledger) buildWakeMessage(run *messages.Review, model messages.Model, lastFailure string) string {
 	room, most := min(model.ContextTokens*3/2, maxBriefBytes), messages.MaxReviewObligations
 	if model.MaxOutputTokens > 0 {
 		most = min(most, max(1, model.MaxOutputTokens/tokensPerDecision))
 	}
 	facts := ReviewFacts{
-		Run: run.ID, Now: c.Now.Truncate(time.Second), Authority: usable(c.Books.Role()),
+		Run: run.ID, Now: l.Now.Truncate(time.Second), Authority: usableActions(l.Tx.Role()),
 		LastFailure: cut(lastFailure, max(room/10, maxFaultBytes)),
-		Enrollments: c.someEnrollments(min(max(room/bytesPerSession, 1), maxShownSessions)),
+		Enrollments: l.someEnrollments(min(max(room/bytesPerSession, 1), maxShownSessions)),
 	}
 	var text string
-	for obligation := range c.Books.Due(c.Now) {
-		item, _ := c.Books.Item(obligation.Item)
+	for obligation := range l.Tx.Due(l.Now) {
+		item := must(l.Tx.Item(obligation.Item))
 		first := len(run.Obligations) == 0
-		longer := c.with(facts, item, obligation, fullTextBytes)
-		next := wakeText(c.Settings.Owner, longer)
+		longer := l.withObligation(facts, item, obligation, fullTextBytes)
+		next := wakeText(l.Settings.Owner, longer)
 		for size := fullTextBytes / 2; first && len(next) > room && size >= leastTextBytes; size /= 2 {
-			longer = c.with(facts, item, obligation, size)
-			next = wakeText(c.Settings.Owner, longer)
+			longer = l.withObligation(facts, item, obligation, size)
+			next = wakeText(l.Settings.Owner, longer)
 		}
 		if !first && len(next) > room {
 			break
 		}
 		facts, text = longer, next
-		run.Obligations = append(run.Obligations, c.snapshot(item, obligation))
+		run.Obligations = append(run.Obligations, l.snapshot(item, obligation))
 		if len(run.Obligations) == most {
 			break
 		}
@@ -90,9 +90,9 @@ func (c Clerk) brief(run *messages.Review, model messages.Model, lastFailure str
 	return text
 }
 
-func (c Clerk) someEnrollments(limit int) []messages.Enrollment {
+func (l Ledger) someEnrollments(limit int) []messages.Enrollment {
 	shown := []messages.Enrollment{}
-	for enrollment := range c.Books.Enrollments() {
+	for enrollment := range l.Tx.Enrollments() {
 		shown = append(shown, enrollment)
 		if len(shown) == limit {
 			break
@@ -101,16 +101,16 @@ func (c Clerk) someEnrollments(limit int) []messages.Enrollment {
 	return shown
 }
 
-// with returns the facts with one more obligation, and the enrollment that holds its item.
-func (c Clerk) with(facts ReviewFacts, item messages.Item, obligation messages.Obligation, size int) ReviewFacts {
-	owed := Owed{ID: obligation.ID, Cause: obligation.Cause, Item: c.abridge(item, obligation, size)}
-	if obligation.Facts == factsOf(c.snapshot(item, obligation)) {
+// withObligation returns the facts with one more obligation, and the enrollment that holds its item.
+func (l Ledger) withObligation(facts ReviewFacts, item messages.Item, obligation messages.Obligation, size int) ReviewFacts {
+	owed := Owed{ID: obligation.ID, Cause: obligation.Cause, Item: l.abridge(item, obligation, size)}
+	if obligation.Facts == factsOf(l.snapshot(item, obligation)) {
 		owed.Reviews = obligation.Fruitless
 	}
 	facts.Obligations = append(slices.Clip(facts.Obligations), owed)
 	if binding := owed.Item.Binding; binding != nil &&
 		!slices.ContainsFunc(facts.Enrollments, func(e messages.Enrollment) bool { return e.ID == binding.Enrollment }) {
-		holder, _ := c.Books.Enrollment(binding.Enrollment)
+		holder := must(l.Tx.Enrollment(binding.Enrollment))
 		facts.Enrollments = append(slices.Clip(facts.Enrollments), holder)
 	}
 	return facts
@@ -118,9 +118,9 @@ func (c Clerk) with(facts ReviewFacts, item messages.Item, obligation messages.O
 
 // abridge is the item as the API shows it, less what a decision does not need.
 // The body, the report that matters and the newest reply get size bytes each.
-func (c Clerk) abridge(item messages.Item, obligation messages.Obligation, size int) messages.ItemDetail {
+func (l Ledger) abridge(item messages.Item, obligation messages.Obligation, size int) messages.ItemDetail {
 	lesser := size / lesserTextsPerFull
-	detail := c.Books.Detail(item, shownHistory)
+	detail := l.Tx.Detail(item, shownHistory)
 	detail.Item = messages.Item{
 		ID: item.ID, Kind: item.Kind, Title: cut(item.Title, max(lesser, leastTextBytes)), Body: cut(item.Body, size),
 		State: item.State, Revision: item.Revision, Needs: item.Needs, Hindrance: item.Hindrance,
@@ -129,7 +129,7 @@ func (c Clerk) abridge(item messages.Item, obligation messages.Obligation, size 
 	detail.Obligation = nil
 
 	isCause := func(report messages.WorkReport) bool { return report.ID == obligation.Report }
-	if report, found := c.Books.Report(item.ID, obligation.Report); found && !slices.ContainsFunc(detail.Reports, isCause) {
+	if report, found := l.Tx.Report(item.ID, obligation.Report); found && !slices.ContainsFunc(detail.Reports, isCause) {
 		detail.Reports[0] = report
 	}
 	for i, report := range detail.Reports {
@@ -145,17 +145,17 @@ func (c Clerk) abridge(item messages.Item, obligation messages.Obligation, size 
 			Actor: event.Actor, Action: event.Action, Reason: cut(event.Reason, lesser), At: event.At.Truncate(time.Second),
 		}
 	}
-	detail.Replies = c.newestReplies(item, size)
+	detail.Replies = l.newestReplies(item, size)
 	return detail
 }
 
-func (c Clerk) newestReplies(item messages.Item, size int) []messages.ItemReply {
+func (l Ledger) newestReplies(item messages.Item, size int) []messages.ItemReply {
 	most := shownTaskReplies
 	if item.Kind == messages.ItemTodo {
 		most = shownTodoReplies
 	}
 	replies, limit := []messages.ItemReply{}, size
-	for reply := range c.Books.Replies(item.ID) {
+	for reply := range l.Tx.Replies(item.ID) {
 		reply.Item, reply.Text, reply.At = "", cut(reply.Text, limit), reply.At.Truncate(time.Second)
 		replies = append(replies, reply)
 		if len(replies) == most {

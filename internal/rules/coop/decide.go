@@ -17,9 +17,9 @@ const (
 	maxFaultBytes = 400
 )
 
-// sitting is one list of decisions being applied: a wake's, or the owner's.
-type sitting struct {
-	Clerk
+// decisionBatch is one list of decisions being applied: a wake's, or the owner's.
+type decisionBatch struct {
+	Ledger
 	actor messages.Sender
 	// run and role are set for a wake.
 	run  *messages.Review
@@ -31,26 +31,26 @@ type sitting struct {
 }
 
 // Decide applies the owner's own decisions, and returns the events that they made.
-func (c Clerk) Decide(decisions []messages.Decision) ([]messages.CoopEvent, error) {
+func (l Ledger) Decide(decisions []messages.Decision) ([]messages.CoopEvent, error) {
 	if len(decisions) == 0 {
 		return nil, messages.Invalid.Errorf("the list of decisions is empty")
 	}
-	s := &sitting{Clerk: c, actor: messages.Owner}
-	if err := s.decide(decisions); err != nil {
+	b := &decisionBatch{Ledger: l, actor: messages.Owner}
+	if err := b.decide(decisions); err != nil {
 		return nil, err
 	}
-	return s.events, nil
+	return b.events, nil
 }
 
 // decide goes on past a refused decision, so that one answer names every
 // fault, and is a Conflict only if they all are.
-func (s *sitting) decide(decisions []messages.Decision) error {
-	s.decided = map[messages.ObligationID]bool{}
+func (b *decisionBatch) decide(decisions []messages.Decision) error {
+	b.decided = map[messages.ObligationID]bool{}
 	var faults []string
 	kind := messages.Conflict
 	for i, decision := range decisions {
 		decision.Action = ActionOf(decision)
-		err := s.apply(decision)
+		err := b.apply(decision)
 		if err == nil {
 			continue
 		}
@@ -69,19 +69,19 @@ func (s *sitting) decide(decisions []messages.Decision) error {
 }
 
 // ActionOf is the decision's action, however it was typed.
-func ActionOf(d messages.Decision) messages.Action { return word(d.Action) }
+func ActionOf(d messages.Decision) messages.Action { return normalize(d.Action) }
 
 func label(d messages.Decision) string {
 	subject := cmp.Or(string(d.Obligation), string(d.Item), string(d.Enrollment), string(d.Envelope))
 	return strings.TrimSpace(string(d.Action) + " " + subject)
 }
 
-func (s *sitting) apply(d messages.Decision) error {
-	if err := s.permit(d); err != nil {
+func (b *decisionBatch) apply(d messages.Decision) error {
+	if err := b.checkAuthority(d); err != nil {
 		return err
 	}
 	direct, isDirect := map[messages.Action]func(messages.Decision) error{
-		messages.ActionAssign: s.assign, messages.ActionRetire: s.retireSession, messages.ActionResend: s.resend,
+		messages.ActionAssign: b.assign, messages.ActionRetire: b.retireSession, messages.ActionResend: b.resend,
 	}[d.Action]
 	switch {
 	case isDirect && d.Obligation != "":
@@ -89,30 +89,30 @@ func (s *sitting) apply(d messages.Decision) error {
 	case isDirect:
 		return direct(d)
 	}
-	on, err := s.subject(d)
+	on, err := b.subject(d)
 	switch {
 	case err != nil:
 		return err
 	case onlyWaits(d.Action):
-		return s.wait(d, on)
+		return b.wait(d, on)
 	case on.settled:
 		return messages.Conflict.Errorf("%s was settled after the review was built; %s is now %s", d.Obligation, on.item.ID, on.item.State)
 	case d.Action == messages.ActionAdopt:
-		return s.adopt(d, on)
+		return b.adopt(d, on)
 	default:
-		return s.endHold(d, on)
+		return b.endHold(d, on)
 	}
 }
 
-func (s *sitting) permit(d messages.Decision) error {
+func (b *decisionBatch) checkAuthority(d messages.Decision) error {
 	if err := checkAction(d.Action); err != nil {
 		return err
 	}
 	switch {
-	case s.run != nil && s.role.Identity == "" && !onlyWaits(d.Action):
+	case b.run != nil && b.role.Identity == "" && !onlyWaits(d.Action):
 		return messages.Invalid.Errorf("%s", noIdentity)
-	case s.run != nil && !slices.Contains(s.role.Authority, d.Action):
-		return messages.Invalid.Errorf("%s is outside the Coop chief's authority, which is %s", d.Action, listed(s.role.Authority))
+	case b.run != nil && !slices.Contains(b.role.Authority, d.Action):
+		return messages.Invalid.Errorf("%s is outside the Coop chief's authority, which is %s", d.Action, listed(b.role.Authority))
 	case !mostlyLatin(d.Reason):
 		return messages.Invalid.Errorf("reason must say why, in English")
 	}
@@ -143,31 +143,31 @@ type subject struct {
 	settled bool
 }
 
-func (s *sitting) subject(d messages.Decision) (subject, error) {
-	if d.Obligation != "" && s.decided[d.Obligation] {
+func (b *decisionBatch) subject(d messages.Decision) (subject, error) {
+	if d.Obligation != "" && b.decided[d.Obligation] {
 		return subject{}, messages.Invalid.Errorf("%s is decided twice", d.Obligation)
 	}
-	s.decided[d.Obligation] = true
-	if s.run == nil {
-		return s.ownersSubject(d)
+	b.decided[d.Obligation] = true
+	if b.run == nil {
+		return b.ownersSubject(d)
 	}
-	given := slices.IndexFunc(s.run.Obligations, func(r messages.Reviewed) bool { return r.ID == d.Obligation })
+	given := slices.IndexFunc(b.run.Obligations, func(r messages.Reviewed) bool { return r.ID == d.Obligation })
 	if given < 0 {
 		return subject{}, messages.Invalid.Errorf(
-			"obligation_id must be one that this run was given: %s", listed(s.run.WakeRequest().Obligations))
+			"obligation_id must be one that this run was given: %s", listed(b.run.WakeRequest().Obligations))
 	}
-	on := subject{reviewed: s.run.Obligations[given]}
-	on.item, _ = s.Books.Item(on.reviewed.Item)
-	obligation, live := s.Books.Obligation(d.Obligation)
+	on := subject{reviewed: b.run.Obligations[given]}
+	on.item = must(b.Tx.Item(on.reviewed.Item))
+	obligation, live := b.Tx.Obligation(d.Obligation)
 	on.obligation, on.settled = obligation, !live
 	return on, nil
 }
 
 // ownersSubject may be an item about which nothing is owed: the owner can end any open item.
-func (s *sitting) ownersSubject(d messages.Decision) (subject, error) {
+func (b *decisionBatch) ownersSubject(d messages.Decision) (subject, error) {
 	id := d.Item
 	if d.Obligation != "" {
-		obligation, live := s.Books.Obligation(d.Obligation)
+		obligation, live := b.Tx.Obligation(d.Obligation)
 		if !live {
 			return subject{}, messages.Conflict.Errorf("%s is not a live obligation", d.Obligation)
 		}
@@ -176,45 +176,45 @@ func (s *sitting) ownersSubject(d messages.Decision) (subject, error) {
 	if id == "" {
 		return subject{}, messages.Invalid.Errorf("%s needs obligation_id or item_id", d.Action)
 	}
-	item, err := s.item(id)
+	item, err := b.item(id)
 	if err != nil {
 		return subject{}, err
 	}
 	if item.State.Ended() {
 		return subject{}, messages.Conflict.Errorf("%s is already %s", id, item.State)
 	}
-	s.ownerDecided(&item, d.Action)
-	obligation, owed := s.Books.ObligationOf(id)
+	b.noteOwnerDecision(&item, d.Action)
+	obligation, owed := b.Tx.ObligationOf(id)
 	if !owed && onlyWaits(d.Action) {
 		return subject{}, messages.Conflict.Errorf("nothing is owed about %s, so there is nothing to %s", id, d.Action)
 	}
-	return subject{item: item, obligation: obligation, reviewed: s.snapshot(item, obligation)}, nil
+	return subject{item: item, obligation: obligation, reviewed: b.snapshot(item, obligation)}, nil
 }
 
-// ownerDecided fences off whatever a wake that is under way decides about the item.
-func (s *sitting) ownerDecided(item *messages.Item, action messages.Action) {
-	if s.run != nil {
+// noteOwnerDecision fences off whatever a wake that is under way decides about the item.
+func (b *decisionBatch) noteOwnerDecision(item *messages.Item, action messages.Action) {
+	if b.run != nil {
 		return
 	}
 	if action == messages.ActionEscalate || action == messages.ActionPark {
 		// These tell the owner, and so must not be grounds to tell them again.
 		item.Moves++
 	} else {
-		s.ownerActed(item)
+		b.noteOwnerMove(item)
 	}
-	s.save(item)
-	if obligation, owed := s.Books.ObligationOf(item.ID); owed {
+	b.save(item)
+	if obligation, owed := b.Tx.ObligationOf(item.ID); owed {
 		obligation.Stirs++
-		s.Books.PutObligation(obligation)
+		b.Tx.PutObligation(obligation)
 	}
 }
 
-// note records a decision under the name of whoever made it.
-func (s *sitting) note(d messages.Decision, event messages.CoopEvent) {
-	event.Actor, event.Action, event.Reason = s.actor, messages.Deed(d.Action), strings.TrimSpace(d.Reason)
-	if s.run != nil {
-		event.Review = s.run.ID
+// recordDecision records a decision under the name of whoever made it.
+func (b *decisionBatch) recordDecision(d messages.Decision, event messages.CoopEvent) {
+	event.Actor, event.Action, event.Reason = b.actor, messages.Deed(d.Action), strings.TrimSpace(d.Reason)
+	if b.run != nil {
+		event.Review = b.run.ID
 	}
-	s.events = append(s.events, s.record(event))
-	s.changed = s.changed || !onlyWaits(d.Action)
+	b.events = append(b.events, b.record(event))
+	b.changed = b.changed || !onlyWaits(d.Action)
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-func (c Clerk) checkEvidence(item messages.Item, evidence *messages.Evidence) error {
+func (l Ledger) checkEvidence(item messages.Item, evidence *messages.Evidence) error {
 	if evidence == nil {
 		return messages.Invalid.Errorf("close needs evidence, with source_id, quote and checked")
 	}
-	source, err := c.source(item, evidence.Source)
+	source, err := l.source(item, evidence.Source)
 	switch {
 	case err != nil:
 		return err
@@ -23,18 +23,18 @@ func (c Clerk) checkEvidence(item messages.Item, evidence *messages.Evidence) er
 		return messages.Invalid.Errorf(
 			"evidence.checked needs at least one entry, each with a kind (commit, test or served), a ref and a result")
 	case item.Kind == messages.ItemTodo:
-		return c.checkAnswers(item.ID, evidence.Answers)
+		return l.checkAnswers(item.ID, evidence.Answers)
 	}
 	return nil
 }
 
 // source returns the text that evidence may quote.
-func (c Clerk) source(item messages.Item, id messages.SourceID) (string, error) {
-	if reply, found := c.Books.Reply(item.ID, id); found {
+func (l Ledger) source(item messages.Item, id messages.SourceID) (string, error) {
+	if reply, found := l.Tx.Reply(item.ID, id); found {
 		return reply.Text, nil
 	}
-	report, found := c.Books.Report(item.ID, id)
-	binding, _ := c.Books.Binding(item.BindingID)
+	report, found := l.Tx.Report(item.ID, id)
+	binding := orZero(l.Tx.Binding(item.BindingID))
 	switch {
 	case !found:
 		return "", messages.Invalid.Errorf("evidence.source_id: %q is not a report or reply on %s", id, item.ID)
@@ -49,16 +49,16 @@ func (c Clerk) source(item messages.Item, id messages.SourceID) (string, error) 
 
 func incomplete(checked messages.Checked) bool {
 	kinds := []messages.CheckKind{messages.CheckedCommit, messages.CheckedTest, messages.CheckedServed}
-	return !slices.Contains(kinds, word(checked.Kind)) || blank(checked.Ref) || blank(checked.Result)
+	return !slices.Contains(kinds, normalize(checked.Kind)) || blank(checked.Ref) || blank(checked.Result)
 }
 
-func (c Clerk) checkAnswers(item messages.ItemID, answers []messages.ReplyAnswer) error {
+func (l Ledger) checkAnswers(item messages.ItemID, answers []messages.ReplyAnswer) error {
 	answered := map[messages.SourceID]bool{}
 	for _, answer := range answers {
 		answered[answer.Reply] = answered[answer.Reply] || !blank(answer.Answer)
 	}
 	var missing []messages.SourceID
-	for reply := range c.Books.Replies(item) {
+	for reply := range l.Tx.Replies(item) {
 		if !answered[reply.ID] {
 			missing = append(missing, reply.ID)
 		}

@@ -8,39 +8,39 @@ import (
 )
 
 // Claim gives an enrollment the named item, or the oldest that is ready.
-func (c Clerk) Claim(worker messages.Sender, id messages.EnrollmentID, wanted messages.ItemID) (messages.Binding, error) {
-	enrollment, err := c.Visit(worker, id)
+func (l Ledger) Claim(worker messages.Sender, id messages.EnrollmentID, wanted messages.ItemID) (messages.Binding, error) {
+	enrollment, err := l.CheckIn(worker, id)
 	if err != nil {
 		return messages.Binding{}, err
 	}
-	item, err := c.pick(wanted)
+	item, err := l.pick(wanted)
 	if err != nil {
 		return messages.Binding{}, err
 	}
-	if binding, bound := c.Books.Binding(item.BindingID); bound && binding.Enrollment == id {
-		return c.Accept(worker, binding.ID, binding.Generation, item.Revision)
+	if binding, bound := l.Tx.Binding(item.BindingID); bound && binding.Enrollment == id {
+		return l.Accept(worker, binding.ID, binding.Generation, item.Revision)
 	}
-	if err := c.hold(&item); err != nil {
+	if err := l.startHold(&item); err != nil {
 		return messages.Binding{}, err
 	}
-	binding := c.bind(&item, enrollment, item.Revision)
-	c.record(messages.CoopEvent{Item: item.ID, Actor: worker, Action: messages.DeedClaim, Session: enrollment.Session})
+	binding := l.bind(&item, enrollment, item.Revision)
+	l.record(messages.CoopEvent{Item: item.ID, Actor: worker, Action: messages.DeedClaim, Session: enrollment.Session})
 	return binding, nil
 }
 
-func (c Clerk) pick(wanted messages.ItemID) (messages.Item, error) {
+func (l Ledger) pick(wanted messages.ItemID) (messages.Item, error) {
 	if wanted != "" {
-		return c.item(wanted)
+		return l.item(wanted)
 	}
-	for item := range c.Books.ReadyItems() {
+	for item := range l.Tx.ReadyItems() {
 		return item, nil
 	}
 	return messages.Item{}, messages.NotFound.Errorf("no item is ready; wait on the inbox, or claim again later")
 }
 
 // Take records a legacy take.
-func (c Clerk) Take(worker messages.Sender, id messages.ItemID, session string) (messages.Item, error) {
-	item, err := c.item(id)
+func (l Ledger) Take(worker messages.Sender, id messages.ItemID, session string) (messages.Item, error) {
+	item, err := l.item(id)
 	if err != nil {
 		return item, err
 	}
@@ -48,63 +48,64 @@ func (c Clerk) Take(worker messages.Sender, id messages.ItemID, session string) 
 	if len(session) > messages.MaxIDBytes {
 		return item, messages.Invalid.Errorf("session holds at most %d bytes", messages.MaxIDBytes)
 	}
-	if err := c.hold(&item); err != nil {
+	if err := l.startHold(&item); err != nil {
 		return item, err
 	}
 	item.Take = &messages.Take{Worker: worker, Session: session, Revision: item.Revision}
-	c.save(&item)
-	c.owe(id, messages.CauseLegacyTake, "")
-	c.record(messages.CoopEvent{Item: id, Actor: worker, Action: messages.DeedTake, Session: session})
+	l.save(&item)
+	l.setObligation(id, messages.CauseLegacyTake, "")
+	l.record(messages.CoopEvent{Item: id, Actor: worker, Action: messages.DeedTake, Session: session})
 	return item, nil
 }
 
-// hold starts a new generation of a ready item. A binding or a take must follow.
-func (c Clerk) hold(item *messages.Item) error {
+// startHold starts a new generation of a ready item. A binding or a take must follow.
+func (l Ledger) startHold(item *messages.Item) error {
 	if err := checkReady(*item); err != nil {
 		return err
 	}
-	c.settle(item.ID)
+	l.dropObligation(item.ID)
 	item.State = messages.ItemHeld
 	item.Generation++
 	return nil
 }
 
-func (c Clerk) bind(item *messages.Item, to messages.Enrollment, accepted int) messages.Binding {
+func (l Ledger) bind(item *messages.Item, to messages.Enrollment, accepted int) messages.Binding {
 	binding := messages.Binding{
-		ID: messages.BindingID(c.Books.NextID("binding")), Item: item.ID,
+		ID: messages.BindingID(l.Tx.NextID("binding")), Item: item.ID,
 		Enrollment: to.ID, Worker: to.Worker, Generation: item.Generation, Revision: accepted,
 	}
-	c.Books.PutBinding(binding)
+	l.Tx.PutBinding(binding)
 	to.Holds++
-	c.Books.PutEnrollment(to)
+	l.Tx.PutEnrollment(to)
 	item.BindingID, item.Take = binding.ID, nil
-	c.save(item)
-	c.owe(item.ID, messages.CauseSilence, "")
+	l.save(item)
+	l.setObligation(item.ID, messages.CauseSilence, "")
 	return binding
 }
 
-// unhold ends whatever hold the item has, and what was owed about it.
-func (c Clerk) unhold(item *messages.Item) {
-	if binding, bound := c.Books.Binding(item.BindingID); bound {
-		c.closeEnvelope(binding, messages.EnvelopeWithdrawn)
+// clearHold ends whatever hold the item has, and what was owed about it.
+func (l Ledger) clearHold(item *messages.Item) {
+	if binding, bound := l.Tx.Binding(item.BindingID); bound {
+		l.closeEnvelope(binding, messages.EnvelopeWithdrawn)
 		binding.Ended = true
-		c.Books.PutBinding(binding)
-		enrollment, _ := c.Books.Enrollment(binding.Enrollment)
+		l.Tx.PutBinding(binding)
+		enrollment := must(l.Tx.Enrollment(binding.Enrollment))
 		enrollment.Holds--
-		c.Books.PutEnrollment(enrollment)
+		l.Tx.PutEnrollment(enrollment)
 	}
 	item.BindingID, item.Take = "", nil
-	c.settle(item.ID)
+	l.dropObligation(item.ID)
 }
 
 // ownHold returns a binding that is the worker's and still current, with its item.
-func (c Clerk) ownHold(worker messages.Sender, id messages.BindingID, generation int) (messages.Binding, messages.Item, error) {
-	binding, found := c.Books.Binding(id)
-	item, _ := c.Books.Item(binding.Item)
+func (l Ledger) ownHold(worker messages.Sender, id messages.BindingID, generation int) (messages.Binding, messages.Item, error) {
+	binding, found := l.Tx.Binding(id)
+	if !found {
+		return binding, messages.Item{}, messages.NotFound.Errorf("there is no binding %q", id)
+	}
+	item := must(l.Tx.Item(binding.Item))
 	var err error
 	switch {
-	case !found:
-		err = messages.NotFound.Errorf("there is no binding %q", id)
 	case binding.Worker != worker:
 		err = messages.Forbidden.Errorf("%s belongs to another worker", id)
 	case binding.Ended:
@@ -115,14 +116,13 @@ func (c Clerk) ownHold(worker messages.Sender, id messages.BindingID, generation
 	if err != nil {
 		return messages.Binding{}, messages.Item{}, err
 	}
-	enrollment, _ := c.Books.Enrollment(binding.Enrollment)
-	c.sight(enrollment)
+	l.markSeen(must(l.Tx.Enrollment(binding.Enrollment)))
 	return binding, item, nil
 }
 
 // Accept records that the worker works to the item's current revision.
-func (c Clerk) Accept(worker messages.Sender, id messages.BindingID, generation, revision int) (messages.Binding, error) {
-	binding, item, err := c.ownHold(worker, id, generation)
+func (l Ledger) Accept(worker messages.Sender, id messages.BindingID, generation, revision int) (messages.Binding, error) {
+	binding, item, err := l.ownHold(worker, id, generation)
 	switch {
 	case err != nil:
 		return binding, err
@@ -133,10 +133,10 @@ func (c Clerk) Accept(worker messages.Sender, id messages.BindingID, generation,
 		return binding, nil
 	}
 	binding.Revision = revision
-	c.Books.PutBinding(binding)
-	c.closeEnvelope(binding, messages.EnvelopeAccepted)
-	c.owe(item.ID, messages.CauseSilence, "")
-	c.record(messages.CoopEvent{
+	l.Tx.PutBinding(binding)
+	l.closeEnvelope(binding, messages.EnvelopeAccepted)
+	l.setObligation(item.ID, messages.CauseSilence, "")
+	l.record(messages.CoopEvent{
 		Item: item.ID, Actor: worker, Action: messages.DeedAccept, Reason: fmt.Sprintf("revision %d", revision),
 	})
 	return binding, nil

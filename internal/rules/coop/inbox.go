@@ -7,75 +7,75 @@ import (
 )
 
 // dispatch sends the item's revision to its worker, in place of any earlier one.
-func (c Clerk) dispatch(item messages.Item, binding messages.Binding) {
-	c.closeEnvelope(binding, messages.EnvelopeWithdrawn)
-	binding.Envelope = messages.EnvelopeID(c.Books.NextID("envelope"))
-	c.Books.PutBinding(binding)
-	c.queue(messages.Envelope{
+func (l Ledger) dispatch(item messages.Item, binding messages.Binding) {
+	l.closeEnvelope(binding, messages.EnvelopeWithdrawn)
+	binding.Envelope = messages.EnvelopeID(l.Tx.NextID("envelope"))
+	l.Tx.PutBinding(binding)
+	l.queue(messages.Envelope{
 		ID: binding.Envelope, Enrollment: binding.Enrollment,
 		Item: item.ID, Binding: binding.ID, Generation: binding.Generation, Revision: item.Revision,
 	})
 }
 
-func (c Clerk) queue(envelope messages.Envelope) {
-	envelope.State, envelope.ExpiresAt = messages.EnvelopeQueued, c.Now.Add(c.Settings.Coop.EnvelopeTTL.Std())
-	c.Books.PutEnvelope(envelope)
+func (l Ledger) queue(envelope messages.Envelope) {
+	envelope.State, envelope.ExpiresAt = messages.EnvelopeQueued, l.Now.Add(l.Settings.Coop.EnvelopeTTL.Std())
+	l.Tx.PutEnvelope(envelope)
 }
 
-func (c Clerk) closeEnvelope(binding messages.Binding, state messages.EnvelopeState) {
-	if envelope, sent := c.Books.Envelope(binding.Envelope); sent && envelope.State != messages.EnvelopeAccepted {
+func (l Ledger) closeEnvelope(binding messages.Binding, state messages.EnvelopeState) {
+	if envelope, sent := l.Tx.Envelope(binding.Envelope); sent && envelope.State != messages.EnvelopeAccepted {
 		envelope.State = state
-		c.Books.PutEnvelope(envelope)
+		l.Tx.PutEnvelope(envelope)
 	}
 }
 
 // Fetch returns every envelope that the enrollment has yet to accept, so a
 // lost answer loses no work.
-func (c Clerk) Fetch(worker messages.Sender, id messages.EnrollmentID) ([]messages.Envelope, error) {
-	if _, err := c.Visit(worker, id); err != nil {
+func (l Ledger) Fetch(worker messages.Sender, id messages.EnrollmentID) ([]messages.Envelope, error) {
+	if _, err := l.CheckIn(worker, id); err != nil {
 		return nil, err
 	}
-	c.expireEnvelopes()
-	inbox := c.Books.Inbox(id)
+	l.expireEnvelopes()
+	inbox := l.Tx.Inbox(id)
 	for i := range inbox {
 		if inbox[i].State == messages.EnvelopeQueued {
 			inbox[i].State = messages.EnvelopeFetched
-			c.Books.PutEnvelope(inbox[i])
+			l.Tx.PutEnvelope(inbox[i])
 		}
 	}
 	return inbox, nil
 }
 
 // HasNews reports whether a worker that waits on its inbox should be answered.
-func (c Clerk) HasNews(id messages.EnrollmentID, orReady bool) bool {
+func (l Ledger) HasNews(id messages.EnrollmentID, orReady bool) bool {
 	if orReady {
-		for range c.Books.ReadyItems() {
+		for range l.Tx.ReadyItems() {
 			return true
 		}
 	}
-	enrollment, _ := c.Books.Enrollment(id)
-	return enrollment.Retired || slices.ContainsFunc(c.Books.Inbox(id), func(envelope messages.Envelope) bool {
+	enrollment := must(l.Tx.Enrollment(id))
+	return enrollment.Retired || slices.ContainsFunc(l.Tx.Inbox(id), func(envelope messages.Envelope) bool {
 		return envelope.State == messages.EnvelopeQueued
 	})
 }
 
-func (c Clerk) expireEnvelopes() {
-	for _, envelope := range c.Books.Overdue(c.Now) {
+func (l Ledger) expireEnvelopes() {
+	for _, envelope := range l.Tx.Overdue(l.Now) {
 		envelope.State = messages.EnvelopeExpired
-		c.Books.PutEnvelope(envelope)
-		c.record(messages.CoopEvent{
+		l.Tx.PutEnvelope(envelope)
+		l.record(messages.CoopEvent{
 			Item: envelope.Item, Actor: messages.Engine, Action: messages.DeedExpire,
 			Reason: string(envelope.ID) + " was not fetched in time",
 		})
-		switch obligation, _ := c.Books.ObligationOf(envelope.Item); {
+		switch obligation := orZero(l.Tx.ObligationOf(envelope.Item)); {
 		case obligation.Cause == messages.CauseBlocked, obligation.Cause == messages.CauseFinal:
-			// What the worker said matters more than what it has not read.
+			// A blocked or final report stays the cause, since it still needs its review.
 		case obligation.Parked:
-			// It is with the owner already.
+			// The owner has been told already, so it stays parked.
 			obligation.Cause = messages.CauseUndelivered
-			c.Books.PutObligation(obligation)
+			l.Tx.PutObligation(obligation)
 		default:
-			c.owe(envelope.Item, messages.CauseUndelivered, "")
+			l.setObligation(envelope.Item, messages.CauseUndelivered, "")
 		}
 	}
 }

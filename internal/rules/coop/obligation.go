@@ -17,76 +17,76 @@ const (
 	parkBlocked     = 6 * time.Hour
 )
 
-// owe gives the item's obligation a cause, and makes the obligation if there is none.
-func (c Clerk) owe(item messages.ItemID, cause messages.Cause, report messages.SourceID) messages.Obligation {
-	obligation, owed := c.Books.ObligationOf(item)
+// setObligation gives the item's obligation a cause, and makes the obligation if there is none.
+func (l Ledger) setObligation(item messages.ItemID, cause messages.Cause, report messages.SourceID) messages.Obligation {
+	obligation, owed := l.Tx.ObligationOf(item)
 	if !owed {
-		obligation = messages.Obligation{ID: messages.ObligationID(c.Books.NextID("ob")), Item: item}
+		obligation = messages.Obligation{ID: messages.ObligationID(l.Tx.NextID("ob")), Item: item}
 	}
-	obligation.Cause, obligation.Report, obligation.DueAt = cause, report, c.Now
+	obligation.Cause, obligation.Report, obligation.DueAt = cause, report, l.Now
 	if cause == messages.CauseSilence {
-		obligation.DueAt = c.Now.Add(c.Settings.Coop.Silence.Std())
+		obligation.DueAt = l.Now.Add(l.Settings.Coop.Silence.Std())
 	}
 	obligation.Parked, obligation.Seen = false, false
 	obligation.Stirs++
-	c.Books.PutObligation(obligation)
+	l.Tx.PutObligation(obligation)
 	return obligation
 }
 
-// settle removes the item's obligation. The next has a new id, so a decision
+// dropObligation removes the item's obligation. The next has a new id, so a decision
 // made about this one can never land on it.
-func (c Clerk) settle(item messages.ItemID) {
-	if obligation, owed := c.Books.ObligationOf(item); owed {
-		c.Books.DropObligation(obligation.ID)
+func (l Ledger) dropObligation(item messages.ItemID) {
+	if obligation, owed := l.Tx.ObligationOf(item); owed {
+		l.Tx.DropObligation(obligation.ID)
 	}
 }
 
-func (c Clerk) postpone(obligation messages.Obligation, delay time.Duration) {
-	obligation.DueAt, obligation.Parked = c.Now.Add(delay), false
-	c.Books.PutObligation(obligation)
+func (l Ledger) postpone(obligation messages.Obligation, delay time.Duration) {
+	obligation.DueAt, obligation.Parked = l.Now.Add(delay), false
+	l.Tx.PutObligation(obligation)
 }
 
-func (c Clerk) park(obligation messages.Obligation) {
-	obligation.DueAt, obligation.Parked = c.Now.Add(maxDelay), true
+func (l Ledger) park(obligation messages.Obligation) {
+	obligation.DueAt, obligation.Parked = l.Now.Add(maxDelay), true
 	if obligation.Cause == messages.CauseBlocked {
-		obligation.DueAt = c.Now.Add(parkBlocked)
+		obligation.DueAt = l.Now.Add(parkBlocked)
 	}
-	c.Books.PutObligation(obligation)
+	l.Tx.PutObligation(obligation)
 }
 
-// Offer keeps the unassigned obligations true, and follows every change to
-// the ledger. Only a review's worth is owed at a time, so a worker that falls
-// idle costs the same with any backlog.
-func (c Clerk) Offer() {
-	offers := c.Books.Offers()
-	if !c.anyIdle() {
+// UpdateOffers runs after every change. While a worker is idle, ready items get
+// an "unassigned" obligation, but only as many as one review takes, so the
+// cost does not grow with the backlog.
+func (l Ledger) UpdateOffers() {
+	offers := l.Tx.Offers()
+	if !l.anyIdle() {
 		for _, offer := range offers {
-			c.Books.DropObligation(offer.ID)
+			l.Tx.DropObligation(offer.ID)
 		}
 		return
 	}
 	room := messages.MaxReviewObligations - len(offers)
-	for item := range c.Books.ReadyItems() {
+	for item := range l.Tx.ReadyItems() {
 		if room <= 0 {
 			return
 		}
-		if _, owed := c.Books.ObligationOf(item.ID); !owed {
-			c.owe(item.ID, messages.CauseUnassigned, "")
+		if _, owed := l.Tx.ObligationOf(item.ID); !owed {
+			l.setObligation(item.ID, messages.CauseUnassigned, "")
 			room--
 		}
 	}
 }
 
-func (c Clerk) anyIdle() bool {
-	for enrollment := range c.Books.Enrollments() {
+func (l Ledger) anyIdle() bool {
+	for enrollment := range l.Tx.Enrollments() {
 		return enrollment.Idle()
 	}
 	return false
 }
 
 // snapshot notes what a decision about the obligation rests on.
-func (c Clerk) snapshot(item messages.Item, obligation messages.Obligation) messages.Reviewed {
-	report, _ := c.Books.Report(item.ID, obligation.Report)
+func (l Ledger) snapshot(item messages.Item, obligation messages.Obligation) messages.Reviewed {
+	report := orZero(l.Tx.Report(item.ID, obligation.Report))
 	digest := sha256.Sum256([]byte(report.Text))
 	return messages.Reviewed{
 		ID: obligation.ID, Item: item.ID, Cause: obligation.Cause, Moves: item.Moves, Repeats: item.Repeats, Stirs: obligation.Stirs,
@@ -94,29 +94,29 @@ func (c Clerk) snapshot(item messages.Item, obligation messages.Obligation) mess
 	}
 }
 
-// tell puts one line about the item in Master Chief, unless the owner has had
-// one about this matter. It reports whether it did.
-func (c Clerk) tell(item *messages.Item, about messages.Reviewed, message string) bool {
+// tellOwner puts one line about the item in Master Chief, unless the owner has had
+// one about the same cause, hold and report. It reports whether it did.
+func (l Ledger) tellOwner(item *messages.Item, about messages.Reviewed, message string) bool {
 	if item.Told == about.Matter {
 		return false
 	}
 	item.Told = about.Matter
-	c.save(item)
+	l.save(item)
 	status := messages.Question
 	if about.Cause == messages.CauseBlocked {
 		status = messages.Blocked
 	}
-	c.Books.Hand(messages.Report{
+	l.Tx.Hand(messages.Report{
 		Source: item.ID.Source(), Name: item.Title, Status: status, Summary: message, Link: item.ID.Page(), Push: true,
 	}.Handover())
 	return true
 }
 
-// parkAsEngine hands to the owner what reviews have not settled.
-func (c Clerk) parkAsEngine(item *messages.Item, obligation messages.Obligation, about messages.Reviewed, why string) {
-	c.park(obligation)
-	c.record(messages.CoopEvent{
+// parkAsEngine parks an obligation that reviews did not resolve, and tells the owner.
+func (l Ledger) parkAsEngine(item *messages.Item, obligation messages.Obligation, about messages.Reviewed, why string) {
+	l.park(obligation)
+	l.record(messages.CoopEvent{
 		Item: item.ID, Actor: messages.Engine, Action: messages.Deed(messages.ActionPark), Reason: why,
 	})
-	c.tell(item, about, why)
+	l.tellOwner(item, about, why)
 }

@@ -11,41 +11,41 @@ const enginesSource messages.Source = "engine:coop"
 
 // Tick expires envelopes and returns the live run, which it records first if
 // obligations are due and a wake can run. With nothing due it writes nothing.
-func (c Clerk) Tick(budgetSpent bool) messages.Tick {
-	c.expireEnvelopes()
-	pace := c.Books.Pace()
-	if run, live := c.Books.Review(pace.Live); live {
+func (l Ledger) Tick(budgetSpent bool) messages.Tick {
+	l.expireEnvelopes()
+	pace := l.Tx.Pace()
+	if run, live := l.Tx.Review(pace.Live); live {
 		return messages.Tick{Live: run}
 	}
-	// Measuring from both sides keeps a clock that steps back from stretching the wait.
-	if left := pace.NotBefore.Sub(c.Now); left > 0 && left <= pace.Backoff.Std() {
+	// More time left than the whole back-off means that the clock stepped back, so the wait is over.
+	if left := pace.NotBefore.Sub(l.Now); left > 0 && left <= pace.Backoff.Std() {
 		return messages.Tick{}
 	}
-	if !c.anyDue() {
+	if !l.anyDue() {
 		return messages.Tick{}
 	}
-	if today := c.Settings.DayOf(c.Now); pace.Day != today {
+	if today := l.Settings.DayOf(l.Now); pace.Day != today {
 		pace.Day, pace.WakesToday = today, 0
 	}
-	model, stall := c.wakeModel(pace, budgetSpent)
+	model, stall := l.wakeModel(pace, budgetSpent)
 	if stall != "" {
-		c.stalled(pace, stall)
+		l.reportStall(pace, stall)
 		return messages.Tick{}
 	}
 	run := messages.Review{
-		ID: messages.ReviewID(c.Books.NextID("review")), State: messages.ReviewPrepared,
-		RoleRevision: c.Books.Role().Revision, CreatedAt: c.Now,
+		ID: messages.ReviewID(l.Tx.NextID("review")), State: messages.ReviewPrepared,
+		RoleRevision: l.Tx.Role().Revision, CreatedAt: l.Now,
 	}
-	pace.Brief = c.brief(&run, model, pace.LastError)
+	pace.Brief = l.buildWakeMessage(&run, model, pace.LastError)
 	pace.Live, pace.Stall = run.ID, ""
 	pace.WakesToday++
-	c.Books.PutReview(run)
-	c.Books.PutPace(pace)
+	l.Tx.PutReview(run)
+	l.Tx.PutPace(pace)
 	return messages.Tick{Live: run, Fresh: true}
 }
 
-func (c Clerk) anyDue() bool {
-	for range c.Books.Due(c.Now) {
+func (l Ledger) anyDue() bool {
+	for range l.Tx.Due(l.Now) {
 		return true
 	}
 	return false
@@ -57,14 +57,14 @@ func wakeTurn(id messages.ReviewID, text string) messages.TurnSpec {
 	}
 }
 
-func (c Clerk) wakeModel(pace messages.Pace, budgetSpent bool) (messages.Model, messages.Stall) {
-	model, found := c.Settings.ModelFor(wakeTurn("", ""))
+func (l Ledger) wakeModel(pace messages.Pace, budgetSpent bool) (messages.Model, messages.Stall) {
+	model, found := l.Settings.ModelFor(wakeTurn("", ""))
 	switch {
-	case !c.Books.Role().Bound:
+	case !l.Tx.Role().Bound:
 		return model, messages.StallNoRole
 	case !found:
 		return model, messages.StallNoModel
-	case pace.WakesToday >= c.Settings.Coop.WakesPerDay:
+	case pace.WakesToday >= l.Settings.Coop.WakesPerDay:
 		return model, messages.StallCap
 	case budgetSpent:
 		return model, messages.StallBudget
@@ -72,36 +72,36 @@ func (c Clerk) wakeModel(pace messages.Pace, budgetSpent bool) (messages.Model, 
 	return model, ""
 }
 
-// stalled tells the owner why no wake can run, once until one has.
-func (c Clerk) stalled(pace messages.Pace, stall messages.Stall) {
+// reportStall tells the owner why no wake can run, once until one has.
+func (l Ledger) reportStall(pace messages.Pace, stall messages.Stall) {
 	if pace.Stall == stall {
 		return
 	}
 	pace.Stall = stall
-	c.Books.PutPace(pace)
+	l.Tx.PutPace(pace)
 	switch stall {
 	case messages.StallNoRole:
-		c.tellOfEngine(messages.Blocked, "Work is waiting for a decision, but no Coop chief is bound. Run pippa coop bind, or decide it yourself.")
+		l.tellOfEngine(messages.Blocked, "Work is waiting for a decision, but no Coop chief is bound. Run pippa coop bind, or decide it yourself.")
 	case messages.StallNoModel:
-		c.tellOfEngine(messages.Blocked, "Work is waiting for a decision, but the Coop chief has no model. Add one under models in pippa.yaml.")
+		l.tellOfEngine(messages.Blocked, "Work is waiting for a decision, but the Coop chief has no model. Add one under models in pippa.yaml.")
 	case messages.StallCap:
-		c.tellOfEngine(messages.Blocked, fmt.Sprintf(
-			"Work is waiting for a decision, but the cap of %d wakes a day is reached. Reviews go on tomorrow.", c.Settings.Coop.WakesPerDay))
+		l.tellOfEngine(messages.Blocked, fmt.Sprintf(
+			"Work is waiting for a decision, but the cap of %d wakes a day is reached. Reviews go on tomorrow.", l.Settings.Coop.WakesPerDay))
 	case messages.StallBudget:
-		c.Books.Hand(messages.BudgetReport(pace.Day).Handover())
+		l.Tx.Hand(messages.BudgetReport(pace.Day).Handover())
 	}
 }
 
-func (c Clerk) tellOfEngine(status messages.Status, summary string) {
-	c.Books.Hand(messages.Report{
+func (l Ledger) tellOfEngine(status messages.Status, summary string) {
+	l.Tx.Hand(messages.Report{
 		Source: enginesSource, Name: "Coop", Status: status, Summary: summary, Link: "/coop", Push: true,
 	}.Handover())
 }
 
 // Submit is the wake door. It records the wake and hands over its turn in one
 // step, so the same request again finds the wake and starts nothing.
-func (c Clerk) Submit(request messages.WakeRequest) (messages.Wake, error) {
-	run, found := c.Books.Review(request.Run)
+func (l Ledger) Submit(request messages.WakeRequest) (messages.Wake, error) {
+	run, found := l.Tx.Review(request.Run)
 	recorded := run.WakeRequest()
 	switch {
 	case request.Context != messages.OwnerContext:
@@ -113,15 +113,15 @@ func (c Clerk) Submit(request messages.WakeRequest) (messages.Wake, error) {
 	case !run.SubmittedAt.IsZero():
 		return WakeOf(run)
 	}
-	if err := c.CheckCurrent(run); err != nil {
+	if err := l.CheckCurrent(run); err != nil {
 		return messages.Wake{}, err
 	}
-	pace := c.Books.Pace()
-	c.Books.Hand(wakeTurn(run.ID, pace.Brief).Handover())
+	pace := l.Tx.Pace()
+	l.Tx.Hand(wakeTurn(run.ID, pace.Brief).Handover())
 	pace.Brief = ""
-	c.Books.PutPace(pace)
-	run.State, run.SubmittedAt = messages.ReviewSubmitted, c.Now
-	c.Books.PutReview(run)
+	l.Tx.PutPace(pace)
+	run.State, run.SubmittedAt = messages.ReviewSubmitted, l.Now
+	l.Tx.PutReview(run)
 	return WakeOf(run)
 }
 
@@ -138,11 +138,11 @@ func WakeOf(run messages.Review) (messages.Wake, error) {
 }
 
 // CheckCurrent refuses a run that has ended, or that an earlier role was given.
-func (c Clerk) CheckCurrent(run messages.Review) error {
+func (l Ledger) CheckCurrent(run messages.Review) error {
 	if !run.State.Live() {
 		return messages.Conflict.Errorf("%s is no longer the live run", run.ID)
 	}
-	if role := c.Books.Role(); role.Revision != run.RoleRevision {
+	if role := l.Tx.Role(); role.Revision != run.RoleRevision {
 		return messages.Conflict.Errorf("the role is at revision %d, and %s was made under %d", role.Revision, run.ID, run.RoleRevision)
 	}
 	return nil

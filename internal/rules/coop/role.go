@@ -11,13 +11,13 @@ import (
 
 // Bind records the role's identity and authority. It also ends any back-off:
 // the owner has looked, and expects the next review now.
-func (c Clerk) Bind(terms messages.RoleTerms, byDefault []messages.Action) (messages.CoopRole, error) {
-	role := c.Books.Role()
+func (l Ledger) Bind(terms messages.RoleTerms, byDefault []messages.Action) (messages.CoopRole, error) {
+	role := l.Tx.Role()
 	role.Identity = cmp.Or(role.Identity, messages.DefaultCoopIdentity)
 	if terms.Identity != nil {
 		role.Identity = messages.Sender(strings.TrimSpace(string(*terms.Identity)))
 	}
-	err := c.checkIdentity(role.Identity)
+	err := l.checkIdentity(role.Identity)
 	if err != nil {
 		return messages.CoopRole{}, err
 	}
@@ -30,36 +30,36 @@ func (c Clerk) Bind(terms messages.RoleTerms, byDefault []messages.Action) (mess
 	}
 	role.Bound = true
 	role.Revision++
-	c.Books.PutRole(role)
-	pace := forgiven(c.Books.Pace())
+	l.Tx.PutRole(role)
+	pace := withoutFailures(l.Tx.Pace())
 	if pace.Stall == messages.StallNoRole {
 		pace.Stall = ""
 	}
-	c.Books.PutPace(pace)
-	c.record(messages.CoopEvent{
+	l.Tx.PutPace(pace)
+	l.record(messages.CoopEvent{
 		Actor: messages.Owner, Action: messages.DeedBind, Reason: string(role.Identity) + " may " + listed(role.Authority),
 	})
 	return role, nil
 }
 
 // Unbind stops wakes. The decisions of one that is under way will conflict.
-func (c Clerk) Unbind() messages.CoopRole {
-	role := c.Books.Role()
+func (l Ledger) Unbind() messages.CoopRole {
+	role := l.Tx.Role()
 	if role.Bound {
 		role.Bound, role.Authority = false, []messages.Action{}
 		role.Revision++
-		c.Books.PutRole(role)
-		c.record(messages.CoopEvent{Actor: messages.Owner, Action: messages.DeedUnbind})
+		l.Tx.PutRole(role)
+		l.record(messages.CoopEvent{Actor: messages.Owner, Action: messages.DeedUnbind})
 	}
 	return role
 }
 
-func (c Clerk) checkIdentity(identity messages.Sender) error {
-	name := word(identity)
+func (l Ledger) checkIdentity(identity messages.Sender) error {
+	name := normalize(identity)
 	switch {
 	case len(identity) > messages.MaxIDBytes || strings.ContainsFunc(string(identity), func(r rune) bool { return !unicode.IsPrint(r) }):
 		return messages.Invalid.Errorf("identity is a name of at most %d bytes, on one line", messages.MaxIDBytes)
-	case name == messages.Owner || name == messages.Engine || c.Books.InUse(identity) || c.Books.InUse(name):
+	case name == messages.Owner || name == messages.Engine || l.Tx.InUse(identity) || l.Tx.InUse(name):
 		return messages.Invalid.Errorf(
 			"the identity %q is an app's, a worker's or the node's own; bind the Coop chief under another name", identity)
 	}
@@ -72,10 +72,10 @@ func authorityOf(asked []messages.Action) ([]messages.Action, error) {
 	}
 	granted := map[messages.Action]bool{}
 	for _, action := range asked {
-		if err := checkAction(word(action)); err != nil {
+		if err := checkAction(normalize(action)); err != nil {
 			return nil, err
 		}
-		granted[word(action)] = true
+		granted[normalize(action)] = true
 	}
 	return slices.DeleteFunc(messages.AllActions(), func(action messages.Action) bool { return !granted[action] }), nil
 }
@@ -92,8 +92,8 @@ func onlyWaits(action messages.Action) bool {
 	return action == messages.ActionDefer || action == messages.ActionEscalate || action == messages.ActionPark
 }
 
-// usable is the part of its authority that the role can act on.
-func usable(role messages.CoopRole) []messages.Action {
+// usableActions is the part of its authority that the role can act on.
+func usableActions(role messages.CoopRole) []messages.Action {
 	return slices.DeleteFunc(slices.Clone(role.Authority), func(action messages.Action) bool {
 		return role.Identity == "" && !onlyWaits(action)
 	})

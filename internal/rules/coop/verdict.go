@@ -16,64 +16,65 @@ const (
 )
 
 // Apply ends a run with the decisions in its turn's answer. After an error the
-// draft is thrown away, and [Clerk.Fail] ends the run on a new one.
-func (c Clerk) Apply(run messages.Review, turn messages.Turn) (messages.Review, error) {
+// transaction is discarded, and [Ledger.Fail] ends the run on a new one.
+func (l Ledger) Apply(run messages.Review, turn messages.Turn) (messages.Review, error) {
 	if turn.State != messages.TurnDone {
 		return run, fmt.Errorf("the wake's turn ended %s: %s", turn.State, turn.Error)
 	}
-	if err := c.CheckCurrent(run); err != nil {
+	if err := l.CheckCurrent(run); err != nil {
 		return run, err
 	}
-	role := c.Books.Role()
+	role := l.Tx.Role()
 	// A key may have been given the name since the role was bound.
-	if err := c.checkIdentity(role.Identity); err != nil {
+	if err := l.checkIdentity(role.Identity); err != nil {
 		return run, err
 	}
 	decisions, err := parseEnvelope(turn.Reply)
 	if err != nil {
 		return run, err
 	}
-	s := &sitting{Clerk: c, actor: cmp.Or(role.Identity, messages.Sender(messages.CoopChief)), run: &run, role: role}
-	if err := s.decide(decisions); err != nil {
+	b := &decisionBatch{Ledger: l, actor: cmp.Or(role.Identity, messages.Sender(messages.CoopChief)), run: &run, role: role}
+	if err := b.decide(decisions); err != nil {
 		return run, err
 	}
 	for _, reviewed := range run.Obligations {
-		s.bound(reviewed)
+		b.limitReviews(reviewed)
 	}
 	for i := range decisions {
 		decisions[i].Action = ActionOf(decisions[i])
 	}
-	run.State, run.Decisions, run.Changed = messages.ReviewApplied, decisions, s.changed
-	return c.finish(run, forgiven(c.Books.Pace())), nil
+	run.State, run.Decisions, run.Changed = messages.ReviewApplied, decisions, b.changed
+	return l.finish(run, withoutFailures(l.Tx.Pace())), nil
 }
 
-// bound keeps an obligation that outlived its review from coming straight back, or back for ever.
-func (s *sitting) bound(reviewed messages.Reviewed) {
-	obligation, live := s.Books.Obligation(reviewed.ID)
+// limitReviews handles an obligation that is still live after its review. It is
+// deferred if the review left it due, and parked if too many reviews changed nothing.
+func (b *decisionBatch) limitReviews(reviewed messages.Reviewed) {
+	obligation, live := b.Tx.Obligation(reviewed.ID)
 	if !live {
 		return
 	}
-	item, _ := s.Books.Item(reviewed.Item)
+	item := must(b.Tx.Item(reviewed.Item))
 	if facts := factsOf(reviewed); facts != obligation.Facts {
 		obligation.Facts, obligation.Fruitless = facts, 0
 	}
 	obligation.Fruitless++
-	stirred := s.stirred(obligation)
-	// A heartbeat during the wake leaves the report behind the cause as read.
-	if !stirred || obligation.Report != "" && s.snapshot(item, obligation).Matter == reviewed.Matter {
+	changed := b.changedDuringWake(obligation)
+	// The review read the blocked or final report, even if a progress report arrived meanwhile.
+	if !changed || obligation.Report != "" && b.snapshot(item, obligation).Matter == reviewed.Matter {
 		obligation.Seen = true
 	}
-	s.Books.PutObligation(obligation)
+	b.Tx.PutObligation(obligation)
 	switch {
-	case stirred, obligation.Parked && obligation.DueAt.After(s.Now):
-	case s.FruitlessLimit > 0 && obligation.Fruitless >= s.FruitlessLimit:
-		why := fmt.Sprintf("%d reviews in a row settled nothing (%s), so this waits for you.", s.FruitlessLimit, reviewed.Cause)
-		s.parkAsEngine(&item, obligation, reviewed, why)
-	case !obligation.DueAt.After(s.Now):
-		s.postpone(obligation, defaultDefer)
-		s.record(messages.CoopEvent{
+	case changed, obligation.Parked && obligation.DueAt.After(b.Now):
+	case b.FruitlessLimit > 0 && obligation.Fruitless >= b.FruitlessLimit:
+		why := fmt.Sprintf("%d reviews in a row settled nothing (%s), so this waits for you.", b.FruitlessLimit, reviewed.Cause)
+		b.parkAsEngine(&item, obligation, reviewed, why)
+	case !obligation.DueAt.After(b.Now):
+		b.postpone(obligation, defaultDefer)
+		b.record(messages.CoopEvent{
 			Item: item.ID, Actor: messages.Engine, Action: messages.Deed(messages.ActionDefer),
-			Reason: "The review left it undecided.", Review: s.run.ID,
+			Reason: "The review left it undecided.", Review: b.run.ID,
 		})
 	}
 }
@@ -83,40 +84,40 @@ func factsOf(reviewed messages.Reviewed) string {
 }
 
 // Fail ends a run with nothing applied, and says when the next may start.
-func (c Clerk) Fail(run messages.Review, cause error, kind messages.FailureKind) messages.Review {
+func (l Ledger) Fail(run messages.Review, cause error, kind messages.FailureKind) messages.Review {
 	run.State, run.Error = messages.ReviewFailed, cut(cause.Error(), maxErrorBytes)
-	pace := c.Books.Pace()
+	pace := l.Tx.Pace()
 	pace.LastError = run.Error
 	if messages.RefusalOf(cause) == messages.Conflict && !pace.Retried {
 		pace.Retried, pace.NotBefore = true, time.Time{}
 	} else {
 		pace.Backoff = messages.Duration(min(max(2*pace.Backoff.Std(), firstBackoff), maxBackoff))
-		pace.NotBefore = c.Now.Add(pace.Backoff.Std())
+		pace.NotBefore = l.Now.Add(pace.Backoff.Std())
 	}
-	// A spent budget has its own line.
+	// The owner is told of a spent budget separately, so it does not count as a failure.
 	if kind != messages.FailBudget {
 		pace.Failures++
 		if pace.Failures == failuresToTell {
-			c.tellOfEngine(messages.Failed, fmt.Sprintf("%d wakes in a row failed. The last: %s", failuresToTell, run.Error))
+			l.tellOfEngine(messages.Failed, fmt.Sprintf("%d wakes in a row failed. The last: %s", failuresToTell, run.Error))
 		}
 	}
-	return c.finish(run, pace)
+	return l.finish(run, pace)
 }
 
-func (c Clerk) finish(run messages.Review, pace messages.Pace) messages.Review {
-	run.EndedAt = c.Now
-	c.Books.PutReview(run)
+func (l Ledger) finish(run messages.Review, pace messages.Pace) messages.Review {
+	run.EndedAt = l.Now
+	l.Tx.PutReview(run)
 	pace.Live, pace.Brief = "", ""
 	pace.Wakes++
 	if run.Changed {
 		pace.ChangedWakes++
 	}
-	c.Books.PutPace(pace)
+	l.Tx.PutPace(pace)
 	return run
 }
 
-// forgiven is the pace with no failure held against it.
-func forgiven(pace messages.Pace) messages.Pace {
+// withoutFailures clears the count of failed wakes, and the back-off.
+func withoutFailures(pace messages.Pace) messages.Pace {
 	pace.Failures, pace.LastError, pace.Retried, pace.Backoff, pace.NotBefore = 0, "", false, 0, time.Time{}
 	return pace
 }

@@ -1,15 +1,16 @@
 package coop
 
 import (
+	"fmt"
 	"iter"
 	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// Books is a draft of the ledger, which sees its own writes. When a rule
-// returns an error the caller throws the draft away, so a refusal changes nothing.
-type Books interface {
+// Tx is a transaction on Coop's records, which sees its own writes. When a rule
+// returns an error the caller discards it, so a refusal changes nothing.
+type Tx interface {
 	Item(messages.ItemID) (messages.Item, bool)
 	// Detail adds the item's hold, its obligation and the end of its history.
 	Detail(item messages.Item, history int) messages.ItemDetail
@@ -60,30 +61,41 @@ type Books interface {
 	Hand(messages.Handover)
 }
 
-// Clerk applies the rules to one draft, at one instant.
-type Clerk struct {
-	Books    Books
+// Ledger applies the rules to one transaction, at one instant.
+type Ledger struct {
+	Tx       Tx
 	Now      time.Time
 	Settings *messages.Settings
 	// FruitlessLimit is normally [FruitlessReviews]. Zero means that there is none.
 	FruitlessLimit int
 }
 
-func (c Clerk) item(id messages.ItemID) (messages.Item, error) {
-	item, found := c.Books.Item(id)
+// must is the result of looking up a record that another one refers to. Its absence is a bug.
+func must[T any](record T, found bool) T {
+	if !found {
+		panic(fmt.Errorf("coop: a %T that another record refers to is missing", record))
+	}
+	return record
+}
+
+// orZero is the result of a lookup for which the zero record means "none".
+func orZero[T any](record T, _ bool) T { return record }
+
+func (l Ledger) item(id messages.ItemID) (messages.Item, error) {
+	item, found := l.Tx.Item(id)
 	if !found {
 		return item, messages.NotFound.Errorf("there is no item %q", id)
 	}
 	return item, nil
 }
 
-func (c Clerk) save(item *messages.Item) {
-	item.UpdatedAt = c.Now
-	c.Books.PutItem(*item)
+func (l Ledger) save(item *messages.Item) {
+	item.UpdatedAt = l.Now
+	l.Tx.PutItem(*item)
 }
 
-func (c Clerk) record(event messages.CoopEvent) messages.CoopEvent {
-	event.ID, event.At = messages.EventID(c.Books.NextID("event")), c.Now
-	c.Books.PutEvent(event)
+func (l Ledger) record(event messages.CoopEvent) messages.CoopEvent {
+	event.ID, event.At = messages.EventID(l.Tx.NextID("event")), l.Now
+	l.Tx.PutEvent(event)
 	return event
 }
