@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pippa-runtime/pippa/internal/config"
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/sim/internal/script"
 	"github.com/pippa-runtime/pippa/sim/internal/swarm"
 )
@@ -131,7 +131,7 @@ func Shrink(ctx context.Context, failure Failure) ([]byte, error) {
 func (s *Scenario) shrink(ctx context.Context, failure Failure, options Options) []byte {
 	options.stopAtViolation = true
 	seed, violation := failure.Seed, failure.Violation
-	small := swarm.Shrink(s.script.Source, func(source config.Node) bool {
+	small := swarm.Shrink(s.script.Source, func(source yamlfile.Node) bool {
 		candidate, err := checked(script.FromNode(SwarmName, source))
 		for try := seed; err == nil && ctx.Err() == nil && try-seed <= reseeds; try++ {
 			options.Seed = try
@@ -144,6 +144,6 @@ func (s *Scenario) shrink(ctx context.Context, failure Failure, options Options)
 		return false
 	})
 	about := fmt.Sprintf("Shrunk from seed %d. It breaks %s: %s", failure.Seed, violation.Invariant, violation.Detail)
-	head := script.With(config.Node{}, script.Text("about", about))
-	return script.Write(script.With(script.With(head, small.Children...), script.Text("seed", strconv.FormatUint(seed, 10))))
+	head := yamlfile.Node{}.With(yamlfile.Pair("about", about))
+	return script.Write(head.With(small.Children...).With(yamlfile.Pair("seed", strconv.FormatUint(seed, 10))))
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/config"
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
@@ -76,7 +76,7 @@ func ForecastConfig(path string, premises Premises) (Forecast, error) {
 	if err != nil {
 		return Forecast{}, fmt.Errorf("cannot read the config: %w", err)
 	}
-	file, err := config.ReadNode(path, saved)
+	file, err := yamlfile.Parse(path, saved)
 	if err != nil {
 		return Forecast{}, err
 	}
@@ -142,7 +142,7 @@ func assumptions(scenario *script.Scenario, premises Premises) []string {
 		"Every precheck finds work, every service answers, and the node stays up.",
 		"You acknowledge everything at " + assumedAckTime + " each day. Your own turns, Coop and jobs outside this file are left out.",
 	}
-	if !script.Entry(scenario.Config, "models").Mapping {
+	if scenario.Config.Entry("models").Shape != yamlfile.Mapping {
 		stated = append(stated, "The file names no model, so one is given to the node with --model.")
 	}
 	return stated

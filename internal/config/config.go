@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -50,14 +51,20 @@ func Load(path string, options Options) (*messages.Settings, []string, error) {
 }
 
 func parse(name string, saved []byte, options Options, contains containment) (*messages.Settings, []string, error) {
-	root, err := readDocument(name, saved)
+	root, err := yamlfile.Parse(name, saved)
 	if err != nil {
 		return nil, nil, err
 	}
-	return (&reader{file: name}).settings(root, options, contains)
+	return decode(name, root, options, contains)
 }
 
-func (r *reader) settings(root value, options Options, contains containment) (*messages.Settings, []string, error) {
+// FromNode is [Load] for a config within another file. It does not touch the disk.
+func FromNode(name string, root yamlfile.Node, options Options) (*messages.Settings, []string, error) {
+	return decode(name, root, options, containsByName)
+}
+
+func decode(name string, root yamlfile.Node, options Options, contains containment) (*messages.Settings, []string, error) {
+	r := &reader{Decoder: &yamlfile.Decoder{File: name}}
 	flagModel, err := modelFromFlag(options.Model)
 	if err != nil {
 		return nil, nil, err
@@ -67,18 +74,18 @@ func (r *reader) settings(root value, options Options, contains containment) (*m
 	}
 	settings := defaults()
 	// These sections refer to others, so they are read last, in this order.
-	var workspace, models, routing, queues, jobs value
-	later := func(into *value) setter { return func(v value) { *into = v } }
-	r.read(root, fields{
-		"owner":               text(r, &settings.Owner),
+	var workspace, models, routing, queues, jobs yamlfile.Node
+	later := func(into *yamlfile.Node) yamlfile.Setter { return func(v yamlfile.Node) { *into = v } }
+	r.Read(root, yamlfile.Fields{
+		"owner":               yamlfile.Text(r.Decoder, &settings.Owner),
 		"timezone":            r.zone(&settings.Zone),
 		"listen":              r.listen(&settings.Listen),
 		"public_url":          r.baseURL(&settings.BaseURL),
-		"budget":              r.section(fields{"background_tokens_per_day": r.budget(settings)}),
-		"shell":               r.flag(&settings.Shell),
-		"keep_output":         r.duration(&settings.KeepOutput, time.Second),
-		"turn_timeout":        r.duration(&settings.TurnTimeout, time.Millisecond),
-		"max_concurrent_runs": whole(r, &settings.MaxConcurrentRuns, 1, maxJobs),
+		"budget":              r.Section(yamlfile.Fields{"background_tokens_per_day": r.budget(settings)}),
+		"shell":               r.Flag(&settings.Shell),
+		"keep_output":         r.Duration(&settings.KeepOutput, time.Second),
+		"turn_timeout":        r.Duration(&settings.TurnTimeout, time.Millisecond),
+		"max_concurrent_runs": yamlfile.Whole(r.Decoder, &settings.MaxConcurrentRuns, 1, maxJobs),
 		"channels":            r.channels(&settings.Channels),
 		"mcp":                 r.mcpServers(settings.MCP),
 		"coop":                r.coop(&settings.Coop),
@@ -93,8 +100,8 @@ func (r *reader) settings(root value, options Options, contains containment) (*m
 	r.routing(routing, settings)
 	r.queues(queues, settings)
 	r.jobs(jobs, settings)
-	if r.err != nil {
-		return nil, nil, r.err
+	if r.Err != nil {
+		return nil, nil, r.Err
 	}
 	settings.Owner = cmp.Or(settings.Owner, "the owner")
 	settings.Listen = cmp.Or(options.Listen, settings.Listen)
@@ -120,11 +127,11 @@ func defaults() *messages.Settings {
 	}
 }
 
-func (r *reader) zone(into **time.Location) setter {
-	return func(v value) {
-		zone, err := schedule.Zone(r.scalar(v))
+func (r *reader) zone(into **time.Location) yamlfile.Setter {
+	return func(v yamlfile.Node) {
+		zone, err := schedule.Zone(r.Scalar(v))
 		if err != nil {
-			r.fail(v, "timezone: %v", err)
+			r.Fail(v.Line, "timezone: %v", err)
 			return
 		}
 		*into = zone
@@ -133,11 +140,11 @@ func (r *reader) zone(into **time.Location) setter {
 
 const listenHint = "write a host and a port, as in 127.0.0.1:7477"
 
-func (r *reader) listen(into *string) setter {
-	return func(v value) {
-		*into = r.scalar(v)
+func (r *reader) listen(into *string) yamlfile.Setter {
+	return func(v yamlfile.Node) {
+		*into = r.Scalar(v)
 		if !isListenAddress(*into) {
-			r.fail(v, "listen cannot be %q; %s", *into, listenHint)
+			r.Fail(v.Line, "listen cannot be %q; %s", *into, listenHint)
 		}
 	}
 }
@@ -150,18 +157,18 @@ func isListenAddress(address string) bool {
 	return err == nil
 }
 
-func (r *reader) budget(settings *messages.Settings) setter {
-	return func(v value) {
+func (r *reader) budget(settings *messages.Settings) yamlfile.Setter {
+	return func(v yamlfile.Node) {
 		settings.BackgroundTokensPerDay = new(int)
-		whole(r, settings.BackgroundTokensPerDay, 0, math.MaxInt)(v)
+		yamlfile.Whole(r.Decoder, settings.BackgroundTokensPerDay, 0, math.MaxInt)(v)
 	}
 }
 
-func (r *reader) coop(coop *messages.CoopSettings) setter {
-	return r.section(fields{
-		"tick":          r.duration(&coop.Tick, 10*time.Millisecond),
-		"silence":       r.duration(&coop.Silence, 10*time.Millisecond),
-		"envelope_ttl":  r.duration(&coop.EnvelopeTTL, 10*time.Millisecond),
-		"wakes_per_day": whole(r, &coop.WakesPerDay, 0, math.MaxInt32),
+func (r *reader) coop(coop *messages.CoopSettings) yamlfile.Setter {
+	return r.Section(yamlfile.Fields{
+		"tick":          r.Duration(&coop.Tick, 10*time.Millisecond),
+		"silence":       r.Duration(&coop.Silence, 10*time.Millisecond),
+		"envelope_ttl":  r.Duration(&coop.EnvelopeTTL, 10*time.Millisecond),
+		"wakes_per_day": yamlfile.Whole(r.Decoder, &coop.WakesPerDay, 0, math.MaxInt32),
 	})
 }

@@ -223,12 +223,16 @@ func TestLimits(t *testing.T) {
 	for i := 1; i < 30; i++ {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 8))
 	}
-	for i := range maxKeys + 1 {
+	for i := range 1001 {
 		keys += fmt.Sprintf("k%d: 1\n", i)
 	}
 	for _, c := range [][2]string{
 		{bomb, "aliases"},
 		{keys, "more keys"},
+		{"a: {" + strings.Repeat("k,", 2000) + "}", "more keys"},
+		{"jobs:\n" + strings.Repeat("-\n", 4<<20-9), "empty entries"},
+		{"jobs:\n" + strings.Repeat("- a: # none\n", 30_000), "empty entries"},
+		{"jobs: [" + strings.Repeat("{a: },", 30_000) + "]", "empty entries"},
 		{strings.Repeat("[", 50_000), "nested"},
 		{strings.Repeat("- ", 50_000), "nested"},
 		{strings.Repeat("k", 1000) + ": 1", "longer"},
@@ -318,4 +322,20 @@ func TestStarterFailsOnlyOnAFullDiskAndKeepsAnExistingFile(t *testing.T) {
 	err = WriteStarter(path)
 	kept, _ := os.ReadFile(path)
 	same(t, "an existing file", []any{string(kept), err}, []any{"mine", nil})
+}
+
+func BenchmarkRefusal(b *testing.B) {
+	for name, text := range map[string]string{
+		"400KB of empty entries": strings.Repeat("-\n", 200_000),
+		"8MiB of empty entries":  strings.Repeat("-\n", textfile.MaxBytes/2),
+		"8MiB of tiny entries":   strings.Repeat("- a\n", textfile.MaxBytes/4),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := parseText(text); err == nil {
+					b.Fatal("it was taken")
+				}
+			}
+		})
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -68,39 +69,39 @@ func ollamaURL(host string) string {
 	return host + "/v1"
 }
 
-func (r *reader) models(section value, fromFlag *messages.Model) map[string]messages.Model {
+func (r *reader) models(section yamlfile.Node, fromFlag *messages.Model) map[string]messages.Model {
 	models := map[string]messages.Model{}
-	for _, entry := range r.entries(section) {
-		if entry.shape == scalar {
-			r.fail(entry, "a model has a name of its own and keys below it, as in models: {default: {name: gpt-5}}")
+	for _, entry := range r.Entries(section) {
+		if entry.Shape == yamlfile.Scalar {
+			r.Fail(entry.Line, "a model has a name of its own and keys below it, as in models: {default: {name: gpt-5}}")
 		}
 		model := messages.Model{API: messages.OpenAI}
-		r.read(entry, fields{
-			"api":               oneOf(r, &model.API, messages.OpenAI, messages.Anthropic),
+		r.Read(entry, yamlfile.Fields{
+			"api":               yamlfile.OneOf(r.Decoder, &model.API, messages.OpenAI, messages.Anthropic),
 			"base_url":          r.baseURL(&model.BaseURL),
-			"name":              text(r, &model.Name),
+			"name":              yamlfile.Text(r.Decoder, &model.Name),
 			"api_key_env":       r.secret(&model.APIKeyEnv),
-			"context_tokens":    whole(r, &model.ContextTokens, 256, math.MaxInt32),
-			"max_output_tokens": whole(r, &model.MaxOutputTokens, 1, math.MaxInt32),
-			"fallback":          word(r, &model.Fallback),
+			"context_tokens":    yamlfile.Whole(r.Decoder, &model.ContextTokens, 256, math.MaxInt32),
+			"max_output_tokens": yamlfile.Whole(r.Decoder, &model.MaxOutputTokens, 1, math.MaxInt32),
+			"fallback":          yamlfile.Word(r.Decoder, &model.Fallback),
 		})
-		if fromFlag == nil || entry.key != messages.DefaultModel {
-			r.require(entry, "name")
+		if fromFlag == nil || entry.Key != messages.DefaultModel {
+			r.Require(entry, "name")
 		}
-		models[entry.key] = model
+		models[entry.Key] = model
 	}
 	if fromFlag != nil {
 		models[messages.DefaultModel] = overlay(*fromFlag, models[messages.DefaultModel])
 	}
 	for _, name := range slices.Sorted(maps.Keys(models)) {
-		model, entry := r.withDefaults(name, models[name]), section.at(name)
+		model, entry := r.withDefaults(name, models[name]), section.Entry(name)
 		if model.MaxOutputTokens >= model.ContextTokens {
-			r.fail(entry.at("max_output_tokens"), "max_output_tokens must be less than context_tokens, which is %d", model.ContextTokens)
+			r.Fail(entry.Entry("max_output_tokens").Line, "max_output_tokens must be less than context_tokens, which is %d", model.ContextTokens)
 		}
 		if model.Fallback == name {
-			r.fail(entry.at("fallback"), "a model cannot be its own fallback; name another entry of models")
+			r.Fail(entry.Entry("fallback").Line, "a model cannot be its own fallback; name another entry of models")
 		}
-		r.checkModelName(entry.at("fallback"), model.Fallback, models)
+		r.checkModelName(entry.Entry("fallback"), model.Fallback, models)
 		models[name] = model
 	}
 	return models
@@ -133,29 +134,29 @@ func (r *reader) withDefaults(entry string, model messages.Model) messages.Model
 	return model
 }
 
-func (r *reader) checkModelName(at value, name string, models map[string]messages.Model) {
+func (r *reader) checkModelName(at yamlfile.Node, name string, models map[string]messages.Model) {
 	if _, found := models[name]; found || name == "" {
 		return
 	}
 	if len(models) == 0 {
-		r.fail(at, "%s names the model %q, and there is no models section; add one", at.key, name)
+		r.Fail(at.Line, "%s names the model %q, and there is no models section; add one", at.Key, name)
 	}
-	r.fail(at, "%s names the model %q, which is not under models; use %s", at.key, name, either(slices.Sorted(maps.Keys(models))))
+	r.Fail(at.Line, "%s names the model %q, which is not under models; use %s", at.Key, name, yamlfile.Either(slices.Sorted(maps.Keys(models))))
 }
 
-func (r *reader) routing(section value, settings *messages.Settings) {
-	route := func(into *string) setter {
-		return func(v value) {
+func (r *reader) routing(section yamlfile.Node, settings *messages.Settings) {
+	route := func(into *string) yamlfile.Setter {
+		return func(v yamlfile.Node) {
 			// The default may come from --model on another day.
-			word(r, into)(v)
+			yamlfile.Word(r.Decoder, into)(v)
 			if *into != messages.DefaultModel {
 				r.checkModelName(v, *into, settings.Models)
 			}
 		}
 	}
 	routing := &settings.Routing
-	r.read(section, fields{"master": route(&routing.Master), "jobs": route(&routing.Jobs), "coop": route(&routing.Coop)})
+	r.Read(section, yamlfile.Fields{"master": route(&routing.Master), "jobs": route(&routing.Jobs), "coop": route(&routing.Coop)})
 	if _, found := settings.Models[cmp.Or(routing.Master, messages.DefaultModel)]; !found && len(settings.Models) > 0 {
-		r.warnings = append(r.warnings, r.file+": no model is called default, so Master Chief has none; rename one, or set routing.master")
+		r.warnings = append(r.warnings, r.File+": no model is called default, so Master Chief has none; rename one, or set routing.master")
 	}
 }

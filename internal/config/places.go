@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -46,11 +47,11 @@ func resolve(path string) string {
 	return resolved
 }
 
-func (r *reader) absolute(at value, base, path string) string {
+func (r *reader) absolute(at yamlfile.Node, base, path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		home, err := os.UserHomeDir()
 		if err != nil {
-			r.fail(at, "%s starts with ~, and %v; write the full path", at.key, err)
+			r.Fail(at.Line, "%s starts with ~, and %v; write the full path", at.Key, err)
 		}
 		base, path = home, "."+path[1:]
 	}
@@ -59,65 +60,65 @@ func (r *reader) absolute(at value, base, path string) string {
 	}
 	path, err := filepath.Abs(path)
 	if err != nil {
-		r.fail(at, "%s: %v", at.key, err)
+		r.Fail(at.Line, "%s: %v", at.Key, err)
 	}
 	return path
 }
 
 // workspace refuses a folder from which a model's file tools could reach the node's own files.
-func (r *reader) workspace(v value, dataDir string, contains containment) string {
+func (r *reader) workspace(v yamlfile.Node, dataDir string, contains containment) string {
 	dataDir = r.absolute(v, "", dataDir)
-	file := r.absolute(v, "", r.file)
+	file := r.absolute(v, "", r.File)
 	workspace := filepath.Join(dataDir, "workspace")
-	if given := r.scalar(v); given != "" {
+	if given := r.Scalar(v); given != "" {
 		if strings.HasPrefix(given, "$") {
-			r.fail(v, "workspace does not expand variables; write the full path, or start it with ~/")
+			r.Fail(v.Line, "workspace does not expand variables; write the full path, or start it with ~/")
 		}
 		workspace = r.absolute(v, filepath.Dir(file), given)
 	}
 	store := filepath.Join(dataDir, "store")
 	for _, private := range []string{filepath.Join(dataDir, "owner.key"), filepath.Join(dataDir, "coop.key"), store, file} {
 		if contains(workspace, private) {
-			r.fail(v, "the workspace %s contains %s, which tools must not reach; give workspace a folder of its own", workspace, private)
+			r.Fail(v.Line, "the workspace %s contains %s, which tools must not reach; give workspace a folder of its own", workspace, private)
 		}
 	}
 	if contains(store, workspace) {
-		r.fail(v, "the workspace %s is inside the store; give workspace a folder of its own", workspace)
+		r.Fail(v.Line, "the workspace %s is inside the store; give workspace a folder of its own", workspace)
 	}
 	return workspace
 }
 
-func (r *reader) queues(section value, settings *messages.Settings) {
-	for _, entry := range r.entries(section) {
-		queue := messages.Queue{Name: entry.key}
-		r.read(entry, fields{"url": r.url(&queue.URL), "dir": text(r, &queue.Dir)})
+func (r *reader) queues(section yamlfile.Node, settings *messages.Settings) {
+	for _, entry := range r.Entries(section) {
+		queue := messages.Queue{Name: entry.Key}
+		r.Read(entry, yamlfile.Fields{"url": r.url(&queue.URL), "dir": yamlfile.Text(r.Decoder, &queue.Dir)})
 		if (queue.URL == "") == (queue.Dir == "") {
-			r.fail(entry, "the queue %q needs either url or dir", entry.key)
+			r.Fail(entry.Line, "the queue %q needs either url or dir", entry.Key)
 		}
 		if queue.Dir != "" {
-			queue.Dir = r.absolute(entry.at("dir"), settings.Workspace, queue.Dir)
+			queue.Dir = r.absolute(entry.Entry("dir"), settings.Workspace, queue.Dir)
 		}
-		settings.Queues[entry.key] = queue
+		settings.Queues[entry.Key] = queue
 	}
 }
 
-func (r *reader) mcpServers(servers map[string]messages.MCPServer) setter {
-	return func(section value) {
-		for _, entry := range r.entries(section) {
+func (r *reader) mcpServers(servers map[string]messages.MCPServer) yamlfile.Setter {
+	return func(section yamlfile.Node) {
+		for _, entry := range r.Entries(section) {
 			var server messages.MCPServer
-			r.read(entry, fields{
-				"command":   r.list(&server.Command, r.plain),
-				"env":       r.list(&server.Env, r.secret),
+			r.Read(entry, yamlfile.Fields{
+				"command":   r.List(&server.Command, r.Plain),
+				"env":       r.List(&server.Env, r.secret),
 				"url":       r.url(&server.URL),
 				"token_env": r.secret(&server.TokenEnv),
 			})
 			if (len(server.Command) == 0 || server.Command[0] == "") == (server.URL == "") {
-				r.fail(entry, "the MCP server %q needs either command or url", entry.key)
+				r.Fail(entry.Line, "the MCP server %q needs either command or url", entry.Key)
 			}
 			if server.URL != "" && len(server.Env) > 0 || server.URL == "" && server.TokenEnv != "" {
-				r.fail(entry, "in the MCP server %q, env goes with command, and token_env with url", entry.key)
+				r.Fail(entry.Line, "in the MCP server %q, env goes with command, and token_env with url", entry.Key)
 			}
-			servers[entry.key] = server
+			servers[entry.Key] = server
 		}
 	}
 }

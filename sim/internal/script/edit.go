@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config"
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -14,48 +15,18 @@ import (
 // standIn is the model of a config that names none. Like every model here, it is answered by the script.
 const standIn = "ollama/scripted"
 
-// Entry returns a mapping's value for a key, which is null if there is none.
-func Entry(mapping config.Node, key string) config.Node {
-	for _, child := range mapping.Children {
-		if child.Key == key {
-			return child
-		}
-	}
-	return config.Node{Key: key}
-}
-
-// Text is a scalar entry of a mapping.
-func Text(key, text string) config.Node { return config.Node{Key: key, Text: text, Scalar: true} }
-
-// With returns the mapping with these entries set. A null entry removes its key.
-func With(mapping config.Node, entries ...config.Node) config.Node {
-	mapping.Mapping, mapping.Children = true, slices.Clone(mapping.Children)
-	for _, entry := range entries {
-		at := slices.IndexFunc(mapping.Children, func(old config.Node) bool { return old.Key == entry.Key })
-		switch {
-		case at >= 0 && present(entry):
-			mapping.Children[at] = entry
-		case at >= 0:
-			mapping.Children = slices.Delete(mapping.Children, at, at+1)
-		case present(entry):
-			mapping.Children = append(mapping.Children, entry)
-		}
-	}
-	return mapping
-}
-
-func (r *reader) settings(file config.Node) (*messages.Settings, []string) {
+func (r *reader) settings(file yamlfile.Node) (*messages.Settings, []string) {
 	// A run must not depend on the zone of the machine that it runs on.
-	if !r.ownZone && !file.Scalar && !file.List && !present(Entry(file, "timezone")) {
-		file = With(file, Text("timezone", "UTC"))
+	if !r.ownZone && file.Shape != yamlfile.Scalar && file.Shape != yamlfile.List && file.Entry("timezone").Shape == yamlfile.Null {
+		file = file.With(yamlfile.Pair("timezone", "UTC"))
 	}
 	options := config.Options{DataDir: "/pippa-sim"}
-	if !present(Entry(file, "models")) {
+	if file.Entry("models").Shape == yamlfile.Null {
 		options.Model = standIn
 	}
-	settings, warnings, err := config.ParseNode(r.path, file, options)
+	settings, warnings, err := config.FromNode(r.File, file, options)
 	if err != nil {
-		r.err = cmp.Or(r.err, err)
+		r.Err = cmp.Or(r.Err, err)
 		return nil, nil
 	}
 	settings.BaseURL = cmp.Or(settings.BaseURL, "http://"+settings.Listen)
@@ -68,7 +39,7 @@ func (r *reader) applyEdits(s *Scenario) {
 	file := s.Config
 	for i := range s.Cues {
 		cue := &s.Cues[i]
-		if r.err != nil {
+		if r.Err != nil {
 			return
 		}
 		if edited, ok := r.edit(file, cue.Step); ok {
@@ -79,20 +50,20 @@ func (r *reader) applyEdits(s *Scenario) {
 }
 
 // edit reports false for a step that leaves the file alone. A job that is not in the file is changed through the API.
-func (r *reader) edit(file config.Node, step *Step) (config.Node, bool) {
-	for _, fields := range []config.Node{step.EditConfig, step.EditJob, step.AddJob} {
-		if present(fields) && !fields.Mapping {
-			r.fail(step.Line, "%s takes keys with values, as in the config", fields.Key)
+func (r *reader) edit(file yamlfile.Node, step *Step) (yamlfile.Node, bool) {
+	for _, fields := range []yamlfile.Node{step.EditConfig, step.EditJob, step.AddJob} {
+		if fields.Shape != yamlfile.Null && fields.Shape != yamlfile.Mapping {
+			r.Fail(step.Line, "%s takes keys with values, as in the config", fields.Key)
 		}
 	}
-	if present(step.EditConfig) {
-		return With(file, step.EditConfig.Children...), true
+	if step.EditConfig.Shape != yamlfile.Null {
+		return file.With(step.EditConfig.Children...), true
 	}
-	jobs := Entry(file, "jobs")
-	id := cmp.Or(string(step.RemoveJob), Entry(step.EditJob, "id").Text)
-	at := slices.IndexFunc(jobs.Children, func(job config.Node) bool { return Entry(job, "id").Text == id })
-	if present(step.EditJob) && id == "" {
-		r.fail(step.Line, "edit_job needs the job's id")
+	jobs := file.Entry("jobs")
+	id := cmp.Or(string(step.RemoveJob), step.EditJob.Entry("id").Text)
+	at := slices.IndexFunc(jobs.Children, func(job yamlfile.Node) bool { return job.Entry("id").Text == id })
+	if step.EditJob.Shape != yamlfile.Null && id == "" {
+		r.Fail(step.Line, "edit_job needs the job's id")
 	}
 	if id == "" || at < 0 {
 		r.checkJobFields(step.AddJob)
@@ -103,32 +74,32 @@ func (r *reader) edit(file config.Node, step *Step) (config.Node, bool) {
 	if step.RemoveJob != "" {
 		jobs.Children = slices.Delete(jobs.Children, at, at+1)
 	} else {
-		jobs.Children[at] = With(jobs.Children[at], step.EditJob.Children...)
+		jobs.Children[at] = jobs.Children[at].With(step.EditJob.Children...)
 	}
-	return With(file, jobs), true
+	return file.With(jobs), true
 }
 
-func (r *reader) checkJobFields(fields config.Node) {
-	if !present(fields) {
+func (r *reader) checkJobFields(fields yamlfile.Node) {
+	if fields.Shape == yamlfile.Null {
 		return
 	}
 	if _, err := schedule.Patch(messages.Job{}, JobJSON(fields)); err != nil {
-		r.fail(Line(fields.Line), "%v", err)
+		r.Fail(fields.Line, "%v", err)
 	}
 }
 
 // JobJSON is a job's fields as the API takes them.
-func JobJSON(fields config.Node) json.RawMessage {
+func JobJSON(fields yamlfile.Node) json.RawMessage {
 	object := map[string]any{}
 	for _, field := range fields.Children {
 		switch word := strings.ToLower(field.Text); {
-		case field.List:
+		case field.Shape == yamlfile.List:
 			var texts []string
 			for _, entry := range field.Children {
 				texts = append(texts, entry.Text)
 			}
 			object[field.Key] = texts
-		case !field.Scalar:
+		case field.Shape != yamlfile.Scalar:
 			object[field.Key] = nil
 		case (field.Key == "paused" || field.Key == "push") && (word == "true" || word == "false"):
 			object[field.Key] = word == "true"

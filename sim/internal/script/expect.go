@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pippa-runtime/pippa/internal/config"
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 )
 
 // MasterShows is the one expectation that is not a count.
@@ -16,7 +16,7 @@ const MasterShows = "master.shows"
 
 // Expectation is one thing that a scenario says must be so at its end.
 type Expectation struct {
-	Line Line
+	Line int
 	// Count is the name of a count, such as master.report_rows, that must be from Least through Most.
 	Count       string
 	Least, Most int
@@ -39,13 +39,13 @@ func (e Expectation) Range() string {
 // Expectations reads the expect section, given the names of the counts that a
 // run keeps. A misspelt name is refused, because it would always count 0.
 func (s *Scenario) Expectations(counts map[string]int) ([]Expectation, error) {
-	r := &reader{path: s.Path}
-	if s.Expect.Scalar || s.Expect.List {
-		r.fail(Line(s.Expect.Line), "expect takes counts by name, as in model_calls: 3")
+	r := newReader(s.Path)
+	if s.Expect.Shape == yamlfile.Scalar || s.Expect.Shape == yamlfile.List {
+		r.Fail(s.Expect.Line, "expect takes counts by name, as in model_calls: 3")
 	}
 	var expectations []Expectation
-	var walk func(section config.Node, prefix string)
-	walk = func(section config.Node, prefix string) {
+	var walk func(section yamlfile.Node, prefix string)
+	walk = func(section yamlfile.Node, prefix string) {
 		for _, entry := range section.Children {
 			name := prefix + entry.Key
 			_, known := counts[name]
@@ -54,17 +54,17 @@ func (s *Scenario) Expectations(counts map[string]int) ([]Expectation, error) {
 				expectations = append(expectations, r.shown(entry)...)
 			case known:
 				expectations = append(expectations, r.count(name, entry))
-			case entry.Mapping && len(below(counts, name+".")) > 0:
+			case entry.Shape == yamlfile.Mapping && len(below(counts, name+".")) > 0:
 				walk(entry, name+".")
 			case len(below(counts, name+".")) > 0:
-				r.fail(Line(entry.Line), "%s takes counts by name: %s", name, strings.Join(below(counts, name+"."), ", "))
+				r.Fail(entry.Line, "%s takes counts by name: %s", name, strings.Join(below(counts, name+"."), ", "))
 			default:
-				r.fail(Line(entry.Line), "%s", config.UnknownKey(entry.Key, below(counts, prefix)))
+				r.Fail(entry.Line, "%s", yamlfile.UnknownKey(entry.Key, below(counts, prefix)))
 			}
 		}
 	}
 	walk(s.Expect, "")
-	return expectations, r.err
+	return expectations, r.Err
 }
 
 // below lists the keys that may follow a prefix.
@@ -79,24 +79,24 @@ func below(counts map[string]int, prefix string) []string {
 	return slices.Sorted(maps.Keys(keys))
 }
 
-func (r *reader) shown(entry config.Node) []Expectation {
+func (r *reader) shown(entry yamlfile.Node) []Expectation {
 	texts := entry.Children
-	if !entry.List {
-		texts = []config.Node{entry}
+	if entry.Shape != yamlfile.List {
+		texts = []yamlfile.Node{entry}
 	}
 	var expectations []Expectation
 	for _, text := range texts {
 		text.Key = entry.Key
-		if r.scalar(text) == "" {
-			r.fail(Line(text.Line), "shows needs some text")
+		if r.Scalar(text) == "" {
+			r.Fail(text.Line, "shows needs some text")
 		}
-		expectations = append(expectations, Expectation{Line: Line(text.Line), Shows: r.scalar(text)})
+		expectations = append(expectations, Expectation{Line: text.Line, Shows: r.Scalar(text)})
 	}
 	return expectations
 }
 
-func (r *reader) count(name string, entry config.Node) Expectation {
-	expectation := Expectation{Line: Line(entry.Line), Count: name, Most: math.MaxInt}
+func (r *reader) count(name string, entry yamlfile.Node) Expectation {
+	expectation := Expectation{Line: entry.Line, Count: name, Most: math.MaxInt}
 	least, most, ranged := strings.Cut(strings.ReplaceAll(entry.Text, "_", ""), "..")
 	if !ranged {
 		most = least
@@ -108,7 +108,7 @@ func (r *reader) count(name string, entry config.Node) Expectation {
 		expectation.Most, badMost = strconv.Atoi(most)
 	}
 	if badLeast != nil || badMost != nil || expectation.Least < 0 || expectation.Least > expectation.Most {
-		r.fail(expectation.Line, "%s cannot be %.40q; write a count (3), a range (1..3) or a least (1..)", name, entry.Text)
+		r.Fail(expectation.Line, "%s cannot be %.40q; write a count (3), a range (1..3) or a least (1..)", name, entry.Text)
 	}
 	return expectation
 }

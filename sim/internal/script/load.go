@@ -2,14 +2,13 @@ package script
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/config"
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -21,11 +20,21 @@ const (
 
 	day          = 24 * time.Hour
 	defaultStart = "2027-03-01T00:00"
+	// maxNumber bounds every count in a file, and so what padding and repeats can cost.
+	maxNumber = 1_000_000
 )
+
+type reader struct {
+	*yamlfile.Decoder
+	// ownZone lets a config with no timezone have the machine's, as a real node does.
+	ownZone bool
+}
+
+func newReader(path string) *reader { return &reader{Decoder: &yamlfile.Decoder{File: path}} }
 
 // Parse reads and checks a scenario. Its errors name the path and the line.
 func Parse(path string, saved []byte) (*Scenario, error) {
-	source, err := config.ReadNode(path, saved)
+	source, err := yamlfile.Parse(path, saved)
 	if err != nil {
 		return nil, err
 	}
@@ -33,21 +42,21 @@ func Parse(path string, saved []byte) (*Scenario, error) {
 }
 
 // FromNode is [Parse] for YAML that has been read.
-func FromNode(path string, source config.Node) (*Scenario, error) {
-	r := &reader{path: path}
+func FromNode(path string, source yamlfile.Node) (*Scenario, error) {
+	r := newReader(path)
 	s := &Scenario{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Source: source, Path: path}
-	r.decode(source, reflect.ValueOf(&s.File).Elem())
+	yamlfile.Structs{Words: vocabulary, MaxInt: maxNumber}.Into(r.Decoder, &s.File)(source)
 	if s.Lasts == 0 || s.Lasts.Std() > MaxDays*day {
-		r.fail(Line(Entry(source, "lasts").Line), "a scenario needs `lasts`, such as `lasts: 1d`, of at most %dd", MaxDays)
+		r.Fail(source.Entry("lasts").Line, "a scenario needs `lasts`, such as `lasts: 1d`, of at most %dd", MaxDays)
 	}
 	s.Settings, s.Warnings = r.settings(s.Config)
-	if r.err != nil {
-		return nil, r.err
+	if r.Err != nil {
+		return nil, r.Err
 	}
 	var err error
 	s.Begins, err = schedule.ParseTime(cmp.Or(s.Start.text, defaultStart), s.Settings.Zone)
 	if err != nil {
-		r.fail(s.Start.Line, "start: %v", err)
+		r.Fail(s.Start.Line, "start: %v", err)
 	}
 	for i := range s.Steps {
 		r.checkStep(&s.Steps[i])
@@ -56,19 +65,20 @@ func FromNode(path string, source config.Node) (*Scenario, error) {
 	slices.SortStableFunc(s.Cues, func(a, b Cue) int { return cmp.Compare(a.After, b.After) })
 	r.applyEdits(s)
 	r.checkScripts(s)
-	if r.err != nil {
-		return nil, r.err
+	if r.Err != nil {
+		return nil, r.Err
 	}
 	return s, nil
 }
 
 // ForConfig returns a scenario in which an owner's own config runs by itself.
-func ForConfig(path string, file config.Node, start time.Time, lasts time.Duration) (*Scenario, error) {
-	r := &reader{path: path, ownZone: true}
+func ForConfig(path string, file yamlfile.Node, start time.Time, lasts time.Duration) (*Scenario, error) {
+	r := newReader(path)
+	r.ownZone = true
 	s := &Scenario{File: File{Config: file, Lasts: messages.Duration(lasts)}, Name: "forecast", Path: path}
 	s.Settings, s.Warnings = r.settings(file)
-	if r.err != nil {
-		return nil, r.err
+	if r.Err != nil {
+		return nil, r.Err
 	}
 	s.Begins = start.In(s.Settings.Zone)
 	return s, nil
@@ -76,28 +86,29 @@ func ForConfig(path string, file config.Node, start time.Time, lasts time.Durati
 
 // Daily adds a step at a time of day, such as 09:00.
 func (s *Scenario) Daily(at string, action Action) {
-	(&reader{}).layOut(s, &Step{At: Moment{text: at}, Every: messages.Duration(day), Action: action})
+	newReader(s.Path).layOut(s, &Step{At: Moment{text: at}, Every: messages.Duration(day), Action: action})
 }
 
 func (r *reader) checkStep(step *Step) {
-	known, action := fieldsOf(reflect.TypeFor[Action]()), reflect.ValueOf(step.Action)
+	var known []string
 	actions := 0
-	for _, index := range known {
-		if !action.FieldByIndex(index).IsZero() {
+	for field, value := range reflect.ValueOf(step.Action).Fields() {
+		known = append(known, yamlfile.KeyOf(field.Name))
+		if !value.IsZero() {
 			actions++
 		}
 	}
 	switch {
 	case actions != 1:
-		r.fail(step.Line, "a step does exactly one of %s", strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+		r.Fail(step.Line, "a step does exactly one of %s", strings.Join(known, ", "))
 	case step.Times > 0 && step.Every == 0:
-		r.fail(step.Line, "times needs every, which is how far apart the repeats are")
+		r.Fail(step.Line, "times needs every, which is how far apart the repeats are")
 	case step.Say == "" && (step.In != "" || step.Via != "" || step.Tokens > 0):
-		r.fail(step.Line, "in, via and tokens go with say")
+		r.Fail(step.Line, "in, via and tokens go with say")
 	case step.Twice && step.Say == "" && step.Ask == nil && step.Report == nil:
-		r.fail(step.Line, "twice goes with say, ask or report")
+		r.Fail(step.Line, "twice goes with say, ask or report")
 	case step.Ask != nil && step.Ask.App == "", step.Report != nil && step.Report.App == "":
-		r.fail(step.Line, "say which app sends this, as in app: tidings")
+		r.Fail(step.Line, "say which app sends this, as in app: tidings")
 	default:
 		r.checkFault(step)
 	}
@@ -113,15 +124,15 @@ func (r *reader) checkFault(step *Step) {
 	}
 	switch {
 	case targets == nil && (step.On != "" || step.Skip > 0):
-		r.fail(step.Line, "on and skip go with a panic, or a fault at a commit")
+		r.Fail(step.Line, "on and skip go with a panic, or a fault at a commit")
 	case step.On != "" && !slices.Contains(targets, step.On):
-		r.fail(step.Line, "on cannot be %.40q; use one of %s", step.On, strings.Join(targets, ", "))
+		r.Fail(step.Line, "on cannot be %.40q; use one of %s", step.On, strings.Join(targets, ", "))
 	case step.For > 0 && (step.Fault == "" || step.Fault == Panic):
-		r.fail(step.Line, "for goes with a fault that lasts, such as a crash or an outage")
+		r.Fail(step.Line, "for goes with a fault that lasts, such as a crash or an outage")
 	case step.For == 0 && targets == nil && step.Fault != "" && step.Fault != Crash && step.Fault != Stop:
-		r.fail(step.Line, "%s needs for, as in for: 10m", step.Fault)
+		r.Fail(step.Line, "%s needs for, as in for: 10m", step.Fault)
 	case step.For.Std() > MaxDays*day:
-		r.fail(step.Line, "for is at most %dd", MaxDays)
+		r.Fail(step.Line, "for is at most %dd", MaxDays)
 	}
 }
 
@@ -131,12 +142,12 @@ var Actors = words(messages.Conversations, messages.Scheduler, messages.Ledger, 
 func (r *reader) layOut(s *Scenario, step *Step) {
 	after := r.since(s.Begins, step.At)
 	if after < 0 || after > s.Lasts.Std() {
-		r.fail(step.At.Line, "this step falls outside the scenario, which starts at %s and lasts %s",
+		r.Fail(step.At.Line, "this step falls outside the scenario, which starts at %s and lasts %s",
 			s.Begins.Format("2006-01-02T15:04"), s.Lasts)
 	}
-	for number := 1; r.err == nil && after <= s.Lasts.Std(); number++ {
+	for number := 1; r.Err == nil && after <= s.Lasts.Std(); number++ {
 		if len(s.Cues) == maxNumber {
-			r.fail(step.Line, "the steps and their repeats come to more than the limit of %d", maxNumber)
+			r.Fail(step.Line, "the steps and their repeats come to more than the limit of %d", maxNumber)
 		}
 		s.Cues = append(s.Cues, Cue{Step: step, After: after, Number: number})
 		after += step.Every.Std()
@@ -162,7 +173,7 @@ func (r *reader) since(start time.Time, moment Moment) time.Duration {
 	}
 	at, err := schedule.ParseTime(moment.text, zone)
 	if err != nil {
-		r.fail(moment.Line, "at cannot be %.40q; write a time since the start (90m), a time of day (08:30), "+
+		r.Fail(moment.Line, "at cannot be %.40q; write a time since the start (90m), a time of day (08:30), "+
 			"or a date and time (2027-03-01T08:30)", moment.text)
 	}
 	return at.Sub(start)
@@ -173,7 +184,7 @@ func (r *reader) checkScripts(s *Scenario) {
 	for kind, scripts := range [][]Script{s.Model, s.Commands, s.Tools, s.Channels} {
 		for _, script := range scripts {
 			if len(script.Answers) == 0 {
-				r.fail(script.Line, "this needs answers, as in answers: [{text: Done.}]")
+				r.Fail(script.Line, "this needs answers, as in answers: [{text: Done.}]")
 			}
 			for _, answer := range script.Answers {
 				r.checkAnswer(s, answer, faults[kind])
@@ -182,7 +193,7 @@ func (r *reader) checkScripts(s *Scenario) {
 	}
 	for _, worker := range s.Workers {
 		if worker.Name == "" || worker.Polls > 0 && worker.Polls.Std() < time.Second {
-			r.fail(worker.Line, "a worker needs a name, and polls at most once a second")
+			r.Fail(worker.Line, "a worker needs a name, and polls at most once a second")
 		}
 	}
 	for _, step := range s.Steps {
@@ -192,17 +203,17 @@ func (r *reader) checkScripts(s *Scenario) {
 
 func (r *reader) checkAnswer(s *Scenario, answer Answer, faults []Fault) {
 	if answer.Fault != "" && !slices.Contains(faults, answer.Fault) {
-		r.fail(answer.Line, "fault cannot be %s here; use one of %s", answer.Fault, strings.Join(words(faults...), ", "))
+		r.Fail(answer.Line, "fault cannot be %s here; use one of %s", answer.Fault, strings.Join(words(faults...), ", "))
 	}
 	if answer.Receipt == "" && answer.Summary+answer.Key != "" {
-		r.fail(answer.Line, "summary and key go with a receipt, as in receipt: question")
+		r.Fail(answer.Line, "summary and key go with a receipt, as in receipt: question")
 	}
 	r.checkQueue(s, answer.Line, answer.Drafts)
 	r.checkQueue(s, answer.Line, answer.Revises)
 }
 
-func (r *reader) checkQueue(s *Scenario, line Line, name string) {
+func (r *reader) checkQueue(s *Scenario, line int, name string) {
 	if _, known := s.Settings.Queues[name]; name != "" && !known {
-		r.fail(line, "the config has no queue named %.40q", name)
+		r.Fail(line, "the config has no queue named %.40q", name)
 	}
 }

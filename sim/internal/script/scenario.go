@@ -5,7 +5,7 @@ package script
 import (
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/config"
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -18,7 +18,7 @@ type File struct {
 	Start Moment
 	Lasts messages.Duration
 	// Config is what would be in pippa.yaml.
-	Config config.Node
+	Config yamlfile.Node
 
 	Model    []Script
 	Commands []Script
@@ -26,7 +26,7 @@ type File struct {
 	Channels []Script
 	Workers  []Worker
 	Steps    []Step
-	Expect   config.Node
+	Expect   yamlfile.Node
 }
 
 // Scenario is a file that has been checked, with its steps laid out in time.
@@ -34,7 +34,7 @@ type Scenario struct {
 	File
 	Name string
 	// Source is the file's YAML, and Path is what errors call the file.
-	Source config.Node
+	Source yamlfile.Node
 	Path   string
 
 	Begins   time.Time
@@ -53,18 +53,21 @@ type Cue struct {
 	Settings *messages.Settings
 }
 
-// Line is where in the file a value starts.
-type Line int
-
 // Moment is a time since the start, a time of day, or a date and time in the config's zone.
 type Moment struct {
-	Line Line
+	Line int
 	text string
+}
+
+// UnmarshalText keeps the text, which can be understood only once the zone is known.
+func (m *Moment) UnmarshalText(text []byte) error {
+	m.text = string(text)
+	return nil
 }
 
 // Script is how a fake answers one kind of call: with each answer in turn, and then from the first again.
 type Script struct {
-	Line Line
+	Line int
 	// For is a job, conversation, command line, tool or channel. Empty means any.
 	For string
 	// When is text that the newest message, the tool's arguments or the notice must hold.
@@ -80,7 +83,7 @@ const ForSummaries = "summaries"
 // Answer is one reply of the model, a command, a tool or a channel. In its
 // text and summary, {n} is the number of the call.
 type Answer struct {
-	Line Line
+	Line int
 	Text string
 	// Tokens pads the text to about this size.
 	Tokens int
@@ -109,7 +112,7 @@ type Answer struct {
 
 // Worker is a Coop worker.
 type Worker struct {
-	Line  Line
+	Line  int
 	Name  messages.Sender
 	Style Style
 	// Joins is when it first calls, Polls how often it calls, and Takes how long an item takes it.
@@ -118,7 +121,7 @@ type Worker struct {
 
 // Step is something that the owner, an app or a fault does. It has exactly one action.
 type Step struct {
-	Line  Line
+	Line  int
 	At    Moment
 	Every messages.Duration
 	// Times bounds the repeats, which otherwise go on to the end.
@@ -152,12 +155,12 @@ type Action struct {
 	// Cancel ends the running turn of a conversation.
 	Cancel messages.ConversationID
 
-	AddJob     config.Node
-	EditJob    config.Node
+	AddJob     yamlfile.Node
+	EditJob    yamlfile.Node
 	RemoveJob  messages.JobID
 	RunJob     messages.JobID
 	CancelRun  messages.JobID
-	EditConfig config.Node
+	EditConfig yamlfile.Node
 	// Draft adds a draft to a queue, from outside any run.
 	Draft string
 

@@ -5,21 +5,21 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pippa-runtime/pippa/internal/config"
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 )
 
 // Write returns YAML that reads back as the mapping, with one entry of a list on each line.
-func Write(mapping config.Node) []byte {
+func Write(mapping yamlfile.Node) []byte {
 	var out strings.Builder
 	writeBlock(&out, mapping, "")
 	return []byte(out.String())
 }
 
-func writeBlock(out *strings.Builder, mapping config.Node, indent string) {
+func writeBlock(out *strings.Builder, mapping yamlfile.Node, indent string) {
 	for _, entry := range mapping.Children {
 		out.WriteString(indent + quoted(entry.Key) + ":")
 		switch {
-		case len(entry.Children) > 0 && entry.List:
+		case len(entry.Children) > 0 && entry.Shape == yamlfile.List:
 			out.WriteString("\n")
 			for _, item := range entry.Children {
 				out.WriteString(indent + "  - " + flow(item) + "\n")
@@ -33,20 +33,20 @@ func writeBlock(out *strings.Builder, mapping config.Node, indent string) {
 	}
 }
 
-func flow(node config.Node) string {
+func flow(node yamlfile.Node) string {
 	parts := make([]string, len(node.Children))
 	for i, child := range node.Children {
 		parts[i] = flow(child)
-		if node.Mapping {
+		if node.Shape == yamlfile.Mapping {
 			parts[i] = quoted(child.Key) + ": " + parts[i]
 		}
 	}
 	switch {
-	case node.Mapping:
+	case node.Shape == yamlfile.Mapping:
 		return "{" + strings.Join(parts, ", ") + "}"
-	case node.List:
+	case node.Shape == yamlfile.List:
 		return "[" + strings.Join(parts, ", ") + "]"
-	case node.Scalar:
+	case node.Shape == yamlfile.Scalar:
 		return quoted(node.Text)
 	default:
 		return "null"

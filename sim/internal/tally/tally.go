@@ -75,7 +75,7 @@ func jobIDs(scenario *script.Scenario) []messages.JobID {
 	}
 	add(scenario.Settings)
 	for _, cue := range scenario.Cues {
-		if id := script.Entry(cue.AddJob, "id").Text; id != "" {
+		if id := cue.AddJob.Entry("id").Text; id != "" {
 			ids = append(ids, messages.JobID(id))
 		} else if cue.Settings != nil {
 			add(cue.Settings)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -186,12 +187,12 @@ func (w *World) cancel(conversation messages.ConversationID) {
 func (w *World) actOnJobs(cue script.Cue) {
 	change := func(request func() messages.Request[messages.JobRecord]) { insist(w, messages.Scheduler, request, nil) }
 	switch {
-	case cue.AddJob.Mapping:
+	case cue.AddJob.Shape == yamlfile.Mapping:
 		// Its fields were checked when the file was read.
 		job, _ := schedule.Patch(messages.Job{}, script.JobJSON(cue.AddJob))
 		change(func() messages.Request[messages.JobRecord] { return &messages.CreateJob{Job: job} })
-	case cue.EditJob.Mapping:
-		id, patch := messages.JobID(script.Entry(cue.EditJob, "id").Text), script.JobJSON(cue.EditJob)
+	case cue.EditJob.Shape == yamlfile.Mapping:
+		id, patch := messages.JobID(cue.EditJob.Entry("id").Text), script.JobJSON(cue.EditJob)
 		change(func() messages.Request[messages.JobRecord] { return &messages.EditJob{ID: id, Patch: patch} })
 	case cue.RemoveJob != "":
 		change(func() messages.Request[messages.JobRecord] { return &messages.RemoveJob{ID: cue.RemoveJob} })
