@@ -24,7 +24,7 @@ func (c *conversation) awaitsApproval(id messages.AttentionID) bool {
 
 func (c *conversation) approve(request *messages.Approve) {
 	if c.awaitsApproval(request.ID) {
-		request.Answer(c.settleApproval(true, request.Always))
+		request.Answer(c.recordVerdict(true, request.Always))
 		return
 	}
 	if persistence.Attention.Has(c.Store, request.ID) {
@@ -34,8 +34,16 @@ func (c *conversation) approve(request *messages.Approve) {
 	request.Refuse(messages.NotFound.Errorf("no tool call waits under %q; its turn may have ended, and `pippa needs` lists those that do", request.ID))
 }
 
-// settleApproval tells the turn only once the verdict is on disk.
-func (c *conversation) settleApproval(approved, always bool) messages.Need {
+func (c *conversation) decline(request *messages.Acknowledge) {
+	if c.awaitsApproval(request.ID) {
+		request.Answer(c.recordVerdict(false, false))
+		return
+	}
+	request.Refuse(messages.NotFound.Errorf("there is no item %q; `pippa needs` lists them", request.ID))
+}
+
+// recordVerdict tells the turn only once the verdict is on disk.
+func (c *conversation) recordVerdict(approved, always bool) messages.Need {
 	approval := *c.running.approval
 	c.running.approval = nil
 	b := c.Batch()
@@ -47,9 +55,9 @@ func (c *conversation) settleApproval(approved, always bool) messages.Need {
 	}
 	c.Commit(b)
 	c.running.child.Send(turn.Verdict{Approved: approved})
-	settled := approval.Need()
-	settled.State = messages.AttentionAcknowledged
-	return settled
+	answered := approval.Need()
+	answered.State = messages.AttentionAcknowledged
+	return answered
 }
 
 // withdrawApprovals removes what a turn that died was waiting on.

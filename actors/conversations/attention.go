@@ -8,45 +8,43 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// Only Master Chief's actor runs what is in this file, so attention has one writer.
-
-func (c *conversation) takeReport(b *persistence.Batch, report messages.Report) {
-	item, telling := c.judge(report)
-	item = c.tell(b, report, item, telling)
+func (m *masterChief) takeReport(b *persistence.Batch, report messages.Report) {
+	item, telling := m.foldReport(report)
+	item = m.recordReport(b, report, item, telling)
 	finishRun(b, report.Run, func(run *messages.Run) { run.Telling, run.Attention = telling, item.ID })
 }
 
-// judge says what a report would become, and writes nothing.
-func (c *conversation) judge(report messages.Report) (messages.Attention, messages.Telling) {
+// foldReport returns the item that a report would open or add to. It writes nothing.
+func (m *masterChief) foldReport(report messages.Report) (messages.Attention, messages.Telling) {
 	if report.Once != "" {
-		if occasion, told := persistence.Occasions.Get(c.Store, report.Once); told {
+		if occasion, told := persistence.Occasions.Get(m.Store, report.Once); told {
 			return messages.Attention{ID: occasion.Attention}, messages.AlreadyTold
 		}
 	}
-	return c.Rules.Fold(report, c.foldable(report.Source))
+	return m.Rules.Fold(report, m.foldableItems(report.Source))
 }
 
-func (c *conversation) foldable(source messages.Source) []messages.Attention {
-	return slices.Collect(persistence.OpenAttentionBySource.Scan(c.Store, persistence.Under(source, false)))
+func (m *masterChief) foldableItems(source messages.Source) []messages.Attention {
+	return slices.Collect(persistence.OpenAttentionBySource.Scan(m.Store, persistence.Under(source, false)))
 }
 
-// tell writes what judge decided: the item and, unless the report folded, its row and its notices.
-func (c *conversation) tell(b *persistence.Batch, report messages.Report, item messages.Attention, telling messages.Telling) messages.Attention {
-	b.Then(c.Metrics.Reports.WithLabelValues(string(telling)).Inc)
+// recordReport writes what foldReport decided: the item and, unless the report folded, its row and its notices.
+func (m *masterChief) recordReport(b *persistence.Batch, report messages.Report, item messages.Attention, telling messages.Telling) messages.Attention {
+	b.Then(m.Metrics.Reports.WithLabelValues(string(telling)).Inc)
 	if telling == messages.AlreadyTold {
 		return item
 	}
-	item.UpdatedAt = c.Now()
+	item.UpdatedAt = m.Now()
 	if telling.MadeRow() {
 		shown := attention.Shown(report, telling)
 		item.ID, item.CreatedAt = persistence.NextID[messages.AttentionID](b, "need"), item.UpdatedAt
-		row := c.append(b, messages.Row{
-			Kind: messages.RowReport, Text: c.Rules.Line(shown, c.Settings().BaseURL),
+		row := m.append(b, messages.Row{
+			Kind: messages.RowReport, Text: m.Rules.Line(shown, m.Settings().BaseURL),
 			Run: report.Run, Status: report.Status, Link: report.Link, Attention: item.ID,
 		})
 		item.Seq = row.Seq
 		persistence.Attention.Insert(b, item)
-		for _, notice := range attention.Notices(shown, row, c.Settings().Channels.Push) {
+		for _, notice := range attention.Notices(shown, row, m.Settings().Channels.Push) {
 			b.Hand(notice.Handover())
 		}
 	} else {
@@ -58,14 +56,14 @@ func (c *conversation) tell(b *persistence.Batch, report messages.Report, item m
 	return item
 }
 
-func (c *conversation) takeRecovery(b *persistence.Batch, recovery messages.Recovery) {
+func (m *masterChief) takeRecovery(b *persistence.Batch, recovery messages.Recovery) {
 	var cleared []messages.AttentionID
-	for _, open := range c.foldable(recovery.Source) {
+	for _, open := range m.foldableItems(recovery.Source) {
 		item, changed := attention.Recover(open)
 		if !changed {
 			continue
 		}
-		item.UpdatedAt = c.Now()
+		item.UpdatedAt = m.Now()
 		persistence.Attention.Put(b, item)
 		if item.State == messages.AttentionCleared {
 			cleared = append(cleared, item.ID)
@@ -74,7 +72,7 @@ func (c *conversation) takeRecovery(b *persistence.Batch, recovery messages.Reco
 	finishRun(b, recovery.Run, func(run *messages.Run) { run.Cleared = cleared })
 }
 
-// finishRun ends a run whose result has come as far as it goes.
+// finishRun marks a run done, with a note of what became of its report. Not every report has a run.
 func finishRun(b *persistence.Batch, id messages.RunID, note func(*messages.Run)) {
 	if run, found := persistence.Runs.Get(b, id); found && run.State == messages.RunReporting {
 		note(&run)
@@ -84,21 +82,17 @@ func finishRun(b *persistence.Batch, id messages.RunID, note func(*messages.Run)
 }
 
 // acknowledge closes an item, or declines the call that this conversation's turn waits on.
-func (c *conversation) acknowledge(request *messages.Acknowledge) {
-	if c.awaitsApproval(request.ID) {
-		request.Answer(c.settleApproval(false, false))
-		return
-	}
-	item, found := persistence.Attention.Get(c.Store, request.ID)
+func (m *masterChief) acknowledge(request *messages.Acknowledge) {
+	item, found := persistence.Attention.Get(m.Store, request.ID)
 	if !found {
-		request.Refuse(messages.NotFound.Errorf("there is no item %q; `pippa needs` lists them", request.ID))
+		m.decline(request)
 		return
 	}
 	if item.State == messages.AttentionOpen {
-		item.State, item.UpdatedAt = messages.AttentionAcknowledged, c.Now()
-		b := c.Batch()
+		item.State, item.UpdatedAt = messages.AttentionAcknowledged, m.Now()
+		b := m.Batch()
 		persistence.Attention.Put(b, item)
-		c.Commit(b)
+		m.Commit(b)
 	}
 	request.Answer(messages.Need{Attention: item})
 }

@@ -1,18 +1,23 @@
 package conversations
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/pippa-runtime/pippa/actors/conversations/turn"
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/rules/replay"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// conversation is the only writer of one conversation's rows and turns. Its
-// fields run ahead of the store within a step; a step that does not commit
-// ends this life, and the next one reads the store afresh.
+// conversation is what every conversation does: it is the only writer of its
+// rows and turns, and runs one turn at a time. [masterChief] and
+// [jobConversation] add to it.
+//
+// A step changes these fields before it commits. If it panics first, the actor
+// is rebuilt from the store.
 type conversation struct {
 	*kit.Self
 	head       messages.Conversation
@@ -25,11 +30,18 @@ type conversation struct {
 	history *replay.History
 }
 
-func newConversation(self *kit.Self, id messages.ConversationID, parentPanicked bool) *conversation {
-	return &conversation{
+func newConversation(self *kit.Self, id messages.ConversationID, parentPanicked bool) kit.Actor {
+	c := &conversation{
 		Self: self, head: messages.Conversation{ID: id}, afterPanic: parentPanicked || self.Reborn(),
 		waiters: map[messages.TurnID][]*messages.Reply[messages.Turn]{},
 	}
+	if id == messages.Master {
+		return &masterChief{c}
+	}
+	if _, ofJob := id.Job(); ofJob {
+		return &jobConversation{c}
+	}
+	return c
 }
 
 func (c *conversation) Start() {
@@ -39,7 +51,7 @@ func (c *conversation) Start() {
 	c.resume()
 }
 
-// Stop sends whoever waits for a turn to ask the next life.
+// Stop tells whoever waits for a turn to ask again.
 func (c *conversation) Stop() {
 	for _, id := range slices.Sorted(maps.Keys(c.waiters)) {
 		for _, waiter := range c.waiters[id] {
@@ -49,44 +61,38 @@ func (c *conversation) Stop() {
 }
 
 func (c *conversation) Receive(message any) {
-	switch request := message.(type) {
+	switch message := message.(type) {
+	// From the router.
 	case submission:
-		c.submit(request)
+		c.submit(message)
 	case *messages.AwaitTurn:
-		c.await(request.ID, &request.Reply)
+		c.await(message.ID, &message.Reply)
 	case *messages.CancelTurn:
-		c.cancel(request)
-	case *messages.LeaveNote:
-		c.leaveNote(request)
-	case *messages.PostReport:
-		c.postReport(request)
-	case *messages.Acknowledge:
-		c.acknowledge(request)
+		c.cancel(message)
 	case *messages.Approve:
-		c.approve(request)
-	case expiries:
-		c.expire(request)
-	case probe:
+		c.approve(message)
+	case *messages.Acknowledge:
+		c.decline(message)
+	case idleCheck:
 		if c.running == nil && len(c.waiting) == 0 {
-			request.idle()
+			c.SendParent(idle{c.head.ID})
 		}
+	// From the running turn.
+	case turn.Step:
+		c.record(message)
+	case turn.Ending:
+		c.end(message)
 	}
 }
 
 func (c *conversation) Inbox() messages.Inbox { return c.head.ID.Inbox() }
 
 func (c *conversation) Take(b *persistence.Batch, handover messages.Handover) {
-	switch {
-	case handover.Turn != nil:
-		if !persistence.Turns.Has(b, handover.Turn.ID) {
-			c.enqueue(b, *handover.Turn)
-		}
-	case handover.Result != nil:
-		c.takeResult(b, *handover.Result)
-	case handover.Report != nil:
-		c.takeReport(b, *handover.Report)
-	case handover.Recovery != nil:
-		c.takeRecovery(b, *handover.Recovery)
+	if handover.Turn == nil {
+		panic(fmt.Sprintf("%s cannot take hand-over %d", c.head.ID, handover.Serial))
+	}
+	if !persistence.Turns.Has(b, handover.Turn.ID) {
+		c.enqueue(b, *handover.Turn)
 	}
 }
 
@@ -115,17 +121,26 @@ func (c *conversation) appendTo(b *persistence.Batch, head *messages.Conversatio
 	return row
 }
 
-// recall returns what a turn replays. A job's run starts fresh.
-func (c *conversation) recall(r persistence.Reader, spec messages.TurnSpec) replay.History {
+// historyFor returns what a turn replays. A job's run starts fresh.
+func (c *conversation) historyFor(r persistence.Reader, spec messages.TurnSpec) replay.History {
 	settings := c.Settings()
 	model, routed := settings.ModelFor(spec)
 	if !routed || spec.Origin == messages.FromJob {
 		return replay.History{}
 	}
 	if c.history == nil || !c.history.Suits(settings.Zone, model) {
-		summary, _ := persistence.Rows.Get(r, c.head.ID, c.head.Summary)
+		summary := persistence.Rows.GetOrZero(r, c.head.ID, c.head.Summary)
 		newestFirst := persistence.Rows.Scan(r, persistence.Range{Prefix: persistence.Key{c.head.ID}, Reverse: true})
 		c.history = new(replay.Recall(newestFirst, summary, settings.Zone, model))
 	}
 	return *c.history
+}
+
+// repeatOf returns the record of the first request with this id, or a conflict if the content differs.
+func (c *conversation) repeatOf(again messages.Seen) (first messages.Seen, repeat bool, err error) {
+	first, repeat = persistence.Seen.Get(c.Store, again.Sender, again.ID)
+	if repeat && first.Digest != again.Digest {
+		err = messages.Conflict.Errorf("the id %q was already used with other content; give this one a new id", again.ID)
+	}
+	return first, repeat, err
 }

@@ -41,8 +41,8 @@ func (r *router) sweep() {
 	r.cancelSweep = r.After(pause, r.sweep)
 }
 
-// expire empties the runs' rows and turns. They stay, and say what became of them.
-func (c *conversation) expire(due expiries) {
+// expire replaces the text of the runs' rows and turns with a line that says it expired.
+func (c *jobConversation) expire(due expiries) {
 	gone := "(This output expired after " + c.Settings().KeepOutput.String() + ".)"
 	b := c.Batch()
 	for _, expiry := range due {
@@ -58,9 +58,9 @@ func (c *conversation) expire(due expiries) {
 				persistence.Rows.Put(b, row)
 			}
 		}
-		if worked, prompted := persistence.Turns.Get(b, messages.TurnID(run.ID)); prompted && worked.State.Ended() {
-			worked.Text, worked.Reply = gone, gone
-			persistence.Turns.Put(b, worked)
+		if turn, hasTurn := persistence.Turns.Get(b, messages.TurnID(run.ID)); hasTurn && turn.State.Ended() {
+			turn.Text, turn.Reply = gone, gone
+			persistence.Turns.Put(b, turn)
 		}
 		run.Expired = true
 		persistence.Runs.Put(b, run)

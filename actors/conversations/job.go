@@ -8,14 +8,37 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
+// jobConversation is where a job runs. Beyond running turns, it keeps each run's
+// result and the owner's notes, and expires old output (expiry.go).
+type jobConversation struct{ *conversation }
+
+func (c *jobConversation) Receive(message any) {
+	switch message := message.(type) {
+	case *messages.LeaveNote:
+		c.leaveNote(message)
+	case expiries:
+		c.expire(message)
+	default:
+		c.conversation.Receive(message)
+	}
+}
+
+func (c *jobConversation) Take(b *persistence.Batch, handover messages.Handover) {
+	if handover.Result != nil {
+		c.takeResult(b, *handover.Result)
+	} else {
+		c.conversation.Take(b, handover)
+	}
+}
+
 // takeResult keeps a run's full result in the job's conversation, and only then passes its line on.
-func (c *conversation) takeResult(b *persistence.Batch, result messages.RunResult) {
+func (c *jobConversation) takeResult(b *persistence.Batch, result messages.RunResult) {
 	run, found := persistence.Runs.Get(b, result.Run)
 	if !found {
 		return
 	}
-	if worked, prompted := persistence.Turns.Get(b, messages.TurnID(run.ID)); prompted {
-		run.FirstSeq, run.LastSeq = worked.FirstSeq, worked.LastSeq
+	if turn, hasTurn := persistence.Turns.Get(b, messages.TurnID(run.ID)); hasTurn {
+		run.FirstSeq, run.LastSeq = turn.FirstSeq, turn.LastSeq
 	}
 	if result.Output != "" || run.FirstSeq == 0 {
 		row := c.append(b, messages.Row{
@@ -39,16 +62,15 @@ func (c *conversation) takeResult(b *persistence.Batch, result messages.RunResul
 	persistence.Runs.Put(b, run)
 }
 
-func (c *conversation) leaveNote(request *messages.LeaveNote) {
+func (c *jobConversation) leaveNote(request *messages.LeaveNote) {
 	if strings.TrimSpace(request.Text) == "" {
 		request.Refuse(messages.Invalid.Errorf("text is empty; write the answer"))
 		return
 	}
-	// No key's name has a colon, so these ids meet no sender's.
+	// The conversation's id has a colon and no key's name does, so notes and reports cannot share an id.
 	seen := messages.Seen{Sender: messages.Sender(c.head.ID), ID: request.ID, Digest: messages.Digest(request.Text)}
 	if first, repeat, err := c.repeatOf(seen); repeat {
-		row, _ := persistence.Rows.Get(c.Store, c.head.ID, first.Seq)
-		request.Respond(row, err)
+		request.Respond(persistence.Rows.MustGet(c.Store, c.head.ID, first.Seq), err)
 		return
 	}
 	b := c.Batch()

@@ -8,7 +8,7 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// maxWaiters bounds what clients that asked to wait, and then left, can leave behind.
+// maxWaiters bounds the requests that wait for one turn. A client that disconnects leaves its request behind.
 const maxWaiters = 256
 
 func reusedID(id messages.TurnID) error {
@@ -52,8 +52,9 @@ func (c *conversation) lastRowOf(started messages.Turn) messages.Seq {
 }
 
 func (c *conversation) submit(request submission) {
-	if request.handled != nil {
-		defer request.handled()
+	if request.spec.ID != "" {
+		// Deferred, so that the router hears of it after a panic too.
+		defer c.SendParent(submissionHandled{request.spec.ID})
 	}
 	stored, err := c.accept(request.spec)
 	if err == nil && request.wait && !stored.State.Ended() {
@@ -95,7 +96,7 @@ func sameContent(first, again messages.TurnSpec) bool {
 		first.Origin == again.Origin && named(first) == named(again)
 }
 
-// enqueue stores a new turn, and starts it in the same commit if the lock is free.
+// enqueue stores a new turn, and starts it in the same commit if no other is ahead of it.
 func (c *conversation) enqueue(b *persistence.Batch, spec messages.TurnSpec) messages.Turn {
 	arrived := messages.Turn{TurnSpec: spec, State: messages.TurnWaiting, CreatedAt: c.Now()}
 	if c.running != nil {
@@ -113,7 +114,7 @@ func (c *conversation) enqueue(b *persistence.Batch, spec messages.TurnSpec) mes
 	return arrived
 }
 
-// startNext gives a free lock to the owner's oldest turn, or else the engine's.
+// startNext starts the owner's oldest waiting turn, or else the oldest of any origin.
 func (c *conversation) startNext(b *persistence.Batch) {
 	if len(c.waiting) == 0 || c.Draining() {
 		return

@@ -21,14 +21,14 @@ type router struct {
 	children map[messages.ConversationID]*child
 	// arriving holds the ids of turns that are on their way to the store, so
 	// that one id sent to two conversations at once still makes one turn.
-	arriving    map[messages.TurnID]*arrival
-	probing     bool
-	cancelSweep messages.Cancel
+	arriving     map[messages.TurnID]*arrival
+	idleTimerSet bool
+	cancelSweep  messages.Cancel
 }
 
 type child struct {
 	*kit.Child
-	// used means that it was sent something since the last probe.
+	// used means that it was sent something since the last idle check.
 	used bool
 }
 
@@ -42,12 +42,16 @@ type submission struct {
 	*messages.Reply[messages.Turn]
 	spec messages.TurnSpec
 	wait bool
-	// handled tells the router that the turn is stored or refused.
-	handled func()
 }
 
-// probe asks a conversation to call idle if it has nothing to do.
-type probe struct{ idle func() }
+// submissionHandled tells the router that a submission with an id is stored or refused.
+type submissionHandled struct{ id messages.TurnID }
+
+// idleCheck asks a conversation to answer with [idle] if it has no turn to run.
+type (
+	idleCheck struct{}
+	idle      struct{ id messages.ConversationID }
+)
 
 // New builds the parent of all conversations.
 func New(self *kit.Self) kit.Actor {
@@ -85,13 +89,21 @@ func (r *router) Receive(message any) {
 	case *messages.PostReport:
 		r.child(messages.Master).Send(request)
 	case *messages.Acknowledge:
-		r.child(r.keeperOf(request.ID)).Send(request)
+		r.child(r.conversationOf(request.ID)).Send(request)
 	case *messages.Approve:
-		r.child(r.keeperOf(request.ID)).Send(request)
+		r.child(r.conversationOf(request.ID)).Send(request)
 	case *messages.RevokeGrant:
 		r.revoke(request)
 	case messages.SettingsChanged:
 		r.sweep()
+	// From a conversation.
+	case submissionHandled:
+		r.arriving[request.id].requests--
+		if r.arriving[request.id].requests == 0 {
+			delete(r.arriving, request.id)
+		}
+	case idle:
+		r.stopIfUnused(request.id)
 	}
 }
 
@@ -115,19 +127,11 @@ func (r *router) submit(request submission) {
 		return
 	}
 	first.requests++
-	request.handled = func() {
-		r.Later(func() {
-			first.requests--
-			if first.requests == 0 {
-				delete(r.arriving, id)
-			}
-		})
-	}
 	r.child(first.conversation).Send(request)
 }
 
-// keeperOf is the conversation whose actor writes an entry of "Needs you".
-func (r *router) keeperOf(id messages.AttentionID) messages.ConversationID {
+// conversationOf is the conversation whose actor writes an entry of "Needs you".
+func (r *router) conversationOf(id messages.AttentionID) messages.ConversationID {
 	if approval, waiting := persistence.Approvals.Get(r.Store, id); waiting {
 		return approval.Conversation
 	}
@@ -155,37 +159,34 @@ func (r *router) child(id messages.ConversationID) *child {
 		r.children[id] = running
 	}
 	running.used = true
-	r.probeLater()
+	r.checkIdleLater()
 	return running
 }
 
-func (r *router) probeLater() {
-	if r.probing || len(r.children) == 0 {
+// checkIdleLater asks each conversation that is sent nothing for a whole period whether it is idle.
+func (r *router) checkIdleLater() {
+	if r.idleTimerSet || len(r.children) == 0 {
 		return
 	}
-	r.probing = true
+	r.idleTimerSet = true
 	r.After(idleAfter, func() {
-		r.probing = false
+		r.idleTimerSet = false
 		for _, id := range slices.Sorted(maps.Keys(r.children)) {
-			r.probe(id, r.children[id])
+			running := r.children[id]
+			if !running.used {
+				running.Send(idleCheck{})
+			}
+			running.used = false
 		}
-		r.probeLater()
+		r.checkIdleLater()
 	})
 }
 
-// probe stops a conversation only if nothing was sent to it after the
-// question, so no request is ever left in a stopped actor's mailbox.
-func (r *router) probe(id messages.ConversationID, running *child) {
-	if running.used {
-		running.used = false
-		return
+// stopIfUnused stops an idle conversation, unless it was sent something after
+// the check. That request would be left in a stopped actor's mailbox.
+func (r *router) stopIfUnused(id messages.ConversationID) {
+	if running := r.children[id]; !running.used {
+		running.Stop()
+		delete(r.children, id)
 	}
-	running.Send(probe{idle: func() {
-		r.Later(func() {
-			if !running.used && r.children[id] == running {
-				running.Stop()
-				delete(r.children, id)
-			}
-		})
-	}})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// runningTurn is the turn that holds the lock.
+// runningTurn is the one turn that a conversation is running.
 type runningTurn struct {
 	messages.Turn
 	child *kit.Child
@@ -15,39 +15,32 @@ type runningTurn struct {
 	approval *messages.Approval
 }
 
-// start takes the lock and writes the user row. The turn's actor starts after the commit.
+// start marks a turn as running and writes its user row. The turn's actor starts after the commit.
 func (c *conversation) start(b *persistence.Batch, next messages.Turn) messages.Turn {
-	history := c.recall(b, next.TurnSpec)
+	history := c.historyFor(b, next.TurnSpec)
 	opening := c.append(b, next.UserRow(c.Now()))
 	next.State, next.StartedAt, next.FirstSeq, next.LastSeq = messages.TurnRunning, opening.At, opening.Seq, opening.Seq
-	running := &runningTurn{Turn: next}
-	c.running = running
+	c.running = &runningTurn{Turn: next}
 	b.Then(func() {
-		end := func(ending turn.Ending) { c.end(running, ending) }
-		task := turn.Task{
-			Spec: next.TurnSpec, History: history, Opening: opening,
-			Record: kit.Mailed(c.Self, func(step turn.Step) { c.record(running, step) }),
-			End:    kit.Mailed(c.Self, end),
-		}
-		running.child = c.Spawn("turn", func(self *kit.Self) kit.Actor { return turn.New(self, task) }, func(reason string) {
-			end(turn.Ending{State: messages.TurnFailed, Failure: messages.FailPanic, Error: "the turn panicked: " + reason})
-		})
+		task := turn.Task{Spec: next.TurnSpec, History: history, Opening: opening}
+		c.running.child = c.Spawn("turn", func(self *kit.Self) kit.Actor { return turn.New(self, task) }, c.turnPanicked)
 	})
 	return next
 }
 
+func (c *conversation) turnPanicked(reason string) {
+	c.end(turn.Ending{State: messages.TurnFailed, Failure: messages.FailPanic, Error: "the turn panicked: " + reason})
+}
+
 // record commits a step of the running turn, which goes no further until it hears back.
-func (c *conversation) record(running *runningTurn, step turn.Step) {
-	if c.running != running {
-		return
-	}
+func (c *conversation) record(step turn.Step) {
 	b := c.Batch()
 	rows := c.write(b, step.Writes)
 	if step.Approval != nil {
 		c.askApproval(b, *step.Approval)
 	}
 	c.Commit(b)
-	step.Recorded(rows)
+	c.running.child.Send(turn.Recorded{Rows: rows})
 }
 
 func (c *conversation) write(b *persistence.Batch, writes turn.Writes) []messages.Row {
@@ -60,18 +53,16 @@ func (c *conversation) write(b *persistence.Batch, writes turn.Writes) []message
 		rows = append(rows, row)
 	}
 	for _, used := range writes.Usage {
-		total, _ := persistence.Usage.Get(b, used.Day, used.Background, used.Conversation, used.Model)
+		total := persistence.Usage.GetOrZero(b, used.Day, used.Background, used.Conversation, used.Model)
 		used.Calls, used.Tokens = used.Calls+total.Calls, used.Plus(total.Tokens)
 		persistence.Usage.Put(b, used)
 	}
 	return rows
 }
 
-// end releases the lock, and hands it on in the same commit.
-func (c *conversation) end(running *runningTurn, ending turn.Ending) {
-	if c.running != running {
-		return
-	}
+// end finishes the running turn, and starts the next in the same commit.
+func (c *conversation) end(ending turn.Ending) {
+	running := c.running
 	running.child.Stop()
 	b := c.Batch()
 	c.write(b, ending.Writes)
@@ -96,7 +87,7 @@ func (c *conversation) finish(b *persistence.Batch, ended messages.Turn, ending 
 		b.Hand(ending.Report.Handover())
 	}
 	if viaTelegram(ended) {
-		b.Hand(messages.Notice{Channel: messages.Telegram, Kind: messages.NoticeAnswer, Turn: ended.ID, Body: spoken(ended)}.Handover())
+		b.Hand(messages.Notice{Channel: messages.Telegram, Kind: messages.NoticeAnswer, Turn: ended.ID, Body: answerText(ended)}.Handover())
 	}
 	b.Then(func() {
 		c.Metrics.Turns.WithLabelValues(string(ended.Origin), string(ended.State)).Inc()
@@ -111,8 +102,8 @@ func viaTelegram(t messages.Turn) bool {
 	return t.Doorway != nil && t.Doorway.Source == messages.ViaTelegram
 }
 
-// spoken is a turn's end for a doorway that has no other place to show an error.
-func spoken(ended messages.Turn) string {
+// answerText is a turn's reply or error, for a doorway that can show only text.
+func answerText(ended messages.Turn) string {
 	switch {
 	case ended.State == messages.TurnDone:
 		return ended.Reply

@@ -16,8 +16,8 @@ const (
 	longestWaitWithFallback = 20 * time.Second
 )
 
-// calling is where the turn stands with its models.
-type calling struct {
+// modelAttempts is the model call under way, and what the turn has tried after errors.
+type modelAttempts struct {
 	inFlight *modelCall
 	retries  int
 	shrunk   bool
@@ -25,20 +25,20 @@ type calling struct {
 	tried []string
 }
 
-// ask has the model carry on from the stored rows.
-func (t *turn) ask() {
+// askModel asks for the next reply, given the rows stored so far.
+func (t *turn) askModel() {
 	request := replay.Request(t.input)
-	t.call(request, func(reply messages.ModelReply) {
+	t.callModel(request, func(reply messages.ModelReply) {
 		if reply.Err != nil {
-			t.recoverFrom(request, reply)
+			t.handleModelError(request, reply)
 			return
 		}
 		t.retries = 0
-		t.take(reply)
+		t.handleReply(reply)
 	})
 }
 
-func (t *turn) take(reply messages.ModelReply) {
+func (t *turn) handleReply(reply messages.ModelReply) {
 	text := strings.TrimSpace(reply.Text)
 	switch {
 	case len(text) > messages.MaxReplyBytes:
@@ -55,51 +55,51 @@ func (t *turn) take(reply messages.ModelReply) {
 	}
 }
 
-func (t *turn) recoverFrom(request messages.ModelRequest, reply messages.ModelReply) {
-	var carriesOn bool
+func (t *turn) handleModelError(request messages.ModelRequest, reply messages.ModelReply) {
+	var continues bool
 	switch reply.Err.Kind {
 	case messages.ModelUnavailable:
-		carriesOn = t.retry(reply.Err.RetryAfter) || t.fallBack()
+		continues = t.retry(reply.Err.RetryAfter) || t.fallBack()
 	case messages.ModelRefused:
-		carriesOn = t.fallBack()
+		continues = t.fallBack()
 	case messages.ModelOverflow:
-		carriesOn = t.shrink(request)
+		continues = t.shrink(request)
 	case messages.ModelIncomplete:
 	}
-	if !carriesOn {
+	if !continues {
 		t.end(Ending{State: messages.TurnFailed, Failure: messages.FailModel, Error: reply.Err.Message, Reply: strings.TrimSpace(reply.Text)})
 	}
 }
 
-// retry leaves half of the time that remains for the answer itself.
+// retry asks again after a delay, unless that would take over half of the turn's remaining time.
 func (t *turn) retry(asked time.Duration) bool {
 	delay, longest := max(firstRetryDelay<<t.retries, asked), t.deadline.Sub(t.Now())/2
-	if _, spare := t.fallback(); spare {
+	if _, found := t.nextModel(); found {
 		longest = min(longest, longestWaitWithFallback)
 	}
 	if t.retries == maxRetries || delay > longest {
 		return false
 	}
 	t.retries++
-	t.abandon = t.After(delay, t.ask)
+	t.cancelWait = t.After(delay, t.askModel)
 	return true
 }
 
-func (t *turn) fallback() (messages.Model, bool) {
+func (t *turn) nextModel() (messages.Model, bool) {
 	current := t.input.Model
-	spare, found := t.input.Settings.Models[current.Fallback]
-	return spare, found && spare.Entry != current.Entry && !slices.Contains(t.tried, spare.Entry)
+	fallback, found := t.input.Settings.Models[current.Fallback]
+	return fallback, found && fallback.Entry != current.Entry && !slices.Contains(t.tried, fallback.Entry)
 }
 
 func (t *turn) fallBack() bool {
-	spare, found := t.fallback()
+	fallback, found := t.nextModel()
 	if !found {
 		return false
 	}
-	t.Log.Warn("a model failed, and its fallback takes over the turn", "model", t.input.Model.Entry, "fallback", spare.Entry)
+	t.Log.Warn("a model failed, and its fallback takes over the turn", "model", t.input.Model.Entry, "fallback", fallback.Entry)
 	t.tried = append(t.tried, t.input.Model.Entry)
-	t.input.Model, t.input.Budget, t.retries = spare, 0, 0
-	t.ask()
+	t.input.Model, t.input.Budget, t.retries = fallback, 0, 0
+	t.askModel()
 	return true
 }
 
@@ -112,6 +112,6 @@ func (t *turn) shrink(refused messages.ModelRequest) bool {
 	t.shrunk = true
 	t.Log.Warn("a model's server found a request too long; set context_tokens to its real window",
 		"model", t.input.Model.Entry, "estimated_tokens", refused.Estimate)
-	t.ask()
+	t.askModel()
 	return true
 }

@@ -29,8 +29,8 @@ func (c *modelCall) close() string {
 	return c.text.String()
 }
 
-// call makes one call to a model, unless the budget is spent. Then it ends the turn.
-func (t *turn) call(request messages.ModelRequest, done func(messages.ModelReply)) {
+// callModel makes one call to a model. If the budget is spent, it ends the turn instead.
+func (t *turn) callModel(request messages.ModelRequest, done func(messages.ModelReply)) {
 	if t.refusedByBudget() {
 		return
 	}
@@ -46,14 +46,14 @@ func (t *turn) call(request messages.ModelRequest, done func(messages.ModelReply
 		}
 	}
 	t.inFlight = call
-	t.abandon = kit.Call(t.Self, t.World.Model, request, func(reply messages.ModelReply) {
+	t.cancelWait = kit.Call(t.Self, t.World.Model, request, func(reply messages.ModelReply) {
 		call.close()
 		t.inFlight = nil
 		result := "ok"
 		if reply.Err != nil {
 			result = string(reply.Err.Kind)
 		}
-		t.account(call, reply, result)
+		t.countUsage(call, reply, result)
 		done(reply)
 	})
 }
@@ -74,20 +74,21 @@ func (t *turn) refusedByBudget() bool {
 	return spent
 }
 
-// hangUp accounts for a call that was abandoned, and returns the text that it had streamed.
-func (t *turn) hangUp() string {
+// abandonCall counts the usage of the call under way, if any, and returns the text that it had streamed.
+func (t *turn) abandonCall() string {
 	call := t.inFlight
 	if call == nil {
 		return ""
 	}
 	t.inFlight = nil
 	partial := call.close()
-	t.account(call, messages.ModelReply{Text: partial}, "abandoned")
+	t.countUsage(call, messages.ModelReply{Text: partial}, "abandoned")
 	return strings.TrimSpace(partial)
 }
 
-// account estimates what a server did not count. A call that was turned away used nothing.
-func (t *turn) account(call *modelCall, reply messages.ModelReply, result string) {
+// countUsage notes a call's tokens, and estimates those that the server did not report.
+// A call that the server rejected counts as none.
+func (t *turn) countUsage(call *modelCall, reply messages.ModelReply, result string) {
 	model, now := call.request.Model.Entry, t.Now()
 	t.Metrics.ModelCalls.WithLabelValues(model, result).Inc()
 	t.Metrics.ModelLatency.Observe(max(now.Sub(call.began), 0).Seconds())

@@ -7,10 +7,11 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// condense summarises older rows if the window is nearly full, and then goes
-// on. A summary that fails or is slow is given up, and the turn replays the
-// newest rows that fit. It runs only here, so no tool loop sees its prefix change.
-func (t *turn) condense(then func()) {
+// summarize replaces older rows with a summary if the window is nearly full, and
+// then goes on. A summary that fails or is slow is given up, and the turn replays
+// the newest rows that fit. It runs only at a turn's start, so that every request
+// of a tool loop begins the same way.
+func (t *turn) summarize(then func()) {
 	through := replay.CondenseThrough(t.input)
 	if through == 0 {
 		then()
@@ -20,8 +21,8 @@ func (t *turn) condense(then func()) {
 	cancelLimit := t.After(t.timeout.Std()/3, func() {
 		outOfTime = true
 		if t.inFlight != nil {
-			t.abandon()
-			t.hangUp()
+			t.cancelWait()
+			t.abandonCall()
 			t.Log.Warn("a summary took too long and was given up", "conversation", t.task.Spec.Conversation)
 			then()
 		}
@@ -34,7 +35,7 @@ func (t *turn) condense(then func()) {
 			then()
 			return
 		}
-		t.call(piece.Request, func(reply messages.ModelReply) {
+		t.callModel(piece.Request, func(reply messages.ModelReply) {
 			if reply.Err != nil || strings.TrimSpace(reply.Text) == "" {
 				t.Log.Warn("a summary failed; the turn goes on without it", "conversation", t.task.Spec.Conversation, "error", reply.Err)
 				cancelLimit()

@@ -11,9 +11,9 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// toolLoop is where the turn stands in a step: one reply's calls, run in order.
-// A call runs only after its row is on disk, and only in the life that wrote
-// that row, so it never runs twice.
+// toolLoop tracks the tool calls of one reply, which run in order. A call runs
+// only after its row is on disk, and a turn is never resumed after a crash, so
+// no call runs twice.
 type toolLoop struct {
 	steps int
 	// pending are the step's calls that have no result yet. The first may be running, or awaiting approval.
@@ -55,10 +55,10 @@ func (t *turn) beginStep(text string, reply messages.ModelReply) {
 
 func (t *turn) nextCall() {
 	if len(t.pending) == 0 {
-		t.ask()
+		t.askModel()
 		return
 	}
-	permit, permitted := t.permit()
+	permit, permitted := t.checkNextCall()
 	switch {
 	case !permitted:
 	case permit.NeedsApproval && !persistence.Grants.Has(t.Store, permit.Grant()):
@@ -68,11 +68,11 @@ func (t *turn) nextCall() {
 	}
 }
 
-// permit checks the next call against the config as it is now, and gives a refused one its result.
-func (t *turn) permit() (fence.Permit, bool) {
+// checkNextCall checks the next call against the config as it is now, and gives a refused one its result.
+func (t *turn) checkNextCall() (fence.Permit, bool) {
 	permit, err := fence.Check(t.task.Spec, t.Settings(), t.input.Briefing.MCPTools, t.pending[0])
 	if err != nil {
-		t.conclude(toolRefused, err.Error())
+		t.recordResult(toolRefused, err.Error())
 	}
 	return permit, err == nil
 }
@@ -87,16 +87,16 @@ func (t *turn) seekApproval(permit fence.Permit) {
 	}}, func() {})
 }
 
-func (t *turn) hear(verdict Verdict) {
+func (t *turn) applyVerdict(verdict Verdict) {
 	if t.awaiting == nil || t.ended {
 		return
 	}
 	t.awaiting = nil
 	if !verdict.Approved {
-		t.conclude(toolDeclined, "the owner declined this call, so it was not run")
+		t.recordResult(toolDeclined, "the owner declined this call, so it was not run")
 		return
 	}
-	if permit, permitted := t.permit(); permitted {
+	if permit, permitted := t.checkNextCall(); permitted {
 		t.execute(permit.Call)
 	}
 }
@@ -107,9 +107,9 @@ func (t *turn) execute(call messages.ToolCall) {
 		switch {
 		case t.ended:
 		case result.Failed:
-			t.conclude(toolFailed, result.Text)
+			t.recordResult(toolFailed, result.Text)
 		default:
-			t.conclude(toolOK, result.Text)
+			t.recordResult(toolOK, result.Text)
 		}
 	}
 	switch call.Name {
@@ -121,11 +121,11 @@ func (t *turn) execute(call messages.ToolCall) {
 		t.coop(call.Arguments, done)
 	default:
 		request := messages.ToolRequest{Call: call, Turn: t.task.Spec.ID, Conversation: t.task.Spec.Conversation}
-		t.abandon = kit.Call(t.Self, t.World.Tool, request, done)
+		t.cancelWait = kit.Call(t.Self, t.World.Tool, request, done)
 	}
 }
 
-func (t *turn) conclude(outcome toolOutcome, text string) {
+func (t *turn) recordResult(outcome toolOutcome, text string) {
 	t.Metrics.ToolCalls.WithLabelValues(string(outcome)).Inc()
 	row := resultRow(t.pending[0], replay.FitResult(text, t.input.Model), outcome != toolOK)
 	t.pending, t.running = t.pending[1:], false

@@ -1,6 +1,6 @@
 // Package turn is the actor that runs one turn: its summaries, model calls and
 // tools. It writes nothing itself, and waits for its conversation to commit
-// each step before it takes the next.
+// each step before it takes the next. protocol.go holds what the two say to each other.
 package turn
 
 import (
@@ -13,53 +13,6 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// Task is a turn that has started, and its way back to its conversation.
-type Task struct {
-	Spec    messages.TurnSpec
-	History replay.History
-	// Opening is the turn's user row.
-	Opening messages.Row
-	Record  func(Step)
-	End     func(Ending)
-}
-
-// Writes is what a turn has to put on disk.
-type Writes struct {
-	Rows  []messages.Row
-	Usage []messages.Usage
-}
-
-// Step is a commit in the middle of a turn.
-type Step struct {
-	Writes
-	// Approval, if set, is put before the owner. A [Verdict] answers it.
-	Approval *messages.Approval
-	// Recorded gets the rows as they were stored.
-	Recorded func([]messages.Row)
-}
-
-// Ending is a turn's last commit.
-type Ending struct {
-	Writes
-	State   messages.TurnState
-	Reply   string
-	Error   string
-	Failure messages.FailureKind
-	// Report, if set, is for Master Chief.
-	Report *messages.Report
-}
-
-// Cancelled is the ending of a turn that was told to stop.
-func Cancelled() Ending {
-	return Ending{State: messages.TurnCancelled, Failure: messages.FailCancelled, Error: "the turn was cancelled"}
-}
-
-// Cancel tells the turn to end now.
-type Cancel struct{}
-
-// Verdict is the owner's answer to the turn's approval.
-type Verdict struct{ Approved bool }
-
 type turn struct {
 	*kit.Self
 	task     Task
@@ -67,18 +20,20 @@ type turn struct {
 	timeout  messages.Duration
 	deadline time.Time
 	ended    bool
-	// abandon stops the call or timer that the turn is waiting for.
-	abandon messages.Cancel
+	// cancelWait stops the call or timer that the turn is waiting for.
+	cancelWait messages.Cancel
 	// unrecorded is usage that goes into the next commit.
 	unrecorded []messages.Usage
+	// afterRecord is what the turn does once its step is on disk. It has one step out at a time.
+	afterRecord func()
 
-	calling
+	modelAttempts
 	toolLoop
 }
 
 // New builds the actor for a task.
 func New(self *kit.Self, task Task) kit.Actor {
-	return &turn{Self: self, task: task, abandon: func() {}}
+	return &turn{Self: self, task: task, cancelWait: func() {}}
 }
 
 func (t *turn) Start() {
@@ -95,7 +50,7 @@ func (t *turn) Start() {
 	t.timeout = cmp.Or(t.task.Spec.Timeout, settings.TurnTimeout, messages.DefaultTurnTimeout)
 	t.deadline = t.Now().Add(t.timeout.Std())
 	t.After(t.timeout.Std(), t.timeOut)
-	t.condense(t.ask)
+	t.summarize(t.askModel)
 }
 
 func noModel(spec messages.TurnSpec) string {
@@ -108,10 +63,12 @@ func noModel(spec messages.TurnSpec) string {
 
 func (t *turn) Receive(message any) {
 	switch message := message.(type) {
+	case Recorded:
+		t.recorded(message.Rows)
 	case Cancel:
 		t.end(Cancelled())
 	case Verdict:
-		t.hear(message)
+		t.applyVerdict(message)
 	}
 }
 
@@ -126,19 +83,21 @@ func (t *turn) timeOut() {
 // record has the rows committed, and goes on to next unless the turn has ended meanwhile.
 func (t *turn) record(step Step, next func()) {
 	step.Usage, t.unrecorded = t.unrecorded, nil
-	step.Recorded = kit.Mailed(t.Self, func(stored []messages.Row) {
-		for _, row := range stored {
-			if row.Kind == messages.RowSummary {
-				t.input.History.Add(row)
-			} else {
-				t.input.Rows = append(t.input.Rows, row)
-			}
+	t.afterRecord = next
+	t.sendStep(step)
+}
+
+func (t *turn) recorded(stored []messages.Row) {
+	for _, row := range stored {
+		if row.Kind == messages.RowSummary {
+			t.input.History.Add(row)
+		} else {
+			t.input.Rows = append(t.input.Rows, row)
 		}
-		if !t.ended {
-			next()
-		}
-	})
-	t.task.Record(step)
+	}
+	if !t.ended {
+		t.afterRecord()
+	}
 }
 
 func (t *turn) fail(kind messages.FailureKind, cause string) {
@@ -151,8 +110,8 @@ func (t *turn) end(ending Ending) {
 		return
 	}
 	t.ended = true
-	t.abandon()
-	ending.Reply = cmp.Or(ending.Reply, t.hangUp())
+	t.cancelWait()
+	ending.Reply = cmp.Or(ending.Reply, t.abandonCall())
 	ending.Rows = t.unfinishedCalls()
 	if ending.Reply != "" {
 		ending.Rows = append(ending.Rows, messages.Row{
@@ -160,5 +119,5 @@ func (t *turn) end(ending Ending) {
 		})
 	}
 	ending.Usage = t.unrecorded
-	t.task.End(ending)
+	t.sendEnding(ending)
 }
