@@ -15,6 +15,14 @@ const (
 	SpeakerTool      Speaker = "tool"
 )
 
+// More dialects, beside [OpenAI] and [Anthropic].
+const (
+	// Responses is OpenAI's Responses API.
+	Responses ModelAPI = "responses"
+	// Ollama is Ollama's own API.
+	Ollama ModelAPI = "ollama"
+)
+
 // ModelMessage is one message of a request, in no server's dialect.
 type ModelMessage struct {
 	Speaker Speaker `json:"role"`
@@ -24,7 +32,7 @@ type ModelMessage struct {
 	// CallID and Failed belong to a tool message.
 	CallID string `json:"call_id,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
-	// Thinking is a reply's [ModelReply.Thinking], handed back within its own turn.
+	// Thinking is the [ModelReply.Thinking] that came with an assistant's message.
 	Thinking json.RawMessage `json:"thinking,omitempty"`
 }
 
@@ -44,6 +52,9 @@ type ModelRequest struct {
 	Tools     []ToolSpec     `json:"tools,omitempty"`
 	Messages  []ModelMessage `json:"messages"`
 	MaxTokens int            `json:"max_tokens"`
+	// Schema, if set, asks for an answer that is JSON of this shape, and goes
+	// with no tools. A server may ignore it, so the answer must still be checked.
+	Schema json.RawMessage `json:"schema,omitempty"`
 
 	// Estimate is the prompt's size in tokens as replay reckons it.
 	Estimate     int            `json:"estimated_tokens"`
@@ -74,11 +85,29 @@ func (t Tokens) Plus(more Tokens) Tokens {
 type ModelReply struct {
 	Text  string
 	Calls []ToolCall
-	// Thinking is opaque reasoning that the server wants back within a tool loop.
+	// Thinking is opaque data, such as signed reasoning, that the server wants back in later requests.
 	Thinking json.RawMessage
 	// Tokens is zero when the server reports none; the turn then estimates.
 	Tokens Tokens
 	Err    *ModelError
+	// Limits is what the server has told of the model so far.
+	Limits ModelLimits
+}
+
+// ModelLimits is what a server has said that a model cannot do. Zero means not known.
+type ModelLimits struct {
+	ContextTokens int
+	MaxTools      int
+	NoTools       bool
+}
+
+// Within returns the model with a window no larger than its server's.
+func (m Model) Within(limits ModelLimits) Model {
+	if limits.ContextTokens > 0 && limits.ContextTokens < m.ContextTokens {
+		m.ContextTokens = limits.ContextTokens
+		m.MaxOutputTokens = min(m.MaxOutputTokens, m.ContextTokens/4)
+	}
+	return m
 }
 
 // ModelErrorKind says how a call failed, and so what the turn may do about it.
@@ -90,7 +119,7 @@ const (
 	ModelUnavailable ModelErrorKind = "unavailable"
 	// ModelRefused is an answer that no retry will change, such as a bad key: fall back.
 	ModelRefused ModelErrorKind = "refused"
-	// ModelOverflow is a request too long for the server: try a smaller one, once.
+	// ModelOverflow is a request too long for the server: try a smaller one, then fall back.
 	ModelOverflow ModelErrorKind = "overflow"
 	// ModelIncomplete is a reply that was cut, filtered, too large or closed early: the turn fails.
 	ModelIncomplete ModelErrorKind = "incomplete"

@@ -45,6 +45,9 @@ func (c *partialCall) whole() bool {
 	return strings.HasSuffix(text, "}") && json.Valid([]byte(text))
 }
 
+// partOverhead is counted for each block or call, so that an endless run of empty ones reaches the limit too.
+const partOverhead = 64
+
 // grow counts what the reply holds in memory against its limit.
 func (a *answer) grow(bytes int) error {
 	a.bytes += bytes

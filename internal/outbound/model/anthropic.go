@@ -8,35 +8,64 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
-	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
-
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 // defaultMaxTokens stands in when a request has no limit, because this API requires one.
 const defaultMaxTokens = 4096
 
-func (c *Client) streamAnthropic(ctx context.Context, request messages.ModelRequest, answer *answer) error {
-	var response *http.Response
-	// A service on its own reads nothing from the environment, as a whole client would.
-	service := anthropic.NewMessageService(
-		option.WithBaseURL(anthropicRoot(request.Model)),
-		option.WithHTTPClient(c.transport),
-		option.WithMaxRetries(0),
-		option.WithHeader("X-Api-Key", apiKey(request.Model)),
-		option.WithResponseInto(&response),
-	)
-	stream := service.NewStreaming(ctx, anthropicRequest(request))
-	defer stream.Close()
-	reader := anthropicReader{answer: answer, byIndex: map[int64]*openBlock{}}
-	for stream.Next() {
-		if last, err := reader.take(stream.Current()); last || err != nil {
-			return err
-		}
+type (
+	anthropicBody struct {
+		Model     string             `json:"model"`
+		MaxTokens int                `json:"max_tokens"`
+		Stream    bool               `json:"stream"`
+		Tools     []anthropicTool    `json:"tools,omitempty"`
+		System    []anthropicBlock   `json:"system,omitempty"`
+		Messages  []anthropicMessage `json:"messages"`
 	}
-	return reader.broken(stream.Err(), response)
+	anthropicTool struct {
+		Name        string          `json:"name"`
+		Description string          `json:"description,omitempty"`
+		InputSchema json.RawMessage `json:"input_schema"`
+	}
+	anthropicMessage struct {
+		Role    messages.Speaker `json:"role"`
+		Content []anthropicBlock `json:"content"`
+	}
+	// anthropicBlock is a part of a message, sent or received.
+	anthropicBlock struct {
+		Type blockType `json:"type"`
+		Text string    `json:"text,omitempty"`
+		// Thinking must be present in a thinking block, even when it is empty.
+		Thinking     *string         `json:"thinking,omitempty"`
+		Signature    string          `json:"signature,omitempty"`
+		Data         string          `json:"data,omitempty"`
+		ID           string          `json:"id,omitempty"`
+		Name         string          `json:"name,omitempty"`
+		Input        json.RawMessage `json:"input,omitempty"`
+		ToolUseID    string          `json:"tool_use_id,omitempty"`
+		Content      json.RawMessage `json:"content,omitempty"`
+		IsError      bool            `json:"is_error,omitempty"`
+		CacheControl json.RawMessage `json:"cache_control,omitempty"`
+	}
+)
+
+func (c *Client) streamAnthropic(ctx context.Context, request messages.ModelRequest, answer *answer) error {
+	body, err := json.Marshal(anthropicRequest(request))
+	if err != nil {
+		return err
+	}
+	call, err := http.NewRequestWithContext(ctx, http.MethodPost, anthropicRoot(request.Model)+"v1/messages", strings.NewReader(string(body)))
+	if err != nil {
+		return err
+	}
+	call.Header = http.Header{"Content-Type": {"application/json"}, "Anthropic-Version": {"2023-06-01"}, "X-Api-Key": {apiKey(request.Model)}}
+	response, err := c.transport.Do(call)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	return readEvents(response, &anthropicReader{answer: answer, byIndex: map[int]*openBlock{}})
 }
 
 // anthropicRoot accepts base_url with or without the /v1 that other servers want.
@@ -44,78 +73,69 @@ func anthropicRoot(model messages.Model) string {
 	return strings.TrimSuffix(strings.TrimRight(model.BaseURL, "/"), "/v1") + "/"
 }
 
-func anthropicRequest(request messages.ModelRequest) anthropic.MessageNewParams {
-	wire := anthropic.MessageNewParams{
-		Model:     request.Model.Name,
-		MaxTokens: int64(cmp.Or(request.MaxTokens, defaultMaxTokens)),
-		Messages:  anthropicMessages(request),
+func anthropicRequest(request messages.ModelRequest) anthropicBody {
+	wire := anthropicBody{
+		Model: request.Model.Name, MaxTokens: cmp.Or(request.MaxTokens, defaultMaxTokens), Stream: true,
+		System: appendText(nil, request.System), Messages: anthropicMessages(request),
 	}
 	for _, tool := range request.Tools {
-		spec := anthropic.ToolParam{Name: tool.Name, InputSchema: param.Override[anthropic.ToolInputSchemaParam](tool.Parameters)}
-		if tool.Description != "" {
-			spec.Description = anthropic.String(tool.Description)
-		}
-		wire.Tools = append(wire.Tools, anthropic.ToolUnionParam{OfTool: &spec})
-	}
-	if request.System != "" {
-		wire.System = []anthropic.TextBlockParam{{Text: request.System}}
+		wire.Tools = append(wire.Tools, anthropicTool{tool.Name, tool.Description, tool.Parameters})
 	}
 	// Writing to the cache costs extra, and nothing ever follows a summary's request.
 	if request.Purpose != messages.ForSummary {
-		markForCache(&wire)
+		wire.markForCache()
 	}
 	return wire
 }
 
-// markForCache spends three of the four marks that a request may have. One
+// markForCache uses three of the four marks that a request may have. One
 // covers the tools and the system message, and outlives a summary. One is where
 // this request ends. One is where the last request ended, in case that is
 // further back than the server looks by itself.
-func markForCache(wire *anthropic.MessageNewParams) {
-	if len(wire.System) > 0 {
-		wire.System[0].CacheControl = anthropic.NewCacheControlEphemeralParam()
+func (b *anthropicBody) markForCache() {
+	mark := json.RawMessage(`{"type":"ephemeral"}`)
+	if len(b.System) > 0 {
+		b.System[0].CacheControl = mark
 	}
-	for i := len(wire.Messages) - 1; i >= max(0, len(wire.Messages)-3); i -= 2 {
-		if user := wire.Messages[i].OfUser; user != nil {
-			*user.Content[len(user.Content)-1].GetCacheControl() = anthropic.NewCacheControlEphemeralParam()
+	for i := len(b.Messages) - 1; i >= max(0, len(b.Messages)-3); i -= 2 {
+		if message := b.Messages[i]; message.Role == messages.SpeakerUser {
+			message.Content[len(message.Content)-1].CacheControl = mark
 		}
 	}
 }
 
 // anthropicMessages puts the results of an assistant's calls, and any text that
 // follows them, into the one user message that must come next.
-func anthropicMessages(request messages.ModelRequest) []anthropic.MessageParam {
-	var wire []anthropic.MessageParam
+func anthropicMessages(request messages.ModelRequest) []anthropicMessage {
+	var wire []anthropicMessage
 	ids := callIDs{taken: map[string]bool{}, waiting: map[string][]string{}}
 	for _, message := range request.Messages {
-		var content []anthropic.ContentBlockParamUnion
+		next := anthropicMessage{Role: messages.SpeakerUser}
 		switch message.Speaker {
 		case messages.SpeakerAssistant:
-			content = assistantContent(request.Model, message, ids)
-			if len(content) > 0 {
-				wire = append(wire, anthropic.NewAssistantMessage(content...))
-			}
-			continue
+			next = anthropicMessage{messages.SpeakerAssistant, assistantContent(request.Model, message, ids)}
 		case messages.SpeakerTool:
-			content = append(content, anthropic.NewToolResultBlock(ids.forResult(message.CallID), resultText(message), message.Failed))
-		default:
-			content = appendText(content, message.Text)
+			text, _ := json.Marshal(resultText(message))
+			next.Content = []anthropicBlock{{Type: toolResultBlock, ToolUseID: ids.forResult(message.CallID), Content: text, IsError: message.Failed}}
+		case messages.SpeakerUser:
+			next.Content = appendText(nil, message.Text)
 		}
-		if last := len(wire) - 1; last >= 0 && wire[last].OfUser != nil {
-			wire[last].OfUser.Content = append(wire[last].OfUser.Content, content...)
-		} else if len(content) > 0 {
-			wire = append(wire, anthropic.NewUserMessage(content...))
+		if last := len(wire) - 1; last >= 0 && wire[last].Role == next.Role {
+			wire[last].Content = append(wire[last].Content, next.Content...)
+		} else if len(next.Content) > 0 {
+			wire = append(wire, next)
 		}
 	}
 	return wire
 }
 
-func assistantContent(model messages.Model, message messages.ModelMessage, ids callIDs) []anthropic.ContentBlockParamUnion {
-	var content []anthropic.ContentBlockParamUnion
+func assistantContent(model messages.Model, message messages.ModelMessage, ids callIDs) []anthropicBlock {
+	var content []anthropicBlock
 	calls := message.Calls
 	nextCall := func() {
-		content = append(content, anthropic.NewToolUseBlock(
-			ids.forCall(calls[0].ID), json.RawMessage(argumentsObject(calls[0])), identifier(calls[0].Name)))
+		content = append(content, anthropicBlock{
+			Type: toolUseBlock, ID: ids.forCall(calls[0].ID), Name: identifier(calls[0].Name), Input: json.RawMessage(argumentsObject(calls[0])),
+		})
 		calls = calls[1:]
 	}
 	blocks := thinkingFor(model, message).Blocks
@@ -127,9 +147,9 @@ func assistantContent(model messages.Model, message messages.ModelMessage, ids c
 		case past.Type == textBlock:
 			content = appendText(content, past.Text)
 		case past.Type == thinkingBlock:
-			content = append(content, anthropic.NewThinkingBlock(past.Signature, past.Text))
+			content = append(content, anthropicBlock{Type: thinkingBlock, Thinking: &past.Text, Signature: past.Signature})
 		case past.Type == redactedBlock:
-			content = append(content, anthropic.NewRedactedThinkingBlock(past.Text))
+			content = append(content, anthropicBlock{Type: redactedBlock, Data: past.Text})
 		case past.Type == toolUseBlock && len(calls) > 0:
 			nextCall()
 		}
@@ -140,11 +160,11 @@ func assistantContent(model messages.Model, message messages.ModelMessage, ids c
 	return content
 }
 
-func appendText(content []anthropic.ContentBlockParamUnion, text string) []anthropic.ContentBlockParamUnion {
+func appendText(content []anthropicBlock, text string) []anthropicBlock {
 	if strings.TrimSpace(text) == "" {
 		return content
 	}
-	return append(content, anthropic.NewTextBlock(text))
+	return append(content, anthropicBlock{Type: textBlock, Text: text})
 }
 
 // callIDs makes the ids of past calls unique and plain, as this API requires.

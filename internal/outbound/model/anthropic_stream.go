@@ -2,13 +2,10 @@ package model
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
 	"strings"
-
-	"github.com/anthropics/anthropic-sdk-go/v2"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -16,10 +13,11 @@ import (
 type blockType string
 
 const (
-	textBlock     blockType = "text"
-	thinkingBlock blockType = "thinking"
-	redactedBlock blockType = "redacted_thinking"
-	toolUseBlock  blockType = "tool_use"
+	textBlock       blockType = "text"
+	thinkingBlock   blockType = "thinking"
+	redactedBlock   blockType = "redacted_thinking"
+	toolUseBlock    blockType = "tool_use"
+	toolResultBlock blockType = "tool_result"
 )
 
 // block is a finished part of a reply. That of a tool call only keeps its place.
@@ -31,78 +29,103 @@ type block struct {
 
 // openBlock is a part of a reply that is still arriving.
 type openBlock struct {
-	block
-	text strings.Builder
-	call *partialCall
+	kind            blockType
+	text, signature strings.Builder
+	call            *partialCall
 	// input is a call's arguments, from servers that send them whole at its start.
-	input any
+	input []byte
+}
+
+type anthropicUsage struct {
+	Input      int `json:"input_tokens"`
+	Output     int `json:"output_tokens"`
+	CacheRead  int `json:"cache_read_input_tokens"`
+	CacheWrite int `json:"cache_creation_input_tokens"`
+}
+
+type anthropicEvent struct {
+	Type    string
+	Index   int
+	Message struct{ Usage anthropicUsage }
+	Block   anthropicBlock `json:"content_block"`
+	Delta   struct {
+		Text, Thinking, Signature string
+		PartialJSON               string `json:"partial_json"`
+		StopReason                string `json:"stop_reason"`
+	}
+	Usage anthropicUsage
+	// Content and StopReason belong to a whole message, from a server that does not stream.
+	Content    []anthropicBlock
+	StopReason string `json:"stop_reason"`
 }
 
 type anthropicReader struct {
 	answer  *answer
 	blocks  []*openBlock
-	byIndex map[int64]*openBlock
-	usage   anthropic.MessageDeltaUsage
-	events  int
-	stop    anthropic.StopReason
+	byIndex map[int]*openBlock
+	usage   anthropicUsage
+	stop    string
 }
 
-// take reports whether the event was the stream's last.
-func (r *anthropicReader) take(event anthropic.MessageStreamEventUnion) (bool, error) {
-	r.events++
+func (r *anthropicReader) take(data []byte) (bool, error) {
+	var event anthropicEvent
+	err := decodeEvent(data, &event)
+	if err != nil {
+		return false, err
+	}
+	r.count(event.Message.Usage)
+	r.count(event.Usage)
+	r.stop = cmp.Or(event.Delta.StopReason, event.StopReason, r.stop)
 	switch event.Type {
-	case "message_start":
-		used := event.Message.Usage
-		r.count(anthropic.MessageDeltaUsage{
-			InputTokens: used.InputTokens, OutputTokens: used.OutputTokens,
-			CacheReadInputTokens: used.CacheReadInputTokens, CacheCreationInputTokens: used.CacheCreationInputTokens,
-		})
 	case "content_block_start":
-		return false, r.start(event.Index, event.ContentBlock)
+		return false, r.start(event.Index, event.Block)
 	case "content_block_delta":
 		delta := event.Delta
 		return false, r.extend(event.Index, delta.Text+delta.Thinking+delta.PartialJSON, delta.Signature)
-	case "message_delta":
-		r.count(event.Usage)
-		r.stop = cmp.Or(event.Delta.StopReason, r.stop)
-	case "message_stop":
-		return true, r.end()
+	case "message":
+		for i, content := range event.Content {
+			err = cmp.Or(err, r.start(i, content))
+		}
+		return true, err
+	case "error":
+		return false, readServerError(http.StatusOK, data)
+	default:
+		return event.Type == "message_stop", nil
 	}
-	return false, nil
 }
 
 // count takes running totals, of which an event may leave out any.
-func (r *anthropicReader) count(used anthropic.MessageDeltaUsage) {
+func (r *anthropicReader) count(used anthropicUsage) {
 	total := &r.usage
-	total.InputTokens = cmp.Or(used.InputTokens, total.InputTokens)
-	total.OutputTokens = cmp.Or(used.OutputTokens, total.OutputTokens)
-	total.CacheReadInputTokens = cmp.Or(used.CacheReadInputTokens, total.CacheReadInputTokens)
-	total.CacheCreationInputTokens = cmp.Or(used.CacheCreationInputTokens, total.CacheCreationInputTokens)
-	r.answer.tokens = messages.Tokens{
-		Input:  int(total.InputTokens + total.CacheReadInputTokens + total.CacheCreationInputTokens),
-		Output: int(total.OutputTokens),
-		Cached: int(total.CacheReadInputTokens),
-	}
+	total.Input, total.Output = cmp.Or(used.Input, total.Input), cmp.Or(used.Output, total.Output)
+	total.CacheRead, total.CacheWrite = cmp.Or(used.CacheRead, total.CacheRead), cmp.Or(used.CacheWrite, total.CacheWrite)
+	r.answer.tokens = messages.Tokens{Input: total.Input + total.CacheRead + total.CacheWrite, Output: total.Output, Cached: total.CacheRead}
 }
 
-func (r *anthropicReader) start(index int64, content anthropic.ContentBlockStartEventContentBlockUnion) error {
-	if err := r.answer.grow(len(content.RawJSON())); err != nil {
+func (r *anthropicReader) start(index int, content anthropicBlock) error {
+	err := r.answer.grow(partOverhead + len(content.ID) + len(content.Name) + len(content.Input))
+	if err != nil {
 		return err
 	}
-	opened := &openBlock{block: block{Type: blockType(content.Type)}, input: content.Input}
-	if opened.Type == toolUseBlock {
+	opened := &openBlock{kind: content.Type, input: content.Input}
+	if opened.kind == toolUseBlock {
 		opened.call = r.answer.startCall(content.ID, content.Name)
 	}
 	r.blocks, r.byIndex[index] = append(r.blocks, opened), opened
-	return r.extend(index, content.Text+content.Thinking+content.Data, content.Signature)
+	text := content.Text + content.Data
+	if content.Thinking != nil {
+		text = *content.Thinking
+	}
+	return r.extend(index, text, content.Signature)
 }
 
-func (r *anthropicReader) extend(index int64, text, signature string) error {
+func (r *anthropicReader) extend(index int, text, signature string) error {
 	open := r.byIndex[index]
 	if open == nil {
 		return unusable{errors.New("the server sent part of a block that it had not started")}
 	}
-	if err := r.answer.grow(len(text) + len(signature)); err != nil {
+	err := r.answer.grow(len(text) + len(signature))
+	if err != nil {
 		return err
 	}
 	if open.call != nil {
@@ -110,51 +133,36 @@ func (r *anthropicReader) extend(index int64, text, signature string) error {
 		return nil
 	}
 	open.text.WriteString(text)
-	open.Signature += signature
-	if open.Type == textBlock {
+	open.signature.WriteString(signature)
+	if open.kind == textBlock {
 		r.answer.say(text)
 	}
 	return nil
 }
 
+func (r *anthropicReader) finished() bool { return r.stop != "" }
+
 func (r *anthropicReader) end() error {
 	switch r.stop {
-	case anthropic.StopReasonMaxTokens:
+	case "max_tokens":
 		return errTokenLimit
-	case anthropic.StopReasonModelContextWindowExceeded:
+	case "model_context_window_exceeded":
 		return errWindowFull
-	case anthropic.StopReasonRefusal:
+	case "refusal":
 		return errFiltered
-	case anthropic.StopReasonPauseTurn:
+	case "pause_turn":
 		return cutShort("the server paused the reply before its end")
 	}
 	var blocks []block
 	for _, open := range r.blocks {
-		if open.call != nil && open.call.arguments.Len() == 0 && open.input != nil {
-			// It was decoded from JSON a moment ago.
-			whole, _ := json.Marshal(open.input)
-			open.call.arguments.Write(whole)
+		if open.call != nil && open.call.arguments.Len() == 0 {
+			open.call.arguments.Write(open.input)
 		}
-		open.Text = open.text.String()
-		blocks = append(blocks, open.block)
+		blocks = append(blocks, block{open.kind, open.text.String(), open.signature.String()})
 	}
 	thought := slices.ContainsFunc(blocks, func(b block) bool { return b.Type == thinkingBlock || b.Type == redactedBlock })
 	if thought && len(r.answer.calls) > 0 {
 		r.answer.thinking.Blocks = blocks
 	}
 	return nil
-}
-
-// broken explains a stream that ended before its last event.
-func (r *anthropicReader) broken(err error, response *http.Response) error {
-	if event, ok := errors.AsType[*anthropic.Error](err); ok {
-		return readServerError(http.StatusOK, []byte(event.RawJSON()))
-	}
-	if r.stop != "" {
-		return r.end()
-	}
-	if response == nil {
-		return err
-	}
-	return streamFailure(cmp.Or(err, errClosedEarly), r.events, response.Header)
 }

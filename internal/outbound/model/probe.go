@@ -61,7 +61,7 @@ func (c *Client) listModels(ctx context.Context, model messages.Model) ([]string
 	}
 	defer response.Body.Close()
 	var list struct{ Data []struct{ ID string } }
-	if json.NewDecoder(io.LimitReader(response.Body, maxLineBytes)).Decode(&list) != nil {
+	if json.NewDecoder(io.LimitReader(response.Body, maxEventBytes)).Decode(&list) != nil {
 		return nil, errors.New("the server's answer is not a list of models; check base_url")
 	}
 	var listed []string

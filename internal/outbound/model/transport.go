@@ -14,8 +14,8 @@ import (
 
 const (
 	maxErrorBytes = 16 << 10
-	// maxLineBytes leaves room for a whole reply in one event, with every byte escaped.
-	maxLineBytes = 8 * messages.MaxReplyBytes
+	// maxEventBytes leaves room for a whole reply in one event, with every byte escaped.
+	maxEventBytes = 8 * messages.MaxReplyBytes
 )
 
 // transport is the HTTP client under both SDKs. It gives them one reading of
@@ -82,7 +82,7 @@ func (s *streamBody) Read(p []byte) (int, error) {
 	n, err := s.body.Read(p)
 	if end := bytes.LastIndexByte(p[:n], '\n'); end >= 0 {
 		s.lineBytes = n - end
-	} else if s.lineBytes += n; s.lineBytes > maxLineBytes {
+	} else if s.lineBytes += n; s.lineBytes > maxEventBytes {
 		return n, errTooLarge
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
