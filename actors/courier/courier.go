@@ -1,4 +1,4 @@
-// Package courier is the actor that drains the outbox. Each channel has a lane
+// Package courier is the actor that drains the outbox. Each channel has a sender
 // of its own with one attempt at a time, so a dead channel holds up no other.
 package courier
 
@@ -11,23 +11,23 @@ import (
 
 type courier struct {
 	*kit.Self
-	// lanes holds the channels that are configured or have had messages.
-	lanes   []*lane
+	// senders has one for each channel that is configured or has had messages.
+	senders []*sender
 	ticking bool
 }
 
-// New builds one life of the courier.
+// New returns the courier.
 func New(self *kit.Self) kit.Actor { return &courier{Self: self} }
 
 func (c *courier) Start() {
 	c.step(func(b *persistence.Batch) {
 		for health := range persistence.ChannelHealth.Scan(c.Store, persistence.Range{}) {
-			c.lane(health.Channel).resume(health)
+			c.sender(health.Channel).restoreHealth(health)
 		}
 		for d := range persistence.UnsentDeliveries.Scan(c.Store, persistence.Range{}) {
-			c.lane(d.Notice.Channel).adopt(b, d)
+			c.sender(d.Notice.Channel).restore(b, d)
 		}
-		c.followSettings()
+		c.applySettings()
 	})
 }
 
@@ -42,9 +42,9 @@ func (c *courier) Receive(message any) {
 	c.step(func(b *persistence.Batch) {
 		switch message := message.(type) {
 		case messages.SettingsChanged:
-			c.followSettings()
+			c.applySettings()
 		case messages.ChannelWorks:
-			c.lane(message.Channel).works(b)
+			c.sender(message.Channel).recordSuccess(b)
 		case *messages.RetryDeliveries:
 			c.retry(b, message)
 		case *messages.DropDeliveries:
@@ -66,39 +66,39 @@ func (c *courier) step(change func(*persistence.Batch)) {
 
 func (c *courier) advance(b *persistence.Batch) {
 	quiet := delivery.Quiet(c.Settings(), c.Now())
-	for _, lane := range c.lanes {
-		lane.advance(b, quiet)
-		lane.measure(quiet)
+	for _, sender := range c.senders {
+		sender.advance(b, quiet)
+		sender.updateMetrics(quiet)
 	}
-	if !c.ticking && len(c.lanes) > 0 {
+	if !c.ticking && len(c.senders) > 0 {
 		c.ticking = true
 		c.After(tickEvery, c.tick)
 	}
 }
 
-// followSettings ends every back-off, since the new settings may be the cure.
-func (c *courier) followSettings() {
+// applySettings ends every back-off, since the new settings may mend a channel.
+func (c *courier) applySettings() {
 	for _, channel := range messages.AllChannels() {
 		if c.Settings().Channels.Has(channel) {
-			c.lane(channel).backoff.stop()
+			c.sender(channel).backoff.stop()
 		}
 	}
 }
 
-func (c *courier) lane(channel messages.Channel) *lane {
-	for _, lane := range c.lanes {
-		if lane.channel == channel {
-			return lane
+func (c *courier) sender(channel messages.Channel) *sender {
+	for _, sender := range c.senders {
+		if sender.channel == channel {
+			return sender
 		}
 	}
-	added := newLane(c, channel)
-	c.lanes = append(c.lanes, added)
+	added := newSender(c, channel)
+	c.senders = append(c.senders, added)
 	return added
 }
 
 func (c *courier) enqueue(b *persistence.Batch, notice messages.Notice) messages.DeliveryID {
 	d := delivery.New(persistence.NextID[messages.DeliveryID](b, "msg"), c.Random(), notice, c.Now())
 	persistence.DeliveryBodies.Insert(b, messages.DeliveryBody{ID: d.ID, Text: notice.Body})
-	c.lane(notice.Channel).add(b, d)
+	c.sender(notice.Channel).add(b, d)
 	return d.ID
 }

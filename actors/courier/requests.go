@@ -8,7 +8,7 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// handledUpdates is the most that one poll returns, and so the most that Telegram can repeat.
+// handledUpdates is the most that one poll returns, and so the most that a bot's server can repeat.
 const handledUpdates = 100
 
 func (c *courier) retry(b *persistence.Batch, request *messages.RetryDeliveries) {
@@ -18,11 +18,11 @@ func (c *courier) retry(b *persistence.Batch, request *messages.RetryDeliveries)
 		return
 	}
 	for _, d := range chosen {
-		lane := c.lane(d.Notice.Channel)
-		lane.backoff.stop()
+		sender := c.sender(d.Notice.Channel)
+		sender.backoff.stop()
 		if d.Ended() {
-			lane.givenUp--
-			lane.save(b, delivery.Revive(d))
+			sender.givenUp--
+			sender.save(b, delivery.Reset(d))
 		}
 	}
 	b.Then(func() { request.Answer(len(chosen)) })
@@ -41,7 +41,7 @@ func (c *courier) drop(b *persistence.Batch, request *messages.DropDeliveries) {
 		return
 	}
 	for _, d := range chosen {
-		c.lane(d.Notice.Channel).forget(b, d)
+		c.sender(d.Notice.Channel).remove(b, d)
 	}
 	b.Then(func() { request.Answer(len(chosen)) })
 }
@@ -62,7 +62,7 @@ func (c *courier) unsent(id messages.DeliveryID) ([]messages.Delivery, error) {
 }
 
 func (c *courier) answerUpdate(b *persistence.Batch, request *messages.AnswerUpdate) {
-	bot, _ := persistence.Bots.Get(b, request.Bot)
+	bot := persistence.Bots.GetOrZero(b, request.Bot)
 	b.Then(func() { request.Answer(bot) })
 	if slices.Contains(bot.Handled, request.Update) {
 		return

@@ -77,10 +77,10 @@ var bugs = []bug{
 		"\trun, err := l.rulesOn(b).Apply(run, turn)\n\tif err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n"},
 
 	// The outbox.
-	{"restart-a-message-at-part-one", "actors/courier/lane.go",
+	{"restart-a-message-at-part-one", "actors/courier/sender.go",
 		"\td = delivery.Begin(d)\n", "\tif d = delivery.Begin(d); d.Failures > 0 {\n\t\td.PartsSent = 0\n\t}\n"},
-	{"ignore-retry-after", "actors/courier/lane.go",
-		"\tl.hold.start(l.courier, delivery.Hold(result))\n", ""},
+	{"ignore-retry-after", "actors/courier/sender.go",
+		"\ts.hold.start(s.courier, delivery.Hold(result))\n", ""},
 	{"retry-uncertain-sends-for-ever", "internal/rules/delivery/attempt.go",
 		"\t\td.Uncertain++\n", "\t\td.Faults++\n"},
 }

@@ -17,9 +17,9 @@ const (
 	maxBackoff   = 5 * time.Minute
 	// maxRetryAfter keeps one absurd answer from silencing a channel for good.
 	maxRetryAfter = 24 * time.Hour
-	// suspectFaults is how many faults a message may have before it stops holding up the rest.
-	suspectFaults = 5
-	previewRunes  = 120
+	// maxFaults is how many faults a message may have before it stops holding up the rest.
+	maxFaults    = 5
+	previewRunes = 120
 )
 
 // New returns the record of a notice that has just arrived.
@@ -38,13 +38,13 @@ func Begin(d messages.Delivery) messages.Delivery {
 	return d
 }
 
-// Interrupted is the result of an attempt whose end nobody saw.
+// Interrupted is the result of an attempt that a stop or a crash cut short.
 func Interrupted() messages.SendResult {
 	return messages.SendResult{Outcome: messages.SendUncertain, Error: "the node stopped while it was being sent"}
 }
 
-// Settle applies an attempt's result.
-func Settle(d messages.Delivery, result messages.SendResult, now time.Time) messages.Delivery {
+// ApplyResult returns the message as an attempt leaves it.
+func ApplyResult(d messages.Delivery, result messages.SendResult, now time.Time) messages.Delivery {
 	d.Parts = cmp.Or(result.Parts, d.Parts)
 	if result.Outcome == messages.SendSent {
 		return partSent(d, result.Ref, now)
@@ -56,7 +56,7 @@ func Settle(d messages.Delivery, result messages.SendResult, now time.Time) mess
 		d.Faults++
 	case messages.SendUncertain:
 		d.Uncertain++
-	default:
+	case messages.SendSent, messages.SendRefused, messages.SendUnreachable:
 	}
 	if result.Outcome == messages.SendRefused || d.Uncertain >= messages.MaxUncertainSends {
 		return GiveUp(d, now)
@@ -66,7 +66,7 @@ func Settle(d messages.Delivery, result messages.SendResult, now time.Time) mess
 }
 
 func partSent(d messages.Delivery, ref string, now time.Time) messages.Delivery {
-	d = Revive(d)
+	d = Reset(d)
 	d.PartsSent++
 	d.Parts = max(d.Parts, d.PartsSent)
 	if ref != "" {
@@ -92,15 +92,15 @@ func unsentState(d messages.Delivery, otherwise messages.DeliveryState) messages
 	return otherwise
 }
 
-// Revive gives a message a fresh start at the part in hand.
-func Revive(d messages.Delivery) messages.Delivery {
+// Reset clears a message's failures, so that its next part is tried afresh.
+func Reset(d messages.Delivery) messages.Delivery {
 	d.State, d.EndedAt = messages.DeliveryWaiting, time.Time{}
 	d.Failures, d.Faults, d.Uncertain, d.Error = 0, 0, 0, ""
 	return d
 }
 
-// Suspect reports whether a message has failed so often that it may itself be the cause.
-func Suspect(d messages.Delivery) bool { return d.Faults >= suspectFaults }
+// KeepsFailing reports whether a message has failed so often that it may itself be the cause.
+func KeepsFailing(d messages.Delivery) bool { return d.Faults >= maxFaults }
 
 // Backoff is the wait after so many failures in a row.
 func Backoff(failures int) time.Duration {

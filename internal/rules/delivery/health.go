@@ -13,13 +13,13 @@ const (
 	brokenFailures = 8
 	brokenMessages = 3
 
-	// Patience is how long a message waits for a broken channel. After that it
+	// MaxWait is how long a message waits for a broken channel. After that it
 	// would be stale news, so the owner decides whether it still goes.
-	Patience         = 3 * 24 * time.Hour
-	patienceFailures = 20
+	MaxWait         = 3 * 24 * time.Hour
+	maxWaitFailures = 20
 )
 
-// Failed adds a failed attempt at a message, given as that attempt left it, to its channel's record.
+// Failed adds a failed attempt to a channel's record. The message has the result applied already.
 func Failed(
 	health messages.ChannelHealth, d messages.Delivery, result messages.SendResult, now time.Time,
 ) messages.ChannelHealth {
@@ -41,9 +41,9 @@ func HoldLeft(health messages.ChannelHealth, now time.Time) time.Duration {
 	return health.RetryAfter.Std() - max(now.Sub(health.FailedAt), 0)
 }
 
-// OutOfPatience reports whether the channel has been dead so long that its old messages are given up on.
-func OutOfPatience(health messages.ChannelHealth, now time.Time) bool {
-	return health.Failures >= patienceFailures && now.Sub(health.FailingSince) >= Patience
+// FailedTooLong reports whether the channel has been dead so long that its old messages are given up on.
+func FailedTooLong(health messages.ChannelHealth, now time.Time) bool {
+	return health.Failures >= maxWaitFailures && now.Sub(health.FailingSince) >= MaxWait
 }
 
 // BrokenReport is the one line for a broken channel. It is never pushed to that channel.

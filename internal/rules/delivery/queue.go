@@ -13,7 +13,7 @@ import (
 // owner who is in a conversation never waits behind jobs. Finding the next
 // costs the same however many wait. The zero Queue is empty.
 type Queue struct {
-	answers, reminders, rest line
+	answers, reminders, rest entries
 }
 
 type entry struct {
@@ -22,8 +22,8 @@ type entry struct {
 	faults   int
 }
 
-// line is sorted by id.
-type line []entry
+// entries is sorted by id.
+type entries []entry
 
 func byID(e entry, id messages.DeliveryID) int {
 	return cmp.Or(cmp.Compare(len(e.id), len(id)), cmp.Compare(e.id, id))
@@ -34,7 +34,7 @@ func Conversational(kind messages.NoticeKind) bool {
 	return kind == messages.NoticeAnswer || kind == messages.NoticeApproval
 }
 
-func (q *Queue) lineOf(kind messages.NoticeKind) *line {
+func (q *Queue) listFor(kind messages.NoticeKind) *entries {
 	switch {
 	case Conversational(kind):
 		return &q.answers
@@ -47,23 +47,23 @@ func (q *Queue) lineOf(kind messages.NoticeKind) *line {
 
 // Put adds a message, or brings its entry up to date.
 func (q *Queue) Put(d messages.Delivery) {
-	line, updated := q.lineOf(d.Notice.Kind), entry{d.ID, d.QueuedAt, d.Faults}
-	if at, found := slices.BinarySearchFunc(*line, d.ID, byID); found {
-		(*line)[at] = updated
+	list, updated := q.listFor(d.Notice.Kind), entry{d.ID, d.QueuedAt, d.Faults}
+	if at, found := slices.BinarySearchFunc(*list, d.ID, byID); found {
+		(*list)[at] = updated
 	} else {
-		*line = slices.Insert(*line, at, updated)
+		*list = slices.Insert(*list, at, updated)
 	}
 }
 
 // Remove takes a message out, if it is in.
 func (q *Queue) Remove(d messages.Delivery) {
-	line := q.lineOf(d.Notice.Kind)
-	switch at, found := slices.BinarySearchFunc(*line, d.ID, byID); {
+	list := q.listFor(d.Notice.Kind)
+	switch at, found := slices.BinarySearchFunc(*list, d.ID, byID); {
 	case !found:
 	case at == 0:
-		*line = (*line)[1:]
+		*list = (*list)[1:]
 	default:
-		*line = slices.Delete(*line, at, at+1)
+		*list = slices.Delete(*list, at, at+1)
 	}
 }
 
@@ -100,12 +100,12 @@ func (q *Queue) Next(quiet bool) (messages.DeliveryID, bool) {
 	return "", false
 }
 
-// Witness returns the message to try in a suspect's place, to learn whether
-// the suspect or the channel is at fault: the first with the fewest faults.
-func (q *Queue) Witness(suspect messages.DeliveryID, quiet bool) (messages.DeliveryID, bool) {
+// NextInstead returns the message to try in place of one that keeps failing, to learn
+// whether that one or the channel is at fault. It is the first with the fewest faults.
+func (q *Queue) NextInstead(failing messages.DeliveryID, quiet bool) (messages.DeliveryID, bool) {
 	var best entry
 	for other := range q.due(quiet) {
-		if other.id != suspect && (best.id == "" || other.faults < best.faults) {
+		if other.id != failing && (best.id == "" || other.faults < best.faults) {
 			best = other
 		}
 		if best.id != "" && best.faults == 0 {
@@ -117,14 +117,14 @@ func (q *Queue) Witness(suspect messages.DeliveryID, quiet bool) (messages.Deliv
 
 // Age is how long the oldest message that may go now has waited.
 func (q *Queue) Age(now time.Time, quiet bool) time.Duration {
-	lines := []line{q.answers, q.reminders}
+	lists := []entries{q.answers, q.reminders}
 	if !quiet {
-		lines = append(lines, q.rest)
+		lists = append(lists, q.rest)
 	}
 	var age time.Duration
-	for _, line := range lines {
-		if len(line) > 0 {
-			age = max(age, now.Sub(line[0].queuedAt))
+	for _, list := range lists {
+		if len(list) > 0 {
+			age = max(age, now.Sub(list[0].queuedAt))
 		}
 	}
 	return age

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// The courier looks at the wall clock rather than set a timer for the end
+	// The courier reads the wall clock rather than set a timer for the end
 	// of quiet hours, because timers stop while a laptop sleeps.
 	tickEvery = time.Minute
 
@@ -21,20 +21,20 @@ const (
 func (c *courier) tick() {
 	c.ticking = false
 	c.step(func(b *persistence.Batch) {
-		c.mention(b)
-		for _, lane := range c.lanes {
-			lane.prune(b)
+		c.queueMention(b)
+		for _, sender := range c.senders {
+			sender.pruneSent(b)
 		}
 	})
 }
 
-// mention queues the daily mention of jobs' open items, if it is due.
-func (c *courier) mention(b *persistence.Batch) {
+// queueMention queues the daily mention of jobs' open items, if it is due.
+func (c *courier) queueMention(b *persistence.Batch) {
 	settings, now := c.Settings(), c.Now()
 	if settings.Channels.Push == "" || delivery.Quiet(settings, now) {
 		return
 	}
-	last, _ := persistence.LastMention.Get(b)
+	last := persistence.LastMention.GetOrZero(b)
 	if !delivery.MentionDue(last, now) {
 		return
 	}
@@ -47,31 +47,31 @@ func (c *courier) mention(b *persistence.Batch) {
 	}
 }
 
-func (l *lane) prune(b *persistence.Batch) {
-	if l.sent == 0 {
+func (s *sender) pruneSent(b *persistence.Batch) {
+	if s.sent == 0 {
 		return
 	}
-	for d := range persistence.DeliveriesByState.Scan(l.courier.Store, persistence.Under(messages.DeliverySent, l.channel)) {
-		if l.sent <= keepSentCount && l.courier.Now().Sub(d.EndedAt) < keepSentFor {
+	for d := range persistence.DeliveriesByState.Scan(s.courier.Store, persistence.Under(messages.DeliverySent, s.channel)) {
+		if s.sent <= keepSentCount && s.courier.Now().Sub(d.EndedAt) < keepSentFor {
 			return
 		}
-		l.forget(b, d)
+		s.remove(b, d)
 	}
 }
 
-func (l *lane) forget(b *persistence.Batch, d messages.Delivery) {
+func (s *sender) remove(b *persistence.Batch, d messages.Delivery) {
 	persistence.Outbox.Delete(b, d.ID)
 	persistence.DeliveryBodies.Delete(b, d.ID)
 	for _, ref := range d.Refs {
-		persistence.DeliveryRefs.Delete(b, l.channel, ref)
+		persistence.DeliveryRefs.Delete(b, s.channel, ref)
 	}
 	switch {
 	case d.State == messages.DeliverySent:
-		l.sent--
+		s.sent--
 	case d.Ended():
-		l.givenUp--
+		s.givenUp--
 	default:
-		l.queue.Remove(d)
-		l.backoff.stop()
+		s.queue.Remove(d)
+		s.backoff.stop()
 	}
 }
