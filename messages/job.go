@@ -74,27 +74,31 @@ const (
 	ReportNever      ChiefReport = "never"
 )
 
-// Job is a job as its owner defines it, in the file or through the API.
+// Job is a job as its owner defines it. Its tags, which [JobField] explains, are the one
+// declaration of each field for the file, the API, the CLI, the pages and chat.
 type Job struct {
-	ID          JobID       `json:"id"`
-	Name        string      `json:"name,omitempty"`
-	Schedule    string      `json:"schedule"`
-	Timezone    string      `json:"timezone,omitempty"`
-	Prompt      string      `json:"prompt,omitempty"`
-	Command     string      `json:"command,omitempty"`
-	Remind      string      `json:"remind,omitempty"`
-	Precheck    string      `json:"precheck,omitempty"`
-	Notify      Notify      `json:"notify,omitempty"`
-	NotifyOn    NotifyOn    `json:"notify_on,omitempty"`
-	Push        bool        `json:"push,omitempty"`
-	ChiefReport ChiefReport `json:"chief_report,omitempty"`
-	App         string      `json:"app,omitempty"`
-	Queue       string      `json:"queue,omitempty"`
-	Timeout     Duration    `json:"timeout,omitempty"`
-	CatchUp     *Duration   `json:"catch_up,omitempty"`
-	Model       string      `json:"model,omitempty"`
-	Tools       []string    `json:"tools,omitempty"`
-	Paused      bool        `json:"paused"`
+	ID       JobID  `json:"id" kind:"text" case:"lower" chat:"" doc:"A short id."`
+	Name     string `json:"name,omitempty" kind:"text" chat:"" doc:"What lines and notifications call it."`
+	Schedule string `json:"schedule" kind:"text" chat:"0 8 * * 1-5, every 15m, or at 2027-03-01T09:00" placeholder:"WHEN" doc:"Five cron fields, @daily, 'every 15m' or 'at 2027-03-01T09:00'."`
+	Timezone string `json:"timezone,omitempty" kind:"text" chat:"" label:"Time zone" placeholder:"ZONE" doc:"Such as Asia/Seoul. Default: the owner's."`
+
+	Prompt   string `json:"prompt,omitempty" kind:"prose" action:"Ask the model" chat:"A model's task" label:"Prompt" placeholder:"TEXT" doc:"Ask the model this."`
+	Command  string `json:"command,omitempty" kind:"shell" action:"Run a command" chat:"" label:"Shell command" placeholder:"LINE" doc:"Run this with /bin/sh, in the workspace."`
+	Remind   string `json:"remind,omitempty" kind:"prose" action:"Remind me" chat:"Fixed text" label:"Reminder" placeholder:"TEXT" doc:"Remind you of this, with no model."`
+	Precheck string `json:"precheck,omitempty" kind:"shell" chat:"" label:"Precheck command" hint:"no output skips the run" placeholder:"LINE" doc:"Run this first, and skip the run if it prints nothing."`
+
+	Notify      Notify      `json:"notify,omitempty" kind:"text" case:"lower" chat:"chief (default: only what needs the owner), telegram, email, webhook or none" placeholder:"WHERE" doc:"chief (a line in Master Chief; the CLI's default), telegram, email, webhook or none."`
+	NotifyOn    NotifyOn    `json:"notify_on,omitempty" kind:"text" choices:"results=Results,always=Every run,actionable=Only what needs me" label:"Channel messages for" placeholder:"WHICH" doc:"Which outcomes go to that channel: results, always or actionable."`
+	Push        bool        `json:"push,omitempty" label:"Also push its lines" doc:"Also send its Master Chief lines to the push channel."`
+	ChiefReport ChiefReport `json:"chief_report,omitempty" kind:"text" choices:"actionable=When it needs me,never=Never" label:"Lines in Master Chief" placeholder:"WHEN" doc:"actionable or never."`
+
+	App     string    `json:"app,omitempty" kind:"text" case:"lower" placeholder:"NAME" doc:"The sibling app that owns the job."`
+	Queue   string    `json:"queue,omitempty" kind:"text" case:"lower" label:"Draft queue" hint:"None" placeholder:"NAME" doc:"The approval queue to compare before and after each run."`
+	Timeout Duration  `json:"timeout,omitempty" label:"Timeout" hint:"10m" doc:"How long a run may take. Default: 10m."`
+	CatchUp *Duration `json:"catch_up,omitempty" label:"Run late by up to" hint:"1h" doc:"How late a slot may still run. Default: 1h."`
+	Model   string    `json:"model,omitempty" kind:"text" case:"lower" label:"Model" hint:"As routed" placeholder:"NAME" doc:"An entry of models."`
+	Tools   []string  `json:"tools,omitempty" case:"lower" chat:"" approve:"true" label:"Extra tools" hint:"write, remember" placeholder:"NAME" doc:"Tools beyond read, search and status."`
+	Paused  bool      `json:"paused" chat:"" doc:"Keep it from firing."`
 }
 
 // Title is the job's name, or its id if it has none.

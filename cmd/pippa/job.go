@@ -32,55 +32,6 @@ type jobCmd struct {
 	Import jobImportCmd `cmd:"" help:"Show the jobs that a crontab would make, or add them."`
 }
 
-// jobFlags are a job's fields. One that was not given is nil.
-type jobFlags struct {
-	Name        *string  `help:"What lines and notifications call it." placeholder:"TEXT"`
-	Schedule    *string  `help:"Five cron fields, @daily, 'every 15m' or 'at 2027-03-01T09:00'." placeholder:"WHEN"`
-	Timezone    *string  `help:"Such as Asia/Seoul. Default: the owner's." placeholder:"ZONE"`
-	Prompt      *string  `help:"Ask the model this." placeholder:"TEXT" xor:"action"`
-	Command     *string  `help:"Run this with /bin/sh, in the workspace." placeholder:"LINE" xor:"action"`
-	Remind      *string  `help:"Remind you of this, with no model." placeholder:"TEXT" xor:"action"`
-	Precheck    *string  `help:"Run this first, and skip the run if it prints nothing." placeholder:"LINE"`
-	Notify      *string  `help:"chief (a line in Master Chief; the default), telegram, email, webhook or none." placeholder:"WHERE"`
-	NotifyOn    *string  `help:"Which outcomes go to that channel: results, always or actionable." placeholder:"WHICH"`
-	Push        *bool    `help:"Also send its Master Chief lines to the push channel." negatable:""`
-	ChiefReport *string  `help:"actionable or never." placeholder:"WHEN"`
-	App         *string  `help:"The sibling app that owns the job." placeholder:"NAME"`
-	Queue       *string  `help:"The approval queue to compare before and after each run." placeholder:"NAME"`
-	Timeout     *string  `help:"Default: 10m." placeholder:"DURATION"`
-	CatchUp     *string  `help:"How late a slot may still run. Default: 1h." placeholder:"DURATION"`
-	Model       *string  `help:"An entry of models." placeholder:"NAME"`
-	Tools       []string `help:"Tools beyond read, search and status." placeholder:"NAME"`
-	Paused      *bool    `help:"Keep it from firing." negatable:""`
-}
-
-// patch holds the flags that were given, as a JSON merge patch.
-func (f jobFlags) patch() map[string]any {
-	patch := map[string]any{}
-	for field, text := range map[string]*string{
-		"name": f.Name, "schedule": f.Schedule, "timezone": f.Timezone, "prompt": f.Prompt, "command": f.Command,
-		"remind": f.Remind, "precheck": f.Precheck, "notify": f.Notify, "notify_on": f.NotifyOn, "chief_report": f.ChiefReport,
-		"app": f.App, "queue": f.Queue, "timeout": f.Timeout, "catch_up": f.CatchUp, "model": f.Model,
-	} {
-		switch {
-		case text == nil:
-		case *text == "":
-			patch[field] = nil
-		default:
-			patch[field] = *text
-		}
-	}
-	for field, on := range map[string]*bool{"push": f.Push, "paused": f.Paused} {
-		if on != nil {
-			patch[field] = *on
-		}
-	}
-	if f.Tools != nil {
-		patch["tools"] = f.Tools
-	}
-	return patch
-}
-
 type jobAddCmd struct {
 	ID     string `arg:"" optional:"" help:"A short id. Default: made from the name or the action."`
 	IDFlag string `name:"id" hidden:""`
@@ -125,9 +76,11 @@ func (c *jobEditCmd) Run(a *app) error {
 	}
 	patch := map[string]any{}
 	// A job has one action, so giving one replaces whichever it had.
-	if actions := []string{"prompt", "command", "remind"}; slices.ContainsFunc(actions, func(action string) bool { return given[action] != nil }) {
-		for _, action := range actions {
-			patch[action] = nil
+	if slices.ContainsFunc(flagFields, func(field messages.JobField) bool { return field.Action != "" && given[field.Name] != nil }) {
+		for _, field := range flagFields {
+			if field.Action != "" {
+				patch[field.Name] = nil
+			}
 		}
 	}
 	maps.Copy(patch, given)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -105,6 +106,25 @@ func TestJobVerbs(t *testing.T) {
 	wantContains(t, in.fail("job", "show", "tea"), "pippa job list")
 	wantContains(t, in.fail("why", "run-7"), "no run")
 	wantContains(t, in.fail("job", "add", "--command", "true"), "schedule: it is missing")
+}
+
+func TestEveryFieldIsTheSameFromTheFileAndFromFlags(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, `queues: {drafts: {dir: drafts}}
+jobs:
+  - {id: filed, name: "7", schedule: "@yearly", timezone: asia/seoul, prompt: Look, precheck: ls, notify: Chief, notify_on: Always, push: true,
+     chief_report: never, app: Tidings, queue: Drafts, timeout: 90s, catch_up: 0s, model: Default, tools: [Write, remember], paused: true}
+`).serve()
+	added := runJSON[messages.Job](in, strings.Fields(`job add typed --name 7 --schedule @yearly --timezone asia/seoul --prompt Look --precheck ls
+		--notify Chief --notify-on Always --push --chief-report never --app Tidings --queue Drafts --timeout 90s --catch-up 0s
+		--model Default --tools Write,remember --paused`)...)
+	added.ID = "filed"
+	if filed := runJSON[messages.Job](in, "job", "show", "filed"); !reflect.DeepEqual(added, filed) {
+		t.Errorf("the flags gave\n%+v, and the file\n%+v", added, filed)
+	}
+	wantContains(t, strings.Join(strings.Fields(in.run("job", "show", "typed")), " "),
+		"name 7", "notify_on always", "push true", "queue drafts", "timeout 1m30s", "catch_up 0s", "tools write, remember")
+	wantContains(t, in.fail("job", "edit", "typed", "--prompt", "a", "--remind", "b"), "can't be used together")
 }
 
 func TestJobNextNeedsNoNode(t *testing.T) {

@@ -98,9 +98,13 @@ func (c *jobShowCmd) Run(a *app) error {
 		return err
 	}
 	return a.show(job, func() {
-		for _, fact := range jobFacts(job) {
+		facts, width := jobFacts(job), 0
+		for _, fact := range facts {
+			width = max(width, len(fact[0]))
+		}
+		for _, fact := range facts {
 			if fact[1] != "" {
-				a.printf("%-11s %s\n", fact[0], strings.ReplaceAll(fact[1], "\n", "\n"+strings.Repeat(" ", 12)))
+				a.printf("%-*s %s\n", width, fact[0], strings.ReplaceAll(fact[1], "\n", "\n"+strings.Repeat(" ", width+1)))
 			}
 		}
 		a.warnOf(job)
@@ -121,15 +125,15 @@ func jobFacts(job view.JobInfo) [][2]string {
 	if job.Last != nil {
 		last = strings.TrimSuffix(string(job.Last.ID)+", "+localTime(job.Last.EndedAt)+": "+string(job.Last.Status)+": "+job.Last.Summary, ": ")
 	}
-	return [][2]string{
-		{"id", string(job.ID)}, {"name", job.Name}, {"defined in", home}, {"app", job.App},
-		{"schedule", job.Schedule}, {"timezone", job.Zone}, {"next run", nextRun(job, slotLayout)},
-		{"precheck", job.Precheck}, {"prompt", job.Prompt}, {"command", job.Command}, {"remind", job.Remind},
-		{"model", job.Model}, {"tools", strings.Join(job.Tools, ", ")}, {"queue", job.Queue},
-		{"timeout", job.TimeLimit().String()}, {"catch_up", job.LateLimit().String()},
-		{"notify", string(job.Notify)}, {"notify_on", string(job.NotifyOn)}, {"reports", reports},
-		{"running", string(job.Running)}, {"last run", last},
+	// These three are shown as they apply, set or not.
+	job.Timezone, job.Timeout, job.CatchUp = job.Zone, job.TimeLimit(), new(job.LateLimit())
+	var facts [][2]string
+	for _, field := range messages.JobFields() {
+		facts = append(facts, [2]string{field.Name, field.Text(job.Job)})
 	}
+	return append(facts, [][2]string{
+		{"defined in", home}, {"reports", reports}, {"next run", nextRun(job, slotLayout)}, {"running", string(job.Running)}, {"last run", last},
+	}...)
 }
 
 type jobNextCmd struct {

@@ -49,6 +49,12 @@ type commandLine struct {
 	opsCommands
 }
 
+func newCommandLine() *commandLine {
+	line := &commandLine{}
+	line.Job.Add.jobFlags, line.Job.Edit.jobFlags = newJobFlags(), newJobFlags()
+	return line
+}
+
 // app is what every verb's Run method gets.
 type app struct {
 	// ctx ends at the first interrupt or SIGTERM.
@@ -68,8 +74,8 @@ func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-	var line commandLine
-	var grammar any = &line
+	line := newCommandLine()
+	var grammar any = line
 	if len(args) == 0 {
 		args = []string{"--help"}
 	} else if args[0] == "serve" {

@@ -20,7 +20,7 @@ import (
 
 func TestReleasedCommandsRemain(t *testing.T) {
 	t.Parallel()
-	released.Commands.MustRemain(t, released.CommandLines(kong.Must(&commandLine{}, kong.Name("pippa")).Model.Node))
+	released.Commands.MustRemain(t, released.CommandLines(kong.Must(newCommandLine(), kong.Name("pippa")).Model.Node))
 }
 
 // schema is as much of a JSON Schema as names fields.

@@ -2,7 +2,8 @@ package config
 
 import (
 	"errors"
-	"strings"
+	"math"
+	"reflect"
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
@@ -10,14 +11,14 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const maxJobs = 10_000
+const maxJobs = messages.MaxJobs
 
 func (r *reader) jobs(section yamlfile.Node, settings *messages.Settings) {
 	if section.Shape != yamlfile.List && section.Shape != yamlfile.Null {
 		r.Fail(section.Line, "jobs takes a list; start each job with `- id: NAME`")
 	}
 	if len(section.Children) > maxJobs {
-		r.Fail(section.Children[maxJobs].Line, "there are more jobs than the limit of %d", maxJobs)
+		r.Fail(section.Children[maxJobs].Line, "there are more jobs than the limit of %d", messages.MaxJobs)
 	}
 	lines := map[messages.JobID]int{}
 	for _, entry := range section.Children {
@@ -35,38 +36,38 @@ func (r *reader) jobs(section yamlfile.Node, settings *messages.Settings) {
 
 func (r *reader) job(entry yamlfile.Node) messages.Job {
 	var job messages.Job
-	r.Read(entry, yamlfile.Fields{
-		"id":           yamlfile.Word(r.Decoder, &job.ID),
-		"name":         yamlfile.Text(r.Decoder, &job.Name),
-		"schedule":     yamlfile.Text(r.Decoder, &job.Schedule),
-		"timezone":     yamlfile.Text(r.Decoder, &job.Timezone),
-		"prompt":       yamlfile.Text(r.Decoder, &job.Prompt),
-		"command":      yamlfile.Text(r.Decoder, &job.Command),
-		"remind":       yamlfile.Text(r.Decoder, &job.Remind),
-		"precheck":     yamlfile.Text(r.Decoder, &job.Precheck),
-		"notify":       yamlfile.Word(r.Decoder, &job.Notify),
-		"notify_on":    yamlfile.Word(r.Decoder, &job.NotifyOn),
-		"push":         r.Flag(&job.Push),
-		"chief_report": yamlfile.Word(r.Decoder, &job.ChiefReport),
-		"app":          yamlfile.Word(r.Decoder, &job.App),
-		"queue":        yamlfile.Word(r.Decoder, &job.Queue),
-		"timeout":      r.Duration(&job.Timeout, time.Millisecond),
-		"model":        yamlfile.Word(r.Decoder, &job.Model),
-		"tools":        r.List(&job.Tools, r.Plain),
-		"paused":       r.Flag(&job.Paused),
-		"catch_up": func(v yamlfile.Node) {
-			job.CatchUp = new(messages.Duration)
-			r.Duration(job.CatchUp, 0)(v)
-		},
-	})
+	setters := yamlfile.Fields{}
+	for _, field := range messages.JobFields() {
+		setters[field.Name] = r.jobField(field.In(&job))
+	}
+	r.Read(entry, setters)
 	// A notify that is there but empty is an opt-out, which a missing one is not.
 	if entry.Has("notify") && job.Notify == "" {
 		job.Notify = messages.NotifyNone
 	}
-	for i, tool := range job.Tools {
-		job.Tools[i] = strings.ToLower(tool)
-	}
 	return job
+}
+
+// jobField leaves letter case and legal values to schedule.CheckJob.
+func (r *reader) jobField(field reflect.Value) yamlfile.Setter {
+	switch into := field.Addr().Interface().(type) {
+	case *[]string:
+		return r.List(into, r.Plain)
+	case *bool:
+		return r.Flag(into)
+	case *int:
+		return yamlfile.Whole(r.Decoder, into, 0, math.MaxInt32)
+	case *messages.Duration:
+		// Zero would read as unset. A field that may be zero is a pointer.
+		return r.Duration(into, time.Millisecond)
+	case **messages.Duration:
+		return func(v yamlfile.Node) {
+			*into = new(messages.Duration)
+			r.Duration(*into, 0)(v)
+		}
+	default:
+		return func(v yamlfile.Node) { field.SetString(r.Scalar(v)) }
+	}
 }
 
 func (r *reader) checkJob(entry yamlfile.Node, job messages.Job, settings *messages.Settings) messages.Job {

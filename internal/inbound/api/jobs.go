@@ -39,7 +39,7 @@ func (jobFields) Schema(registry huma.Registry) *huma.Schema {
 	for _, property := range schema.Properties {
 		property.Nullable = true
 	}
-	schema.Properties["notify"] = &huma.Schema{Description: "chief, telegram, email or webhook; none, null or false opts out"}
+	schema.Properties["notify"] = &huma.Schema{Description: schema.Properties["notify"].Description + " null and false mean none."}
 	return schema
 }
 

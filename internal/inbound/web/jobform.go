@@ -19,17 +19,33 @@ const previewedFires = 4
 // jobForm adds a job or, if Job has an id, edits it.
 type jobForm struct {
 	heading
-	Job                      messages.Job
-	Action                   string
-	Zone                     string
-	Channels, Models, Queues []string
+	Job      messages.Job
+	Action   string
+	Channels []string
+	// The template lays out the id, name, schedule and notify itself.
+	Actions, Options []jobField
+}
+
+// jobField is a field that has a label, with one job's value.
+type jobField struct {
+	messages.JobField
+	Value string
+}
+
+func labelledFields(job messages.Job) (fields []jobField) {
+	for _, field := range messages.JobFields() {
+		if field.Label != "" {
+			fields = append(fields, jobField{field, field.Text(job)})
+		}
+	}
+	return fields
 }
 
 func (s *site) loadJobForm(r *http.Request, store persistence.Reader) (jobForm, error) {
 	settings := s.Settings()
 	form := jobForm{
 		heading: heading{"Add a job", tabJobs}, Job: messages.Job{Notify: messages.NotifyChief},
-		Action: string(messages.DoPrompt), Zone: s.zoneName(),
+		Action: string(messages.DoPrompt),
 	}
 	if len(settings.Models) == 0 {
 		form.Action = string(messages.DoCommand)
@@ -49,21 +65,35 @@ func (s *site) loadJobForm(r *http.Request, store persistence.Reader) (jobForm, 
 			form.Channels = append(form.Channels, string(channel))
 		}
 	}
-	form.Models, form.Queues = choices(settings.Models, form.Job.Model), choices(settings.Queues, form.Job.Queue)
+	// These fields name an entry of the config, and are left out when it has none.
+	entries := map[string][]string{"model": slices.Sorted(maps.Keys(settings.Models)), "queue": slices.Sorted(maps.Keys(settings.Queues))}
+	for _, field := range labelledFields(form.Job) {
+		if names, namesEntry := entries[field.Name]; namesEntry {
+			field.Choices = entryChoices(field, names)
+		}
+		if field.Name == "timezone" {
+			field.Hint = s.zoneName()
+		}
+		if field.Action != "" {
+			form.Actions = append(form.Actions, field)
+		} else if len(field.Choices) != 1 {
+			form.Options = append(form.Options, field)
+		}
+	}
 	return form, nil
 }
 
-// choices includes the job's own, even if the config has lost it, so that saving never drops it unseen.
-func choices[V any](entries map[string]V, chosen string) []string {
-	names := slices.Sorted(maps.Keys(entries))
-	if chosen != "" && !slices.Contains(names, chosen) {
-		names = append(names, chosen)
+// entryChoices includes the job's own, even if the config has lost it, so that saving never drops it unseen.
+func entryChoices(field jobField, names []string) []messages.FieldChoice {
+	if field.Value != "" && !slices.Contains(names, field.Value) {
+		names = append(names, field.Value)
 	}
-	return names
+	choices := []messages.FieldChoice{{Label: field.Hint}}
+	for _, name := range names {
+		choices = append(choices, messages.FieldChoice{Value: name, Label: name})
+	}
+	return choices
 }
-
-// ToolList is the job's tools as its field holds them.
-func (f jobForm) ToolList() string { return strings.Join(f.Job.Tools, ", ") }
 
 // fires previews a schedule while it is typed, so a mistake is not an error of the request.
 type fires struct {

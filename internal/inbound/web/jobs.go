@@ -28,6 +28,9 @@ func newJobRow(store persistence.Reader, job view.JobInfo) jobRow {
 	return jobRow{job, view.Select(store, persistence.RunsByJob, view.Page[messages.RunID]{Limit: stripRuns, Newest: true}, job.ID)}
 }
 
+// Fields are those that the job's page lists.
+func (j jobRow) Fields() []jobField { return labelledFields(j.Job) }
+
 // RecentInWords says what the strip shows in colour, such as "9 success, 3 failed".
 func (j jobRow) RecentInWords() string {
 	counts := map[string]int{}

@@ -82,7 +82,7 @@ func Check(turn messages.TurnSpec, settings *messages.Settings, mcp []messages.T
 		}
 		permit.Call.Arguments, permit.NeedsApproval = canonical(map[string]string{"command": command}), true
 	case messages.ToolSchedule:
-		permit.Call.Arguments, permit.NeedsApproval = canonical(fields), carriesPower(fields)
+		permit.Call.Arguments, permit.NeedsApproval = canonical(fields), jobNeedsApproval(fields)
 	default:
 		if len(fields) == 0 {
 			permit.Call.Arguments = "{}"
@@ -99,15 +99,17 @@ func object(arguments string) (map[string]json.RawMessage, error) {
 	return fields, nil
 }
 
-// carriesPower is generous about a key's spelling, so that no decoder further on can be more so.
-func carriesPower(fields map[string]json.RawMessage) bool {
-	powerful := false
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		is := func(key string) bool { return strings.EqualFold(strings.TrimSpace(name), key) }
-		empty := slices.Contains([]string{`""`, "null", "[]"}, string(fields[name]))
-		powerful = powerful || !empty && (is("command") || is("precheck") || is("tools"))
+// jobNeedsApproval ignores a key's letter case and spaces, so that no spelling that a later decoder accepts gets past it.
+func jobNeedsApproval(given map[string]json.RawMessage) bool {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		empty := slices.Contains([]string{`""`, "null", "[]"}, string(given[name]))
+		if !empty && slices.ContainsFunc(jobFields, func(field messages.JobField) bool {
+			return field.NeedsApproval && strings.EqualFold(strings.TrimSpace(name), field.Name)
+		}) {
+			return true
+		}
 	}
-	return powerful
+	return false
 }
 
 // canonical sorts keys, and spells out the characters that a person could not see.

@@ -1,6 +1,12 @@
 package fence
 
-import "github.com/pippa-runtime/pippa/messages"
+import (
+	"fmt"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+var jobFields = messages.JobFields()
 
 // builtIn goes into every request, so each word here is paid for on every turn.
 var builtIn = []messages.ToolSpec{
@@ -16,17 +22,37 @@ var builtIn = []messages.ToolSpec{
 		`"text":{"type":"string"}`, `"text"`),
 	spec(messages.ToolSchedule, "Add, change or remove a job. A job has one of prompt, command and remind. "+
 		"Tell the owner the next run that comes back, with its zone.",
-		`"action":{"type":"string","enum":["add","change","remove"]},"id":{"type":"string"},"name":{"type":"string"},`+
-			`"schedule":{"type":"string","description":"0 8 * * 1-5, every 15m, or at 2027-03-01T09:00"},`+
-			`"timezone":{"type":"string"},"prompt":{"type":"string","description":"A model's task"},`+
-			`"command":{"type":"string"},"remind":{"type":"string","description":"Fixed text"},"precheck":{"type":"string"},`+
-			`"notify":{"type":"string","description":"chief (default: only what needs the owner), telegram, email, webhook or none"},`+
-			`"tools":{"type":"array","items":{"type":"string"}},"paused":{"type":"boolean"}`, `"action"`),
+		`"action":{"type":"string","enum":["add","change","remove"]}`+jobProperties(), `"action"`),
 	spec(messages.ToolCoop, "Hand work to AI workers: add an item (title, body), or reply to one (id, text).",
 		`"action":{"type":"string","enum":["add","reply"]},"title":{"type":"string"},"body":{"type":"string"},`+
 			`"id":{"type":"string"},"text":{"type":"string"}`, `"action"`),
 	spec(messages.ToolShell, "Run a shell command in the workspace, once the owner approves it.",
 		`"command":{"type":"string"}`, `"command"`),
+}
+
+// jobProperties is the JSON Schema of each job field that chat lists, after a comma.
+func jobProperties() (properties string) {
+	for _, field := range jobFields {
+		if !field.InChat {
+			continue
+		}
+		var schema string
+		switch field.Kind {
+		case messages.FieldText, messages.FieldProse, messages.FieldShell, messages.FieldDuration:
+			schema = `"type":"string"`
+		case messages.FieldList:
+			schema = `"type":"array","items":{"type":"string"}`
+		case messages.FieldSwitch:
+			schema = `"type":"boolean"`
+		case messages.FieldNumber:
+			schema = `"type":"integer"`
+		}
+		if field.ChatDoc != "" {
+			schema += `,"description":` + canonical(field.ChatDoc)
+		}
+		properties += fmt.Sprintf(`,%q:{%s}`, field.Name, schema)
+	}
+	return properties
 }
 
 func spec(name, description, properties, required string) messages.ToolSpec {

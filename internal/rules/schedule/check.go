@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,8 @@ const (
 	maxNameBytes  = 1000
 	idCharacters  = "abcdefghijklmnopqrstuvwxyz0123456789._-:"
 )
+
+var jobFields = messages.JobFields()
 
 // FieldError says what is wrong with one field of a job.
 type FieldError struct {
@@ -33,15 +36,15 @@ func refuse(field, format string, args ...any) error {
 	return &FieldError{field, fmt.Sprintf(format, args...)}
 }
 
-// CheckJob returns the job in its normal form, or a [*FieldError]. Without
-// settings, the channel, queue, model and tools that it names are taken on trust.
+// CheckJob returns the job in its normal form, or a [*FieldError]. With nil
+// settings, it does not check that the channel, queue, model and tools that it names exist.
 func CheckJob(job messages.Job, settings *messages.Settings) (messages.Job, error) {
 	job = normal(job)
 	parsed, err := Of(job, time.UTC)
 	if err == nil && job.Timezone != "" {
 		job.Timezone = parsed.Zone().String()
 	}
-	err = cmp.Or(checkNames(job), err, checkAction(job), checkRouting(job))
+	err = cmp.Or(checkNames(job), err, checkAction(job), checkValues(job), checkNotify(job))
 	if err == nil && settings != nil {
 		err = CheckReferences(job, settings)
 	}
@@ -71,30 +74,54 @@ func SuggestID(job messages.Job) messages.JobID {
 }
 
 func normal(job messages.Job) messages.Job {
-	job.ID = word(job.ID)
 	job.Notify = job.Notify.Normal()
-	job.NotifyOn, job.ChiefReport, job.App = word(job.NotifyOn), word(job.ChiefReport), word(job.App)
 	job.Schedule = strings.Join(strings.Fields(job.Schedule), " ")
-	for _, text := range []*string{
-		&job.Name, &job.Timezone, &job.Prompt, &job.Command, &job.Remind, &job.Precheck, &job.Queue, &job.Model,
-	} {
-		*text = strings.TrimSpace(strings.ReplaceAll(*text, "\r\n", "\n"))
-	}
-	var tools []string
-	for _, tool := range job.Tools {
-		tool = strings.TrimSpace(tool)
-		if slices.Contains(jobTools, word(tool)) {
-			tool = word(tool)
+	for _, field := range jobFields {
+		switch value := field.In(&job); field.Kind {
+		case messages.FieldText, messages.FieldProse, messages.FieldShell:
+			value.SetString(tidy(field, value.String()))
+		case messages.FieldList:
+			var kept []string
+			for _, entry := range value.Interface().([]string) {
+				if tidied := tidy(field, entry); tidied != "" {
+					kept = append(kept, tidied)
+				}
+			}
+			value.Set(reflect.ValueOf(kept))
+		case messages.FieldSwitch, messages.FieldNumber, messages.FieldDuration:
 		}
-		if tool != "" {
-			tools = append(tools, tool)
-		}
 	}
-	job.Tools = tools
 	return job
 }
 
-func word[T ~string](text T) T { return T(strings.ToLower(strings.TrimSpace(string(text)))) }
+func tidy(field messages.JobField, text string) string {
+	if field.Lower {
+		text = strings.ToLower(text)
+	}
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// checkValues refuses what a field's declaration rules out.
+func checkValues(job messages.Job) error {
+	for _, field := range jobFields {
+		value := reflect.Indirect(field.In(&job))
+		switch {
+		case field.Kind == messages.FieldShell && strings.ContainsRune(value.String(), 0):
+			return refuse(field.Name, "it holds a NUL character")
+		case value.CanInt() && value.Int() < 0:
+			return refuse(field.Name, "it is negative")
+		case field.Choices != nil:
+			var legal []string
+			for _, choice := range field.Choices {
+				legal = append(legal, choice.Value)
+			}
+			if err := oneOf(field.Name, value.String(), legal...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
 
 func checkNames(job messages.Job) error {
 	id := string(job.ID)
@@ -117,25 +144,13 @@ func checkAction(job messages.Job) error {
 		return refuse("prompt", "a job needs one of prompt, command and remind")
 	case job.Prompt != "" && action != messages.DoPrompt, job.Command != "" && job.Remind != "":
 		return refuse(string(action), "a job takes only one of prompt, command and remind")
-	case strings.ContainsRune(job.Command, 0):
-		return refuse("command", "it holds a NUL character")
-	case strings.ContainsRune(job.Precheck, 0):
-		return refuse("precheck", "it holds a NUL character")
-	case job.Timeout < 0:
-		return refuse("timeout", "it is negative")
-	case job.LateLimit() < 0:
-		return refuse("catch_up", "it is negative")
 	}
 	return nil
 }
 
-func checkRouting(job messages.Job) error {
-	err := cmp.Or(
-		oneOf("notify", job.Notify, messages.NotifyChief, messages.Notify(messages.Telegram),
-			messages.Notify(messages.Email), messages.Notify(messages.Webhook), messages.NotifyNone),
-		oneOf("notify_on", job.NotifyOn, messages.OnResults, messages.OnAlways, messages.OnActionable),
-		oneOf("chief_report", job.ChiefReport, messages.ReportActionable, messages.ReportNever),
-	)
+func checkNotify(job messages.Job) error {
+	err := oneOf("notify", job.Notify, messages.NotifyChief, messages.Notify(messages.Telegram),
+		messages.Notify(messages.Email), messages.Notify(messages.Webhook), messages.NotifyNone)
 	if err == nil && job.Remind != "" && (job.Notify == "" || job.Notify == messages.NotifyNone) {
 		return refuse("notify", "a reminder must go somewhere; set it to chief, telegram, email or webhook")
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -20,36 +19,40 @@ func Patch(job messages.Job, patch []byte) (messages.Job, error) {
 	if err := json.Unmarshal(patch, &values); err != nil || values == nil {
 		return job, messages.Invalid.Errorf(`a job is a JSON object, such as {"schedule": "@daily", "command": "df -h"}`)
 	}
-	fields := reflect.ValueOf(&job).Elem()
+	names := make([]string, len(jobFields))
+	for i, field := range jobFields {
+		names[i] = field.Name
+	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		index := slices.Index(jobFields, name)
+		index := slices.Index(names, name)
 		if index < 0 {
-			return job, refuse(name, "a job has no such field; it has %s", strings.Join(jobFields, ", "))
+			return job, refuse(name, "a job has no such field; it has %s", strings.Join(names, ", "))
 		}
-		field := fields.Field(index)
-		field.SetZero()
-		if err := json.Unmarshal(values[name], field.Addr().Interface()); err != nil {
-			return job, wrongValue(name, values[name], field.Kind(), err)
+		value := jobFields[index].In(&job)
+		value.SetZero()
+		err := json.Unmarshal(values[name], value.Addr().Interface())
+		if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
+			return job, refuse(name, "it must be %s, not %.60s", kindInWords(jobFields[index].Kind), bytes.TrimSpace(values[name]))
+		}
+		if err != nil {
+			return job, refuse(name, "%v", err)
 		}
 	}
 	return job, nil
 }
 
-var jobFields = func() (names []string) {
-	for field := range reflect.TypeFor[messages.Job]().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		names = append(names, name)
+func kindInWords(kind messages.FieldKind) string {
+	switch kind {
+	case messages.FieldText, messages.FieldProse, messages.FieldShell:
+		return "text"
+	case messages.FieldList:
+		return "a list of names"
+	case messages.FieldSwitch:
+		return "true or false"
+	case messages.FieldNumber:
+		return "a whole number"
+	case messages.FieldDuration:
+		return `a duration such as "90s"`
 	}
-	return names
-}()
-
-func wrongValue(name string, value json.RawMessage, kind reflect.Kind, err error) error {
-	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); !mistyped {
-		return refuse(name, "%v", err)
-	}
-	wanted := map[reflect.Kind]string{reflect.String: "text", reflect.Bool: "true or false", reflect.Slice: "a list of names"}[kind]
-	if wanted == "" {
-		wanted = `a duration such as "90s"`
-	}
-	return refuse(name, "it must be %s, not %.60s", wanted, bytes.TrimSpace(value))
+	panic("schedule: unknown kind of field " + kind)
 }
