@@ -73,7 +73,7 @@ type Item struct {
 
 	Moves   int `json:"moves,omitempty" doc:"Counts reports, replies and the owner's moves"`
 	Repeats int `json:"repeats,omitempty" doc:"Counts the blocked and final reports that only said the last one again"`
-	// Told is the [Reviewed.Matter] that the owner last had a line about. Their next move clears it.
+	// Told is the [Reviewed.Matter] that the owner was last told of. Their next reply, edit or decision clears it.
 	Told string `json:"told,omitempty"`
 
 	CreatedBy Sender    `json:"created_by,omitempty"`
@@ -119,7 +119,7 @@ const (
 	WorkFinal    WorkReportKind = "final"
 )
 
-// WorkReport is a worker's word on an item that it holds.
+// WorkReport is what a worker reports about an item that it holds.
 type WorkReport struct {
 	ID         SourceID       `json:"id"`
 	Item       ItemID         `json:"item_id,omitempty"`
@@ -135,10 +135,10 @@ type WorkReport struct {
 // EventID names an event of the ledger.
 type EventID string
 
-// Deed is what an event records: one of the ten actions, or one of those below.
+// Deed is the kind of a [CoopEvent]: an [Action], or one of those below.
 type Deed string
 
-// The deeds that are not decisions.
+// The kinds of event that are not decisions.
 const (
 	DeedAdd    Deed = "add"
 	DeedEdit   Deed = "edit"

@@ -34,8 +34,8 @@ type Obligation struct {
 	Report SourceID     `json:"report_id,omitempty" doc:"The blocked or final report behind the cause"`
 
 	Seen      bool   `json:"seen,omitempty" doc:"A review has looked at this cause"`
-	Stirs     int    `json:"stirs,omitempty" doc:"Counts what set the due time, other than reviews"`
-	Facts     string `json:"facts,omitempty" doc:"Stands for what the last review saw"`
+	Stirs     int    `json:"stirs,omitempty" doc:"Counts the reports, replies and other changes since it was made, so that a wake can tell that it is out of date"`
+	Facts     string `json:"facts,omitempty" doc:"A fingerprint of what the last review saw"`
 	Fruitless int    `json:"fruitless,omitempty" doc:"Reviews in a row that saw those same facts"`
 }
 
@@ -53,7 +53,7 @@ type CoopRole struct {
 // RoleTerms is what the owner asks for in binding the role.
 type RoleTerms struct {
 	Identity  *Sender  `json:"identity,omitempty" doc:"Left out, it stays as it is, or is coop-chief. Empty means none"`
-	Authority []Action `json:"authority,omitempty" doc:"Left out, it is all ten actions"`
+	Authority []Action `json:"authority,omitempty" doc:"Left out, it is every action"`
 }
 
 // BindRole asks the [Ledger] to bind the Coop chief's role.
@@ -103,19 +103,21 @@ type Reviewed struct {
 	ID    ObligationID `json:"id"`
 	Item  ItemID       `json:"item_id"`
 	Cause Cause        `json:"cause"`
-	Moves int          `json:"moves"`
+	// Moves is [Item.Moves]: how many reports, replies and owner's actions the item had.
+	Moves int `json:"moves"`
 	// Repeats is how many of those moves brought no new facts.
 	Repeats int `json:"repeats,omitempty"`
-	Stirs   int `json:"stirs"`
-	// Matter stands for the cause, the hold and the report's text.
-	// The owner is told about a matter once.
+	// Stirs is [Obligation.Stirs]. If that has risen since, something arrived during the wake.
+	Stirs int `json:"stirs"`
+	// Matter is a fingerprint of the cause, the hold and the report's text.
+	// The owner is told once for each.
 	Matter string `json:"matter"`
 }
 
 // Stall is why obligations are due and no wake can run.
 type Stall string
 
-// The stalls.
+// The reasons for a stall.
 const (
 	StallNoRole  Stall = "no_role"
 	StallNoModel Stall = "no_model"
@@ -123,7 +125,8 @@ const (
 	StallBudget  Stall = "budget"
 )
 
-// Pace is what keeps reviews bounded, from one run to the next.
+// Pace is the state that limits how often reviews run: the live run, the
+// back-off after failures, and the day's count of wakes.
 type Pace struct {
 	Live ReviewID `json:"live,omitempty"`
 	// Brief is the live run's wake message, until the wake door takes it.

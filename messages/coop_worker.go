@@ -45,7 +45,7 @@ const (
 	EnvelopeFetched  EnvelopeState = "fetched"
 	EnvelopeAccepted EnvelopeState = "accepted"
 	EnvelopeExpired  EnvelopeState = "expired"
-	// EnvelopeWithdrawn was overtaken by a newer revision, or its binding ended.
+	// EnvelopeWithdrawn was replaced by a newer revision, or its binding ended.
 	EnvelopeWithdrawn EnvelopeState = "withdrawn"
 )
 

@@ -3,7 +3,7 @@ package messages
 // Action is something that a Coop decision can do.
 type Action string
 
-// The ten actions.
+// The actions.
 const (
 	ActionDefer    Action = "defer"
 	ActionEscalate Action = "escalate"
@@ -27,7 +27,7 @@ func AllActions() []Action {
 
 // Decision is one entry of a decisions envelope, or of the owner's own list.
 type Decision struct {
-	Obligation ObligationID `json:"obligation_id,omitempty" doc:"Null for assign, retire and resend"`
+	Obligation ObligationID `json:"obligation_id,omitempty" doc:"Null for an action that is not about an obligation, such as assign"`
 	Action     Action       `json:"action"`
 	Reason     string       `json:"reason" doc:"Why, in English"`
 

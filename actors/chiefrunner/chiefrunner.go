@@ -21,7 +21,9 @@ func New(self *kit.Self) kit.Actor { return &runner{Self: self, stopTimer: func(
 func (r *runner) Start() { r.tick() }
 
 func (r *runner) Receive(message any) {
-	switch message.(type) {
+	switch m := message.(type) {
+	case wakeFailed:
+		r.giveUp(m)
 	case messages.ReviewEnded, messages.SettingsChanged:
 		r.tick()
 	}
@@ -41,6 +43,15 @@ func (r *runner) tick() {
 	})
 }
 
+func (r *runner) giveUp(failed wakeFailed) {
+	kit.Ask(r.Self, messages.Ledger, &messages.GiveUpReview{ID: failed.run, Reason: failed.reason}, func(_ messages.Review, err error) {
+		if err != nil {
+			r.After(firstPause<<maxUnanswered, func() { r.giveUp(failed) })
+		}
+	})
+}
+
+// follow replaces the wake child when the live run has changed.
 func (r *runner) follow(tick messages.Tick) {
 	if tick.Live.ID == r.live {
 		return

@@ -14,22 +14,44 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
+	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 type coopDecideCmd struct {
-	Action  string `arg:"" optional:"" help:"defer, escalate, park, close, release, abandon, adopt, assign, retire or resend."`
-	Subject string `arg:"" optional:"" help:"The item; for retire an enrollment, and for resend an envelope."`
+	Action  string `arg:"" optional:"" help:"One of the actions above."`
+	Subject string `arg:"" optional:"" help:"The item, enrollment or envelope that it applies to."`
 
 	Reason      string                `help:"Why, in English." default:"The owner decided so."`
-	For         messages.Duration     `help:"defer, escalate: when to look again." placeholder:"DURATION"`
-	Message     string                `help:"escalate, park: the line for Master Chief." placeholder:"TEXT"`
-	To          messages.EnrollmentID `help:"assign: the session, from pippa coop workers." placeholder:"ENROLLMENT"`
-	Disposition messages.ItemState    `help:"close: done, or closed if it is no longer needed." placeholder:"STATE"`
-	Quote       string                `help:"close: words from a report or reply that show it is finished." placeholder:"TEXT"`
-	Checked     []string              `help:"close: what you looked at, such as 'test:go test:all pass'. KIND is commit, test or served." sep:"none" placeholder:"KIND:REF:RESULT"`
-	Answer      map[string]string     `help:"close, for a todo: how each reply was dealt with." mapsep:"none" placeholder:"REPLY=TEXT"`
+	For         messages.Duration     `help:"When to look again." placeholder:"DURATION"`
+	Message     string                `help:"The line for Master Chief." placeholder:"TEXT"`
+	To          messages.EnrollmentID `help:"The session, from pippa coop workers." placeholder:"ENROLLMENT"`
+	Disposition messages.ItemState    `help:"done, or closed if it is no longer needed." placeholder:"STATE"`
+	Quote       string                `help:"Words from a report or reply that show it is finished." placeholder:"TEXT"`
+	Checked     []string              `help:"What you looked at, such as 'test:go test:all pass'. KIND is commit, test or served." sep:"none" placeholder:"KIND:REF:RESULT"`
+	Answer      map[string]string     `help:"For a todo, how each reply was dealt with." mapsep:"none" placeholder:"REPLY=TEXT"`
 	File        *os.File              `help:"Apply a JSON list of decisions instead; - reads standard input." placeholder:"FILE"`
+}
+
+var decisionFlags = map[coop.Field]string{
+	coop.FieldSeconds: "--for", coop.FieldMessage: "--message", coop.FieldWorker: "--to",
+	coop.FieldEvidence: "--quote --checked --answer --disposition",
+}
+
+// Help lists each action with its subject and its flags.
+func (*coopDecideCmd) Help() string {
+	text := "The actions:\n"
+	for _, action := range coop.Actions {
+		subject := action.Target
+		if subject == coop.OnObligation {
+			subject = coop.OnItem
+		}
+		text += fmt.Sprintf("\n\t%-18s %s", string(action.Name)+" "+strings.ToUpper(string(subject)), action.Label)
+		for _, field := range action.Fields {
+			text += " (" + decisionFlags[field] + ")"
+		}
+	}
+	return text
 }
 
 func (c *coopDecideCmd) Run(a *app) error {
@@ -78,22 +100,24 @@ func readDecisions(file *os.File) (json.RawMessage, error) {
 	return decisions, nil
 }
 
-// decision is about the hold that the item has now.
+// decision reads the item's current binding, so the owner need not type it.
 func (c *coopDecideCmd) decision(a *app) (messages.Decision, error) {
-	d := messages.Decision{
-		Action: messages.Action(strings.ToLower(c.Action)), Reason: c.Reason, Message: c.Message, Disposition: c.Disposition, Enrollment: c.To,
+	action, err := coop.ActionNamed(messages.Action(c.Action))
+	if err != nil {
+		return messages.Decision{}, err
 	}
+	d := messages.Decision{Action: action.Name, Reason: c.Reason, Message: c.Message, Disposition: c.Disposition, Enrollment: c.To}
 	if c.For != 0 {
 		d.Seconds = new(int(c.For.Std() / time.Second))
 	}
-	switch d.Action {
-	case messages.ActionRetire:
+	switch action.Target {
+	case coop.OnEnrollment:
 		d.Enrollment = messages.EnrollmentID(c.Subject)
 		return d, nil
-	case messages.ActionResend:
+	case coop.OnEnvelope:
 		d.Envelope = messages.EnvelopeID(c.Subject)
 		return d, nil
-	default:
+	case coop.OnObligation, coop.OnItem:
 	}
 	item, err := a.coop().Item(a.ctx, messages.ItemID(c.Subject))
 	if err != nil {
@@ -103,7 +127,7 @@ func (c *coopDecideCmd) decision(a *app) (messages.Decision, error) {
 	if item.Binding != nil {
 		d.Binding, d.Generation = item.Binding.ID, item.Binding.Generation
 	}
-	if d.Action == messages.ActionClose {
+	if action.Takes(coop.FieldEvidence) {
 		d.Evidence, err = c.evidence(item)
 	}
 	return d, err
@@ -122,8 +146,8 @@ func (c *coopDecideCmd) evidence(item messages.ItemDetail) (*messages.Evidence, 
 		}
 	}
 	if c.Quote == "" || evidence.Source == "" || len(c.Checked) == 0 {
-		return nil, fmt.Errorf("close needs --quote with words from a report or reply (`pippa coop show %s`), "+
-			"and --checked, such as 'test:go test:all pass'", item.ID)
+		return nil, fmt.Errorf("%s needs --quote with words from a report or reply (`pippa coop show %s`), "+
+			"and --checked, such as 'test:go test:all pass'", c.Action, item.ID)
 	}
 	for _, typed := range c.Checked {
 		// The ref may be a URL, with colons of its own.

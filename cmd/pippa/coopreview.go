@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 type coopBindCmd struct {
 	Identity  *messages.Sender  `help:"Its name in events. Default: coop-chief." placeholder:"NAME"`
-	Authority []messages.Action `help:"The actions that it may take. Default: all ten." placeholder:"ACTION"`
+	Authority []messages.Action `help:"The actions that it may take. Default: all." placeholder:"ACTION"`
 }
 
 func (c *coopBindCmd) Run(a *app) error {
@@ -19,7 +20,7 @@ func (c *coopBindCmd) Run(a *app) error {
 		return err
 	}
 	return a.show(role, func() {
-		a.printf("The Coop chief is bound as %q, at role revision %d. It may %s.\n", role.Identity, role.Revision, joined(role.Authority))
+		a.printf("The Coop chief is bound as %q, at role revision %d. It may %s.\n", role.Identity, role.Revision, wordlist.Commas(role.Authority))
 	})
 }
 
@@ -51,7 +52,7 @@ func (coopRunsCmd) Run(a *app) error {
 			for _, decision := range run.Decisions {
 				actions = append(actions, decision.Action)
 			}
-			rows = append(rows, []any{run.ID, run.CreatedAt, run.State, len(run.Obligations), run.Error + joined(actions)})
+			rows = append(rows, []any{run.ID, run.CreatedAt, run.State, len(run.Obligations), run.Error + wordlist.Commas(actions)})
 		}
 		a.table(rows...)
 	})

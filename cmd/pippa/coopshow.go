@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -58,7 +59,7 @@ func waitOf(item messages.ItemDetail) string {
 	case owed != nil && owed.Parked:
 		return fmt.Sprintf("you (%s)", owed.Cause)
 	case item.Hindrance == messages.AwaitsNeeds:
-		return joined(item.Needs)
+		return wordlist.Commas(item.Needs)
 	case item.Ready():
 		return "a worker"
 	case owed == nil:
@@ -68,14 +69,6 @@ func waitOf(item messages.ItemDetail) string {
 	default:
 		return fmt.Sprintf("a review (%s)", owed.Cause)
 	}
-}
-
-func joined[T ~string](names []T) string {
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = string(name)
-	}
-	return strings.Join(words, ", ")
 }
 
 type historyEntry struct {

@@ -28,10 +28,10 @@ type Demo struct {
 	// Dir is its data directory, which [Demo.Close] removes.
 	Dir string
 
-	model   *modeltest.Server
-	log     *slog.Logger
-	dismiss context.CancelFunc
-	cast    sync.WaitGroup
+	model       *modeltest.Server
+	log         *slog.Logger
+	stopWorkers context.CancelFunc
+	workers     sync.WaitGroup
 }
 
 // AnyPort is a free loopback port, so that a demo can run beside a real node.
@@ -44,7 +44,7 @@ func Start(ctx context.Context, listen string, log *slog.Logger) (*Demo, error) 
 		return nil, err
 	}
 	d := &Demo{Dir: dir, log: log}
-	ctx, d.dismiss = context.WithCancel(ctx)
+	ctx, d.stopWorkers = context.WithCancel(ctx)
 	if err := d.start(ctx, listen); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
@@ -79,15 +79,15 @@ func (d *Demo) start(ctx context.Context, listen string) (err error) {
 	return d.sendBrief(ctx)
 }
 
-// as makes a key for a member of the cast, which uses the API as any app or worker would.
-func (d *Demo) as(name messages.Sender, role messages.KeyRole) (*client.Client, error) {
+// newClient makes a key for a scripted app or worker, which uses the API as a real one would.
+func (d *Demo) newClient(name messages.Sender, role messages.KeyRole) (*client.Client, error) {
 	_, key, err := d.Node.Keys.Create(messages.Caller{Name: name, Role: role})
 	return &client.Client{URL: d.Node.URL, Key: key}, err
 }
 
 // sendBrief is a news app's morning job. It runs in a conversation of its own, and leaves Master Chief alone.
 func (d *Demo) sendBrief(ctx context.Context) error {
-	tidings, err := d.as("tidings", messages.RoleApp)
+	tidings, err := d.newClient("tidings", messages.RoleApp)
 	if err != nil {
 		return err
 	}
@@ -101,8 +101,8 @@ func (d *Demo) sendBrief(ctx context.Context) error {
 
 // Close stops the demo and removes all that it wrote.
 func (d *Demo) Close() error {
-	d.dismiss()
-	d.cast.Wait()
+	d.stopWorkers()
+	d.workers.Wait()
 	var err error
 	if d.Node != nil {
 		err = d.Node.Close()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/client/worker"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -42,30 +43,23 @@ func (d *Demo) startCoop(ctx context.Context, owner *client.Client) error {
 		return err
 	}
 	for i, name := range []messages.Sender{"builder", "archivist"} {
-		if err := d.hire(ctx, name, added[i]); err != nil {
+		if err := d.startWorker(ctx, name, added[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// worker is a scripted session. It claims one item, and then does what the Coop chief assigns to it.
-type worker struct {
-	api     *client.Client
-	session messages.EnrollmentID
-}
+// scriptedWorker claims one item, and then does what the Coop chief assigns to it.
+type scriptedWorker struct{ worker.Session }
 
-func (d *Demo) hire(ctx context.Context, name messages.Sender, first messages.ItemID) error {
-	api, err := d.as(name, messages.RoleWorker)
+func (d *Demo) startWorker(ctx context.Context, name messages.Sender, first messages.ItemID) error {
+	api, err := d.newClient(name, messages.RoleWorker)
 	if err != nil {
 		return err
 	}
-	enrollment, err := client.Post[messages.Enrollment](ctx, api, "/v1/coop/enrollments", map[string]string{"session": "scripted"})
-	if err != nil {
-		return err
-	}
-	w := worker{api, enrollment.ID}
-	binding, err := client.Post[messages.Binding](ctx, api, client.Path("/v1/coop/enrollments/%s/claim", w.session), map[string]messages.ItemID{"item_id": first})
+	w := scriptedWorker{worker.Session{Name: "scripted", Find: func() (*client.Client, error) { return api, nil }}}
+	binding, err := w.Claim(ctx, first)
 	if err != nil {
 		return err
 	}
@@ -76,10 +70,10 @@ func (d *Demo) hire(ctx context.Context, name messages.Sender, first messages.It
 		}
 	}
 	work := func(binding messages.Binding) {
-		d.cast.Go(func() { attempt(func() error { return w.work(ctx, binding) }) })
+		d.workers.Go(func() { attempt(func() error { return w.work(ctx, binding) }) })
 	}
 	work(binding)
-	d.cast.Go(func() {
+	d.workers.Go(func() {
 		for pause(ctx) {
 			attempt(func() error { return w.acceptDispatches(ctx, work) })
 		}
@@ -87,11 +81,10 @@ func (d *Demo) hire(ctx context.Context, name messages.Sender, first messages.It
 	return nil
 }
 
-func (w worker) acceptDispatches(ctx context.Context, work func(messages.Binding)) error {
-	inbox, err := client.Get[client.List[messages.Envelope]](ctx, w.api, client.Path("/v1/coop/enrollments/%s/inbox?wait=30s", w.session))
+func (w scriptedWorker) acceptDispatches(ctx context.Context, work func(messages.Binding)) error {
+	inbox, err := w.Inbox(ctx, 30*time.Second, false)
 	for _, envelope := range inbox.Items {
-		binding, err := client.Post[messages.Binding](ctx, w.api, client.Path("/v1/coop/bindings/%s/accept", envelope.Binding),
-			map[string]int{"generation": envelope.Generation, "revision": envelope.Revision})
+		binding, err := w.Accept(ctx, envelope.Binding, envelope.Generation, envelope.Revision)
 		if err != nil {
 			return err
 		}
@@ -100,8 +93,8 @@ func (w worker) acceptDispatches(ctx context.Context, work func(messages.Binding
 	return err
 }
 
-func (w worker) work(ctx context.Context, binding messages.Binding) error {
-	item, err := w.read(ctx, binding.Item)
+func (w scriptedWorker) work(ctx context.Context, binding messages.Binding) error {
+	item, err := w.Item(ctx, binding.Item)
 	if err != nil {
 		return err
 	}
@@ -111,7 +104,7 @@ func (w worker) work(ctx context.Context, binding messages.Binding) error {
 	if item.Title == blockedTitle && !ownerReplied(item) {
 		err = w.report(ctx, binding, messages.WorkBlocked, "The new disk already has a folder called Photos. Merge into it, or keep both?")
 		for err == nil && !ownerReplied(item) && pause(ctx) {
-			item, err = w.read(ctx, binding.Item)
+			item, err = w.Item(ctx, binding.Item)
 		}
 		if err != nil {
 			return err
@@ -124,16 +117,11 @@ func ownerReplied(item messages.ItemDetail) bool {
 	return slices.ContainsFunc(item.Replies, func(reply messages.ItemReply) bool { return reply.Author == messages.Owner })
 }
 
-func (w worker) read(ctx context.Context, id messages.ItemID) (messages.ItemDetail, error) {
-	return client.Get[messages.ItemDetail](ctx, w.api, client.Path("/v1/coop/items/%s", id))
-}
-
-func (w worker) report(ctx context.Context, binding messages.Binding, kind messages.WorkReportKind, text string) error {
+func (w scriptedWorker) report(ctx context.Context, binding messages.Binding, kind messages.WorkReportKind, text string) error {
 	if !pause(ctx) {
 		return ctx.Err()
 	}
-	_, err := client.Post[messages.WorkReport](ctx, w.api, client.Path("/v1/coop/items/%s/reports", binding.Item),
-		messages.NewWorkReport{Binding: binding.ID, Generation: binding.Generation, Kind: kind, Text: text})
+	_, err := w.Report(ctx, binding.Item, messages.NewWorkReport{Binding: binding.ID, Generation: binding.Generation, Kind: kind, Text: text})
 	return err
 }
 

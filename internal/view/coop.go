@@ -10,8 +10,8 @@ import (
 
 // How many of an item's newest replies, reports and events are shown.
 const (
-	historyInList    = 10
-	historyOfOneItem = 1000
+	historyInList  = 10
+	MaxItemHistory = 1000
 )
 
 // CoopItem returns an item with its hold, its obligation and its history.
@@ -20,7 +20,7 @@ func CoopItem(r persistence.Reader, id messages.ItemID) (messages.ItemDetail, bo
 	if !found {
 		return messages.ItemDetail{}, false
 	}
-	return CoopDetail(r, item, historyOfOneItem), true
+	return CoopDetail(r, item, MaxItemHistory), true
 }
 
 // CoopItems lists items, oldest first, each with the end of its history. An empty state means any.
@@ -73,7 +73,7 @@ func endOfHistory[V any](newestFirst iter.Seq[V], limit int, abridged *bool) []V
 
 // CoopRole returns the Coop chief's role, bound or not.
 func CoopRole(r persistence.Reader) messages.CoopRole {
-	role, _ := persistence.CoopRole.Get(r)
+	role := persistence.CoopRole.GetOrZero(r)
 	if role.Authority == nil {
 		role.Authority = []messages.Action{}
 	}

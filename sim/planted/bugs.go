@@ -56,11 +56,11 @@ var bugs = []bug{
 		"baseline := &messages.Baseline{Queue: queue, Owed: true}", "baseline := &messages.Baseline{Queue: queue}"},
 
 	// Coop.
-	{"drop-the-generation-check", "internal/rules/coop/action.go",
+	{"drop-the-generation-check", "internal/rules/coop/effects.go",
 		"(d.Binding != binding.ID || d.Generation != binding.Generation):", "d.Binding != binding.ID:"},
 	{"take-reports-under-an-ended-binding", "internal/rules/coop/hold.go",
 		"\tcase binding.Ended:", "\tcase binding.Ended && item.State.Ended():"},
-	{"ignore-news-during-a-wake", "internal/rules/coop/action.go",
+	{"ignore-news-during-a-wake", "internal/rules/coop/effects.go",
 		"case item.Moves != on.reviewed.Moves:", "case item.Moves < on.reviewed.Moves:"},
 	{"ignore-the-role-revision", "internal/rules/coop/review.go",
 		"role.Revision != run.RoleRevision {", "!role.Bound {"},

@@ -65,7 +65,7 @@ func loadBoard(_ *http.Request, store persistence.Reader) (board, error) {
 	}
 	loaded.MoreWorkers = persistence.EnrollmentsBySession.Count(store, persistence.Range{}) - len(loaded.Workers)
 	loaded.Reviews = slices.Collect(persistence.Reviews.Scan(store, persistence.Range{Reverse: true, Limit: listedReviews}))
-	loaded.Pace, _ = persistence.CoopPace.Get(store)
+	loaded.Pace = persistence.CoopPace.GetOrZero(store)
 	loaded.Resting = loaded.Pace.NotBefore.After(time.Now())
 	return loaded, nil
 }
@@ -81,7 +81,7 @@ type grantChoice struct {
 	Granted bool
 }
 
-// Authority lists all ten actions. An unbound role is offered them all.
+// Authority lists every action. An unbound role is offered them all.
 func (b board) Authority() []grantChoice {
 	var offered []grantChoice
 	for _, action := range messages.AllActions() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -20,36 +21,36 @@ const (
 type itemPage struct {
 	heading
 	Item    messages.ItemDetail
-	History []happening
+	History []historyEntry
 	// Closing is the event whose evidence closed the item.
 	Closing *messages.CoopEvent
 	Workers []messages.Enrollment
-	Actions []messages.Action
+	Actions []coop.Action
 	// Whole is set when nothing was left out, at the owner's request. Cut is set when something was.
 	Whole, Cut, BodyCut bool
 }
 
-// happening is a reply, a report or an event.
-type happening struct {
+// historyEntry is a reply, a report or an event.
+type historyEntry struct {
 	ID   string
 	At   time.Time
 	Who  messages.Sender
 	What string
 	Text string
-	// Spoken is set for replies and reports, which evidence may quote.
-	Spoken bool
+	// Quotable is set for replies and reports, which evidence may quote.
+	Quotable bool
 }
 
 // Opening is the start of the text, to offer as a quote.
-func (h happening) Opening() string {
+func (h historyEntry) Opening() string {
 	line, _, _ := strings.Cut(strings.TrimSpace(h.Text), "\n")
 	line, _ = clip(line, briefBytes)
 	return line
 }
 
 // Sources are the replies and reports that evidence could quote, newest first.
-func (p itemPage) Sources() []happening {
-	sources := slices.DeleteFunc(slices.Clone(p.History), func(h happening) bool { return !h.Spoken })
+func (p itemPage) Sources() []historyEntry {
+	sources := slices.DeleteFunc(slices.Clone(p.History), func(h historyEntry) bool { return !h.Quotable })
 	slices.Reverse(sources)
 	return sources
 }
@@ -60,12 +61,12 @@ func loadItem(r *http.Request, store persistence.Reader) (itemPage, error) {
 		return itemPage{}, messages.NotFound.Errorf("There is no Coop item called %q.", brief(r.PathValue("id")))
 	}
 	loaded := itemPage{heading: heading{item.Title, tabCoop}, Workers: workers(store), Whole: r.URL.Query().Has("all")}
+	shown := historyEntries
 	if loaded.Whole {
-		loaded.Item, _ = view.CoopItem(store, item.ID)
-	} else {
-		loaded.Item = view.CoopDetail(store, item, historyEntries)
+		shown = view.MaxItemHistory
 	}
-	loaded.History, loaded.Actions = history(loaded.Item), actionsOn(loaded.Item, len(loaded.Workers) > 0)
+	loaded.Item = view.CoopDetail(store, item, shown)
+	loaded.History, loaded.Actions = history(loaded.Item), coop.ActionsOn(loaded.Item, len(loaded.Workers) > 0)
 	for _, event := range loaded.Item.Events {
 		if event.Evidence != nil {
 			loaded.Closing = &event
@@ -94,43 +95,20 @@ func (p *itemPage) abridge() {
 	}
 }
 
-func history(item messages.ItemDetail) []happening {
-	var all []happening
+func history(item messages.ItemDetail) []historyEntry {
+	var all []historyEntry
 	for _, event := range item.Events {
 		// A reply or report stands for its own event.
 		if event.Action != messages.DeedReply && event.Action != messages.DeedReport {
-			all = append(all, happening{string(event.ID), event.At, event.Actor, string(event.Action), event.Reason, false})
+			all = append(all, historyEntry{string(event.ID), event.At, event.Actor, string(event.Action), event.Reason, false})
 		}
 	}
 	for _, report := range item.Reports {
-		all = append(all, happening{string(report.ID), report.At, report.Worker, string(report.Kind), report.Text, true})
+		all = append(all, historyEntry{string(report.ID), report.At, report.Worker, string(report.Kind), report.Text, true})
 	}
 	for _, reply := range item.Replies {
-		all = append(all, happening{string(reply.ID), reply.At, reply.Author, "reply", reply.Text, true})
+		all = append(all, historyEntry{string(reply.ID), reply.At, reply.Author, "reply", reply.Text, true})
 	}
-	slices.SortStableFunc(all, func(a, b happening) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(all, func(a, b historyEntry) int { return a.At.Compare(b.At) })
 	return all
-}
-
-// actionsOn lists the decisions worth offering on an item as it stands. The ledger has the last word.
-func actionsOn(item messages.ItemDetail, hasWorkers bool) []messages.Action {
-	var offered []messages.Action
-	for _, choice := range []struct {
-		action messages.Action
-		fits   bool
-	}{
-		{messages.ActionAssign, item.State == messages.ItemOpen && hasWorkers},
-		{messages.ActionClose, true},
-		{messages.ActionRelease, item.State == messages.ItemHeld},
-		{messages.ActionAdopt, item.Take != nil},
-		{messages.ActionResend, item.Envelope != nil && item.Envelope.State == messages.EnvelopeExpired},
-		{messages.ActionDefer, item.Obligation != nil},
-		{messages.ActionPark, item.Obligation != nil},
-		{messages.ActionAbandon, true},
-	} {
-		if choice.fits && !item.State.Ended() {
-			offered = append(offered, choice.action)
-		}
-	}
-	return offered
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -77,42 +78,35 @@ func label(d messages.Decision) string {
 }
 
 func (b *decisionBatch) apply(d messages.Decision) error {
-	if err := b.checkAuthority(d); err != nil {
+	action, err := ActionNamed(d.Action)
+	if err != nil {
 		return err
 	}
-	direct, isDirect := map[messages.Action]func(messages.Decision) error{
-		messages.ActionAssign: b.assign, messages.ActionRetire: b.retireSession, messages.ActionResend: b.resend,
-	}[d.Action]
-	switch {
-	case isDirect && d.Obligation != "":
-		return messages.Invalid.Errorf("%s is not about an obligation, so obligation_id must be null", d.Action)
-	case isDirect:
-		return direct(d)
-	}
-	on, err := b.subject(d)
-	switch {
-	case err != nil:
+	if err := b.checkAuthority(action, d); err != nil {
 		return err
-	case onlyWaits(d.Action):
-		return b.wait(d, on)
-	case on.settled:
+	}
+	on, err := b.subject(action, d)
+	if err != nil {
+		return err
+	}
+	if on.gone && !action.onlyWaits {
 		return messages.Conflict.Errorf("%s was settled after the review was built; %s is now %s", d.Obligation, on.item.ID, on.item.State)
-	case d.Action == messages.ActionAdopt:
-		return b.adopt(d, on)
-	default:
-		return b.endHold(d, on)
 	}
+	if action.Fenced {
+		if err := b.checkFences(d, on); err != nil {
+			return err
+		}
+	}
+	b.changed = b.changed || !action.onlyWaits
+	return action.effect(b, d, on)
 }
 
-func (b *decisionBatch) checkAuthority(d messages.Decision) error {
-	if err := checkAction(d.Action); err != nil {
-		return err
-	}
+func (b *decisionBatch) checkAuthority(action Action, d messages.Decision) error {
 	switch {
-	case b.run != nil && b.role.Identity == "" && !onlyWaits(d.Action):
+	case b.run != nil && b.role.Identity == "" && !action.onlyWaits:
 		return messages.Invalid.Errorf("%s", noIdentity)
 	case b.run != nil && !slices.Contains(b.role.Authority, d.Action):
-		return messages.Invalid.Errorf("%s is outside the Coop chief's authority, which is %s", d.Action, listed(b.role.Authority))
+		return messages.Invalid.Errorf("%s is outside the Coop chief's authority, which is %s", d.Action, wordlist.Commas(b.role.Authority))
 	case !mostlyLatin(d.Reason):
 		return messages.Invalid.Errorf("reason must say why, in English")
 	}
@@ -133,38 +127,44 @@ func mostlyLatin(text string) bool {
 	return lead > 0
 }
 
-// subject is what an obligation's decision is about.
+// subject is what a decision about an obligation applies to. For any other target it is
+// empty, and the effect looks up its own records.
 type subject struct {
 	item       messages.Item
 	obligation messages.Obligation
 	// reviewed is how things stood when the decision was made.
 	reviewed messages.Reviewed
-	// settled is set when a wake's obligation is no longer live.
-	settled bool
+	// gone is set when a wake's obligation is no longer live.
+	gone bool
 }
 
-func (b *decisionBatch) subject(d messages.Decision) (subject, error) {
-	if d.Obligation != "" && b.decided[d.Obligation] {
+func (b *decisionBatch) subject(action Action, d messages.Decision) (subject, error) {
+	switch {
+	case action.Target != OnObligation && d.Obligation != "":
+		return subject{}, messages.Invalid.Errorf("%s is not about an obligation, so obligation_id must be null", d.Action)
+	case action.Target != OnObligation:
+		return subject{}, nil
+	case d.Obligation != "" && b.decided[d.Obligation]:
 		return subject{}, messages.Invalid.Errorf("%s is decided twice", d.Obligation)
 	}
 	b.decided[d.Obligation] = true
 	if b.run == nil {
-		return b.ownersSubject(d)
+		return b.ownersSubject(action, d)
 	}
 	given := slices.IndexFunc(b.run.Obligations, func(r messages.Reviewed) bool { return r.ID == d.Obligation })
 	if given < 0 {
 		return subject{}, messages.Invalid.Errorf(
-			"obligation_id must be one that this run was given: %s", listed(b.run.WakeRequest().Obligations))
+			"obligation_id must be one that this run was given: %s", wordlist.Commas(b.run.WakeRequest().Obligations))
 	}
 	on := subject{reviewed: b.run.Obligations[given]}
 	on.item = must(b.Tx.Item(on.reviewed.Item))
 	obligation, live := b.Tx.Obligation(d.Obligation)
-	on.obligation, on.settled = obligation, !live
+	on.obligation, on.gone = obligation, !live
 	return on, nil
 }
 
 // ownersSubject may be an item about which nothing is owed: the owner can end any open item.
-func (b *decisionBatch) ownersSubject(d messages.Decision) (subject, error) {
+func (b *decisionBatch) ownersSubject(action Action, d messages.Decision) (subject, error) {
 	id := d.Item
 	if d.Obligation != "" {
 		obligation, live := b.Tx.Obligation(d.Obligation)
@@ -183,21 +183,21 @@ func (b *decisionBatch) ownersSubject(d messages.Decision) (subject, error) {
 	if item.State.Ended() {
 		return subject{}, messages.Conflict.Errorf("%s is already %s", id, item.State)
 	}
-	b.noteOwnerDecision(&item, d.Action)
+	b.noteOwnerDecision(&item, action.Takes(FieldMessage))
 	obligation, owed := b.Tx.ObligationOf(id)
-	if !owed && onlyWaits(d.Action) {
+	if !owed && action.onlyWaits {
 		return subject{}, messages.Conflict.Errorf("nothing is owed about %s, so there is nothing to %s", id, d.Action)
 	}
 	return subject{item: item, obligation: obligation, reviewed: b.snapshot(item, obligation)}, nil
 }
 
-// noteOwnerDecision fences off whatever a wake that is under way decides about the item.
-func (b *decisionBatch) noteOwnerDecision(item *messages.Item, action messages.Action) {
+// noteOwnerDecision makes the owner's decision win over that of a wake that is under way.
+func (b *decisionBatch) noteOwnerDecision(item *messages.Item, tellsOwner bool) {
 	if b.run != nil {
 		return
 	}
-	if action == messages.ActionEscalate || action == messages.ActionPark {
-		// These tell the owner, and so must not be grounds to tell them again.
+	if tellsOwner {
+		// A decision that tells the owner must not be grounds to tell them again.
 		item.Moves++
 	} else {
 		b.noteOwnerMove(item)
@@ -216,5 +216,4 @@ func (b *decisionBatch) recordDecision(d messages.Decision, event messages.CoopE
 		event.Review = b.run.ID
 	}
 	b.events = append(b.events, b.record(event))
-	b.changed = b.changed || !onlyWaits(d.Action)
 }

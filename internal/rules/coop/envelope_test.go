@@ -40,7 +40,7 @@ func TestEveryActionIsShownWithAnExampleThatParses(t *testing.T) {
 	for _, action := range messages.AllActions() {
 		text := wakeText("Sam", ReviewFacts{Authority: []messages.Action{action}})
 		decisions, err := parseEnvelope(text)
-		if err != nil || decisions[0].Action != action || actionGuide[action] == "" {
+		if err != nil || decisions[0].Action != action || must(findAction(action)).guide == "" {
 			t.Errorf("%s: the example is %+v, %v", action, decisions, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -65,7 +66,7 @@ func (l Ledger) checkAnswers(item messages.ItemID, answers []messages.ReplyAnswe
 	}
 	if len(missing) > 0 {
 		slices.Reverse(missing)
-		return messages.Invalid.Errorf("%s is a todo, so evidence.answers needs an answer to %s", item, listed(missing))
+		return messages.Invalid.Errorf("%s is a todo, so evidence.answers needs an answer to %s", item, wordlist.Commas(missing))
 	}
 	return nil
 }

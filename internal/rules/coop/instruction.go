@@ -27,41 +27,6 @@ var causeGuide = map[messages.Cause]string{
 	messages.CauseStranded:    "something it needs will never be done. Park, or abandon.",
 }
 
-const heldFields = `"binding_id" and "generation", copied from item.binding (leave both out if it is null)`
-
-var actionGuide = map[messages.Action]string{
-	messages.ActionDefer:    `look again later. Optional "seconds", 30 to 2592000.`,
-	messages.ActionEscalate: `tell the owner once and look again later. "message", one short sentence. Optional "seconds".`,
-	messages.ActionPark:     `tell the owner once and wait for news. "message", one short sentence.`,
-	messages.ActionClose: `the work is finished. ` + heldFields + `. Optional "disposition": "done", or "closed" if it is no longer needed. ` +
-		`"evidence" has "source_id" (the id of a reply, or of a report of this binding and revision), ` +
-		`"quote" (a short phrase copied exactly from its text) and "checked" (a list; "kind" is commit, test or served). ` +
-		`For an item of kind todo, evidence also has "answers": [{"reply_id","answer"}] for every reply. ` +
-		`Silence, elapsed time and idleness are never evidence.`,
-	messages.ActionRelease: `put the work back for another worker. ` + heldFields + `.`,
-	messages.ActionAbandon: `give the work up for good. ` + heldFields + `.`,
-	messages.ActionAdopt:   `bind a legacy take to its session.`,
-	messages.ActionAssign:  `send open work to a worker. "obligation_id": null, "item_id", "enrollment_id".`,
-	messages.ActionRetire:  `end an enrollment that holds nothing. "obligation_id": null, "enrollment_id".`,
-	messages.ActionResend:  `queue an expired envelope again. "obligation_id": null, "envelope_id".`,
-}
-
-// examples use ids that no record has, so a model that copies one is refused.
-var examples = map[messages.Action]string{
-	messages.ActionClose: `{"obligation_id":"ob-0","action":"close","reason":"The fix is in and its tests pass.",` +
-		`"binding_id":"binding-0","generation":1,"evidence":{"source_id":"report-0","quote":"12 tests pass",` +
-		`"checked":[{"kind":"test","ref":"go test","result":"12 pass"}]}}`,
-	messages.ActionPark:     `{"obligation_id":"ob-00","action":"park","reason":"It needs the owner.","message":"Which domain should it use?"}`,
-	messages.ActionDefer:    `{"obligation_id":"ob-0","action":"defer","reason":"Tests are still running."}`,
-	messages.ActionEscalate: `{"obligation_id":"ob-00","action":"escalate","reason":"It needs the owner."}`,
-	messages.ActionRelease:  `{"obligation_id":"ob-0","action":"release","reason":"Its worker is gone.","binding_id":"binding-0","generation":1}`,
-	messages.ActionAbandon:  `{"obligation_id":"ob-0","action":"abandon","reason":"It cannot be done.","binding_id":"binding-0","generation":1}`,
-	messages.ActionAdopt:    `{"obligation_id":"ob-0","action":"adopt","reason":"Its session is known."}`,
-	messages.ActionAssign:   `{"obligation_id":null,"action":"assign","reason":"It is idle.","item_id":"item-0","enrollment_id":"enrollment-0"}`,
-	messages.ActionRetire:   `{"obligation_id":null,"action":"retire","reason":"It is gone.","enrollment_id":"enrollment-0"}`,
-	messages.ActionResend:   `{"obligation_id":null,"action":"resend","reason":"It is back.","envelope_id":"envelope-0"}`,
-}
-
 // wakeText is a wake's whole message. It explains only the causes that are in
 // the review and the actions that the role may take.
 func wakeText(owner string, facts ReviewFacts) string {
@@ -77,7 +42,7 @@ func wakeText(owner string, facts ReviewFacts) string {
 	}
 	text.WriteString("\nEvery decision has \"obligation_id\", \"action\" and a \"reason\" in English. You may take only these actions:\n")
 	for _, action := range facts.Authority {
-		fmt.Fprintf(&text, "- %s: %s\n", action, actionGuide[action])
+		fmt.Fprintf(&text, "- %s: %s\n", action, must(findAction(action)).guide)
 	}
 	text.WriteString("\nEnd your answer with exactly one envelope, holding a JSON list with one decision for each obligation. " +
 		"If one decision is refused, none is applied. Use the review's ids. For example:\n")
@@ -93,11 +58,11 @@ func example(authority []messages.Action) string {
 	var shown []string
 	for _, action := range []messages.Action{messages.ActionClose, messages.ActionPark, messages.ActionAssign} {
 		if slices.Contains(authority, action) {
-			shown = append(shown, examples[action])
+			shown = append(shown, must(findAction(action)).example)
 		}
 	}
 	if len(shown) == 0 && len(authority) > 0 {
-		return examples[authority[0]]
+		return must(findAction(authority[0])).example
 	}
 	return strings.Join(shown, ",")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -37,7 +38,7 @@ func (l Ledger) Bind(terms messages.RoleTerms, byDefault []messages.Action) (mes
 	}
 	l.Tx.PutPace(pace)
 	l.record(messages.CoopEvent{
-		Actor: messages.Owner, Action: messages.DeedBind, Reason: string(role.Identity) + " may " + listed(role.Authority),
+		Actor: messages.Owner, Action: messages.DeedBind, Reason: string(role.Identity) + " may " + wordlist.Commas(role.Authority),
 	})
 	return role, nil
 }
@@ -68,41 +69,23 @@ func (l Ledger) checkIdentity(identity messages.Sender) error {
 
 func authorityOf(asked []messages.Action) ([]messages.Action, error) {
 	if len(asked) == 0 {
-		return nil, messages.Invalid.Errorf("authority is empty; leave it out for all ten actions")
+		return nil, messages.Invalid.Errorf("authority is empty; leave it out for every action")
 	}
 	granted := map[messages.Action]bool{}
-	for _, action := range asked {
-		if err := checkAction(normalize(action)); err != nil {
+	for _, name := range asked {
+		action, err := ActionNamed(name)
+		if err != nil {
 			return nil, err
 		}
-		granted[normalize(action)] = true
+		granted[action.Name] = true
 	}
 	return slices.DeleteFunc(messages.AllActions(), func(action messages.Action) bool { return !granted[action] }), nil
 }
 
-func checkAction(action messages.Action) error {
-	if !slices.Contains(messages.AllActions(), action) {
-		return messages.Invalid.Errorf("%q is not an action; there are %s", action, listed(messages.AllActions()))
-	}
-	return nil
-}
-
-// onlyWaits reports whether the action leaves the work itself as it is.
-func onlyWaits(action messages.Action) bool {
-	return action == messages.ActionDefer || action == messages.ActionEscalate || action == messages.ActionPark
-}
-
 // usableActions is the part of its authority that the role can act on.
 func usableActions(role messages.CoopRole) []messages.Action {
-	return slices.DeleteFunc(slices.Clone(role.Authority), func(action messages.Action) bool {
-		return role.Identity == "" && !onlyWaits(action)
+	return slices.DeleteFunc(slices.Clone(role.Authority), func(name messages.Action) bool {
+		action, known := findAction(name)
+		return !known || role.Identity == "" && !action.onlyWaits
 	})
-}
-
-func listed[T ~string](names []T) string {
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = string(name)
-	}
-	return strings.Join(words, ", ")
 }

@@ -10,20 +10,46 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// wait is defer, escalate and park.
-func (b *decisionBatch) wait(d messages.Decision, on subject) error {
-	delay, err := delayOf(d)
-	if err != nil || on.settled {
-		return err
+func (b *decisionBatch) deferReview(d messages.Decision, on subject) error {
+	return b.wait(d, on, defaultDefer)
+}
+
+func (b *decisionBatch) escalate(d messages.Decision, on subject) error {
+	b.sendMessage(d, on)
+	return b.wait(d, on, defaultEscalate)
+}
+
+func (b *decisionBatch) parkReview(d messages.Decision, on subject) error {
+	if on.gone {
+		return nil
 	}
-	if d.Action != messages.ActionDefer && b.tellOwner(&on.item, on.reviewed, cmp.Or(strings.TrimSpace(d.Message), d.Reason)) {
+	b.sendMessage(d, on)
+	if !b.changedDuringWake(on.obligation) {
+		b.park(on.obligation)
+	}
+	b.recordDecision(d, messages.CoopEvent{Item: on.item.ID})
+	return nil
+}
+
+func (b *decisionBatch) sendMessage(d messages.Decision, on subject) {
+	if !on.gone && b.tellOwner(&on.item, on.reviewed, cmp.Or(strings.TrimSpace(d.Message), d.Reason)) {
 		b.changed = true
 	}
-	switch {
-	case b.changedDuringWake(on.obligation):
-	case d.Action == messages.ActionPark:
-		b.park(on.obligation)
-	default:
+}
+
+// wait puts the obligation off by the decision's seconds or, if it gives none, by delay.
+func (b *decisionBatch) wait(d messages.Decision, on subject, delay time.Duration) error {
+	if d.Seconds != nil {
+		least, most := int(minDelay.Seconds()), int(maxDelay.Seconds())
+		if *d.Seconds < least || *d.Seconds > most {
+			return messages.Invalid.Errorf("seconds must be from %d to %d (30 days), not %d", least, most, *d.Seconds)
+		}
+		delay = time.Duration(*d.Seconds) * time.Second
+	}
+	if on.gone {
+		return nil
+	}
+	if !b.changedDuringWake(on.obligation) {
 		b.postpone(on.obligation, delay)
 	}
 	b.recordDecision(d, messages.CoopEvent{Item: on.item.ID})
@@ -37,36 +63,10 @@ func (b *decisionBatch) changedDuringWake(obligation messages.Obligation) bool {
 	})
 }
 
-func delayOf(d messages.Decision) (time.Duration, error) {
-	least, most := int(minDelay.Seconds()), int(maxDelay.Seconds())
-	switch {
-	case d.Action == messages.ActionPark:
-		return 0, nil
-	case d.Seconds == nil && d.Action == messages.ActionEscalate:
-		return defaultEscalate, nil
-	case d.Seconds == nil:
-		return defaultDefer, nil
-	case *d.Seconds < least || *d.Seconds > most:
-		return 0, messages.Invalid.Errorf("seconds must be from %d to %d (30 days), not %d", least, most, *d.Seconds)
-	}
-	return time.Duration(*d.Seconds) * time.Second, nil
-}
-
-// endHold is close, release and abandon.
-func (b *decisionBatch) endHold(d messages.Decision, on subject) error {
-	if err := b.checkFences(d, on); err != nil {
-		return err
-	}
-	switch d.Action {
-	case messages.ActionClose:
-		return b.closeItem(d, on.item)
-	case messages.ActionRelease:
-		return b.release(d, on.item)
-	default:
-		b.end(&on.item, messages.ItemAbandoned)
-		b.recordDecision(d, messages.CoopEvent{Item: on.item.ID})
-		return nil
-	}
+func (b *decisionBatch) abandon(d messages.Decision, on subject) error {
+	b.end(&on.item, messages.ItemAbandoned)
+	b.recordDecision(d, messages.CoopEvent{Item: on.item.ID})
+	return nil
 }
 
 func (b *decisionBatch) checkFences(d messages.Decision, on subject) error {
@@ -80,8 +80,6 @@ func (b *decisionBatch) checkFences(d messages.Decision, on subject) error {
 	case bound && (d.Binding != binding.ID || d.Generation != binding.Generation):
 		return messages.Conflict.Errorf("%s is held under %s at generation %d, not %s at %d",
 			item.ID, binding.ID, binding.Generation, d.Binding, d.Generation)
-	case bound && binding.Revision == 0 && d.Action == messages.ActionClose:
-		return messages.Conflict.Errorf("%s was never accepted, so it can be released or abandoned but not closed", binding.ID)
 	case b.run != nil && editedSinceAccepted(item, binding):
 		return messages.Conflict.Errorf("%s is at revision %d but its worker accepted %d; wait for the worker or tell the owner",
 			item.ID, item.Revision, binding.Revision)
@@ -91,7 +89,11 @@ func (b *decisionBatch) checkFences(d messages.Decision, on subject) error {
 	return nil
 }
 
-func (b *decisionBatch) closeItem(d messages.Decision, item messages.Item) error {
+func (b *decisionBatch) closeItem(d messages.Decision, on subject) error {
+	item := on.item
+	if binding, bound := b.Tx.Binding(item.BindingID); bound && binding.Revision == 0 {
+		return messages.Conflict.Errorf("%s was never accepted, so it can be released or abandoned but not closed", binding.ID)
+	}
 	state := cmp.Or(normalize(d.Disposition), messages.ItemDone)
 	if state != messages.ItemDone && state != messages.ItemClosed {
 		return messages.Invalid.Errorf("disposition is done or closed, not %q", d.Disposition)
@@ -104,7 +106,8 @@ func (b *decisionBatch) closeItem(d messages.Decision, item messages.Item) error
 	return nil
 }
 
-func (b *decisionBatch) release(d messages.Decision, item messages.Item) error {
+func (b *decisionBatch) release(d messages.Decision, on subject) error {
+	item := on.item
 	if item.State != messages.ItemHeld {
 		return messages.Invalid.Errorf("%s is not held, so it cannot be released", item.ID)
 	}
@@ -156,7 +159,7 @@ func (b *decisionBatch) enrollment(id messages.EnrollmentID) (messages.Enrollmen
 	return enrollment, nil
 }
 
-func (b *decisionBatch) assign(d messages.Decision) error {
+func (b *decisionBatch) assign(d messages.Decision, _ subject) error {
 	item, found := b.Tx.Item(d.Item)
 	if !found {
 		return messages.Invalid.Errorf("item_id: there is no item %q", d.Item)
@@ -165,7 +168,7 @@ func (b *decisionBatch) assign(d messages.Decision) error {
 	if err != nil {
 		return err
 	}
-	b.noteOwnerDecision(&item, d.Action)
+	b.noteOwnerDecision(&item, false)
 	if err := b.startHold(&item); err != nil {
 		return err
 	}
@@ -175,7 +178,7 @@ func (b *decisionBatch) assign(d messages.Decision) error {
 	return nil
 }
 
-func (b *decisionBatch) retireSession(d messages.Decision) error {
+func (b *decisionBatch) retireSession(d messages.Decision, _ subject) error {
 	enrollment, err := b.enrollment(d.Enrollment)
 	if err != nil {
 		return err
@@ -187,7 +190,7 @@ func (b *decisionBatch) retireSession(d messages.Decision) error {
 	return nil
 }
 
-func (b *decisionBatch) resend(d messages.Decision) error {
+func (b *decisionBatch) resend(d messages.Decision, _ subject) error {
 	envelope, found := b.Tx.Envelope(d.Envelope)
 	switch {
 	case !found:
@@ -196,7 +199,7 @@ func (b *decisionBatch) resend(d messages.Decision) error {
 		return messages.Conflict.Errorf("%s is %s; only an expired envelope can be sent again", envelope.ID, envelope.State)
 	}
 	item := must(b.Tx.Item(envelope.Item))
-	b.noteOwnerDecision(&item, d.Action)
+	b.noteOwnerDecision(&item, false)
 	b.queue(envelope)
 	if obligation := must(b.Tx.ObligationOf(item.ID)); obligation.Cause == messages.CauseUndelivered {
 		obligation.Cause = messages.CauseSilence
