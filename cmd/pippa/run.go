@@ -22,8 +22,8 @@ import (
 const (
 	// keptOutput is how much of the end of a failed command's output goes with its report.
 	keptOutput = 64 << 10
-	// reportPatience keeps a node that hangs from holding up the other scheduler.
-	reportPatience = 15 * time.Second
+	// reportTimeout keeps a node that hangs from holding up the other scheduler.
+	reportTimeout = 15 * time.Second
 )
 
 type runCmd struct {
@@ -56,7 +56,7 @@ func (c *runCmd) Run(a *app) error {
 		cause += ": " + last
 	}
 	// The signal that ended the command must not cancel the report of it.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.ctx), reportPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.ctx), reportTimeout)
 	defer cancel()
 	reporting := *a
 	reporting.ctx = ctx

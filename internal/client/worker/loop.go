@@ -15,8 +15,8 @@ const (
 	// replyPoll is shorter, because a reply on a blocked item sends no envelope.
 	replyPoll  = 2 * time.Second
 	retryPause = time.Second
-	// farewell bounds the calls that follow a stop.
-	farewell = 3 * time.Second
+	// stopTimeout bounds the calls that follow a stop.
+	stopTimeout = 3 * time.Second
 	// maxBlocked keeps a broken command from blocking the whole backlog.
 	maxBlocked = 3
 )
@@ -49,9 +49,9 @@ func (l *Loop) Run(ctx context.Context) error {
 	}
 	l.Say("Enrolled as %s (%s, session %s). Waiting for work.", enrollment.ID, enrollment.Worker, l.Name)
 	defer func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 		defer cancel()
-		// A session that still holds work stays enrolled, for the Coop chief to settle.
+		// A session that still holds work stays enrolled, for the Coop chief to decide on.
 		_, _ = l.Leave(ctx)
 	}()
 	for ctx.Err() == nil {
@@ -72,7 +72,7 @@ func (l *Loop) Run(ctx context.Context) error {
 // session comes first, then what the owner has answered, then new work.
 func (l *Loop) step(ctx context.Context) (reported bool, err error) {
 	for _, find := range []func(context.Context) (messages.Binding, error){l.dispatched, l.answered, l.claimed} {
-		binding, err := insist(ctx, l, func() (messages.Binding, error) { return find(ctx) })
+		binding, err := retryUntilAnswered(ctx, l, func() (messages.Binding, error) { return find(ctx) })
 		if err != nil {
 			return false, err
 		}
@@ -84,7 +84,7 @@ func (l *Loop) step(ctx context.Context) (reported bool, err error) {
 	if len(l.blocked) > 0 {
 		wait = replyPoll
 	}
-	_, err = insist(ctx, l, func() (client.List[messages.Envelope], error) { return l.Inbox(ctx, wait, len(l.blocked) < maxBlocked) })
+	_, err = retryUntilAnswered(ctx, l, func() (client.List[messages.Envelope], error) { return l.Inbox(ctx, wait, len(l.blocked) < maxBlocked) })
 	return false, err
 }
 
@@ -136,8 +136,8 @@ func (l *Loop) claimed(ctx context.Context) (messages.Binding, error) {
 	return binding, err
 }
 
-// insist repeats a call until the node answers it or ctx ends.
-func insist[T any](ctx context.Context, l *Loop, call func() (T, error)) (T, error) {
+// retryUntilAnswered repeats a call until the node answers it or ctx ends.
+func retryUntilAnswered[T any](ctx context.Context, l *Loop, call func() (T, error)) (T, error) {
 	for tries := 0; ; tries++ {
 		value, err := call()
 		status := client.StatusOf(err)

@@ -67,7 +67,7 @@ func (s Session) Accept(ctx context.Context, binding messages.BindingID, generat
 		map[string]int{"generation": generation, "revision": revision})
 }
 
-// Report sends the worker's word on an item that it holds.
+// Report sends the worker's report on an item that it holds.
 func (s Session) Report(ctx context.Context, item messages.ItemID, report messages.NewWorkReport) (messages.WorkReport, error) {
 	return send[messages.WorkReport](ctx, s, http.MethodPost, client.Path("/v1/coop/items/%s/reports", item), report)
 }

@@ -22,10 +22,10 @@ const maxResultBytes = 64 << 10
 
 var errRevised = errors.New("the item was edited")
 
-// work runs the command on one hold, and reports its result unless the hold moved on first.
+// work runs the command on one hold, and reports its result unless the item was edited or taken away first.
 func (l *Loop) work(ctx context.Context, binding messages.Binding) (reported bool, err error) {
 	l.unblock(binding.ID)
-	item, err := insist(ctx, l, func() (messages.ItemDetail, error) { return l.Item(ctx, binding.Item) })
+	item, err := retryUntilAnswered(ctx, l, func() (messages.ItemDetail, error) { return l.Item(ctx, binding.Item) })
 	if err != nil || item.Revision != binding.Revision {
 		return false, err
 	}
@@ -36,7 +36,7 @@ func (l *Loop) work(ctx context.Context, binding messages.Binding) (reported boo
 	result, err := l.runWatched(ctx, binding, item)
 	switch {
 	case ctx.Err() != nil:
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 		defer cancel()
 		return false, l.report(ctx, binding, messages.WorkBlocked, "This worker was stopped before it finished. Another can take the item.")
 	case errors.Is(err, errRevised):
@@ -57,7 +57,7 @@ func (l *Loop) work(ctx context.Context, binding messages.Binding) (reported boo
 }
 
 func (l *Loop) report(ctx context.Context, binding messages.Binding, kind messages.WorkReportKind, text string) error {
-	_, err := insist(ctx, l, func() (messages.WorkReport, error) {
+	_, err := retryUntilAnswered(ctx, l, func() (messages.WorkReport, error) {
 		return l.Report(ctx, binding.Item, messages.NewWorkReport{Binding: binding.ID, Generation: binding.Generation, Kind: kind, Text: text})
 	})
 	return err
@@ -96,7 +96,7 @@ func (l *Loop) reportProgress(ctx context.Context, binding messages.Binding) err
 
 func (l *Loop) awaitRevision(ctx context.Context, binding messages.Binding) error {
 	for {
-		inbox, err := insist(ctx, l, func() (client.List[messages.Envelope], error) { return l.Inbox(ctx, longPoll, false) })
+		inbox, err := retryUntilAnswered(ctx, l, func() (client.List[messages.Envelope], error) { return l.Inbox(ctx, longPoll, false) })
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ func (s *server) streamEvents(_ context.Context, in *eventsQuery) (*huma.StreamR
 		if err != nil {
 			return nil, messages.Invalid.Errorf("%q is not the id of an event", given)
 		}
-		// An id from the future comes from before a restore.
+		// An id past the newest row was given out before the store was restored from a backup.
 		position = min(resume, s.Store.FeedPosition())
 	}
 	return stream(func(w http.ResponseWriter, r *http.Request) {

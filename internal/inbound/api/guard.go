@@ -11,20 +11,20 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// clientPatience is how long a client may take to send its body, or to take one write.
-const clientPatience = 30 * time.Second
+// clientTimeout is how long a client may take to send its body, or to take one write.
+const clientTimeout = 30 * time.Second
 
 // guard applies what holds for every request, key or not.
 func (s *server) guard(next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		patient := &patientWriter{ResponseWriter: w, control: http.NewResponseController(w)}
+		writer := &deadlineWriter{ResponseWriter: w, control: http.NewResponseController(w)}
 		if r.ContentLength != 0 {
 			// It fails only on a connection that is already closed.
-			_ = patient.control.SetReadDeadline(time.Now().Add(clientPatience))
+			_ = writer.control.SetReadDeadline(time.Now().Add(clientTimeout))
 		}
-		patient.extend()
-		defer patient.extend()
+		writer.extend()
+		defer writer.extend()
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		switch {
 		case !s.knownHost(r):
@@ -32,7 +32,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 		case origins.Check(r) != nil:
 			writeProblem(w, http.StatusForbidden, "a page from another origin cannot write to this node")
 		default:
-			if err := persistence.Catch(func() { next.ServeHTTP(patient, r) }); err != nil {
+			if err := persistence.Catch(func() { next.ServeHTTP(writer, r) }); err != nil {
 				s.Log.Error("a request could not read the store", "path", r.URL.Path, "error", err)
 				writeProblem(w, http.StatusInternalServerError, err.Error())
 			}
@@ -56,18 +56,18 @@ func (s *server) knownHost(r *http.Request) bool {
 		host != "" && strings.EqualFold(host, listenHost)
 }
 
-// patientWriter gives each write its own deadline, so that a stream may last
+// deadlineWriter gives each write its own deadline, so that a stream may last
 // for ever while a client that stops reading cannot.
-type patientWriter struct {
+type deadlineWriter struct {
 	http.ResponseWriter
 	control *http.ResponseController
 }
 
-func (w *patientWriter) Write(data []byte) (int, error) {
+func (w *deadlineWriter) Write(data []byte) (int, error) {
 	w.extend()
 	return w.ResponseWriter.Write(data)
 }
 
-func (w *patientWriter) extend() { _ = w.control.SetWriteDeadline(time.Now().Add(clientPatience)) }
+func (w *deadlineWriter) extend() { _ = w.control.SetWriteDeadline(time.Now().Add(clientTimeout)) }
 
-func (w *patientWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w *deadlineWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

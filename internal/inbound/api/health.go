@@ -13,7 +13,7 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// stalledAfter is several of the scheduler's looks at the clock.
+// stalledAfter is long enough for the scheduler to have missed several ticks.
 const stalledAfter = 2 * time.Minute
 
 func (s *server) healthRoutes() {

@@ -73,7 +73,10 @@ func (s *server) getRun(ctx context.Context, in *runQuery) (view.RunInfo, error)
 	}
 	select {
 	case <-ends:
-		run, _ = view.Run(s.Store, in.ID)
+		run, found = view.Run(s.Store, in.ID)
+		if !found {
+			return run, view.NoSuchRun(in.ID)
+		}
 		return run, nil
 	case <-ctx.Done():
 		return run, messages.Unavailable.Errorf("the node stopped waiting for %s; `pippa why %[1]s` shows how it ends", in.ID)

@@ -46,7 +46,7 @@ func (s *server) export(context.Context, *struct{}) (*huma.StreamResponse, error
 		w.Header().Set("Content-Type", "application/jsonl")
 		if err := backup.Export(w, snapshot); err != nil {
 			s.Log.Warn("an export was not finished", "error", err)
-			// A clean end would pass for the whole store.
+			// The connection is cut, or the client would take what it has for the whole store.
 			panic(http.ErrAbortHandler)
 		}
 	}), nil

@@ -46,7 +46,7 @@ func register[In, Out any](s *server, pattern, summary string, allowed roles, ha
 	operation := huma.Operation{
 		Method: method, Path: routePath, Summary: summary,
 		OperationID:  huma.GenerateOperationID(method, routePath, new(Out)),
-		MaxBodyBytes: maxBodyBytes, BodyReadTimeout: clientPatience,
+		MaxBodyBytes: maxBodyBytes, BodyReadTimeout: clientTimeout,
 	}
 	if len(allowed) > 0 {
 		operation.Description = "Key: " + allowed.String() + "."

@@ -26,7 +26,7 @@ type chat struct {
 func (c chat) Writable() bool { return c.ID.Kind() != messages.KindReportLog && !c.Past }
 
 func (s *site) chat(store persistence.Reader, id messages.ConversationID, target messages.Seq) (chat, error) {
-	head, _ := persistence.Conversations.Get(store, id)
+	head := persistence.Conversations.GetOrZero(store, id)
 	want := stretch{Pages: 1}
 	if target > 0 && target <= head.Rows {
 		want.Target = target

@@ -30,7 +30,7 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 	)
 })
 
-// markdown renders text that nobody vouches for.
+// markdown renders untrusted text.
 func markdown(text string) template.HTML {
 	var out bytes.Buffer
 	if len(text) > maxMarkdownBytes || converter().Convert([]byte(text), &out) != nil {

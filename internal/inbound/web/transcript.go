@@ -50,7 +50,7 @@ type entry struct {
 }
 
 func (s *site) transcript(store persistence.Reader, id messages.ConversationID, want stretch) (transcript, error) {
-	head, _ := persistence.Conversations.Get(store, id)
+	head := persistence.Conversations.GetOrZero(store, id)
 	shown := transcript{ID: id, First: head.Rows + 1, From: head.Rows + 1}
 	rows := persistence.Range{Prefix: persistence.Key{id}, From: persistence.Key{want.From}, Reverse: true, Limit: want.Pages * pageRows}
 	if want.Before > 0 {
@@ -104,7 +104,7 @@ func newEntry(store persistence.Reader, row messages.Row, target messages.Seq) e
 	return shown
 }
 
-// Fold labels a row that is nobody's speech and is folded away. It is empty for any other.
+// Fold labels a row that is shown collapsed, such as a tool call. It is empty for any other.
 func (e entry) Fold() string {
 	switch e.Kind {
 	case messages.RowToolCall:

@@ -14,7 +14,7 @@ import (
 const (
 	// maxListed keeps a fault that thousands of jobs share from burying the other findings.
 	maxListed = 25
-	// overdueAfter is several of the scheduler's looks at the clock.
+	// overdueAfter is long enough for the scheduler to have missed several ticks.
 	overdueAfter = 2 * time.Minute
 )
 

@@ -60,7 +60,7 @@ func (e *exam) keyFiles() {
 
 // clock has only the store to go by: a record from the future means that the clock was ahead, or is behind.
 func (e *exam) clock() {
-	master, _ := persistence.Conversations.Get(e.Store, messages.Master)
+	master := persistence.Conversations.GetOrZero(e.Store, messages.Master)
 	run, _ := persistence.First(persistence.Runs.Scan(e.Store, persistence.Range{Reverse: true}))
 	if ahead := max(master.UpdatedAt.Sub(e.now), run.ScheduledAt.Sub(e.now)); ahead > clockSlack {
 		e.add(Warning, topicClock, fmt.Sprintf("the clock is %s behind the newest record", messages.Duration(ahead.Round(time.Second))),

@@ -10,7 +10,7 @@ func (c *checker) conversations() {
 		if stored := persistence.Rows.Count(c, persistence.Under(head.ID)); stored != int(head.Rows) {
 			c.failf("conversation %s should have %d rows, and has %d", head.ID, head.Rows, stored)
 		}
-		if row, _ := persistence.Rows.Get(c, head.ID, head.Summary); head.Summary > 0 && row.Kind != messages.RowSummary {
+		if row := persistence.Rows.GetOrZero(c, head.ID, head.Summary); head.Summary > 0 && row.Kind != messages.RowSummary {
 			c.failf("conversation %s has no summary at row %d", head.ID, head.Summary)
 		}
 	}
@@ -55,7 +55,7 @@ func (c *checker) masterRow(row messages.Row) {
 	if row.Kind != messages.RowReport {
 		return
 	}
-	if item, _ := persistence.Attention.Get(c, row.Attention); item.Seq != row.Seq {
+	if item := persistence.Attention.GetOrZero(c, row.Attention); item.Seq != row.Seq {
 		c.failf("row %d of Master Chief is a line with no attention item of its own", row.Seq)
 	}
 	if run, found := persistence.Runs.Get(c, row.Run); found && run.Attention != row.Attention {
@@ -88,7 +88,7 @@ func (c *checker) turns() {
 }
 
 func (c *checker) hasRow(turn messages.Turn, seq messages.Seq, kind messages.RowKind) bool {
-	row, _ := persistence.Rows.Get(c, turn.Conversation, seq)
+	row := persistence.Rows.GetOrZero(c, turn.Conversation, seq)
 	return row.Kind == kind && row.Turn == turn.ID
 }
 
@@ -100,7 +100,7 @@ func (c *checker) attention() {
 	}
 	open := map[matter]messages.AttentionID{}
 	for item := range persistence.Attention.Scan(c, everything) {
-		if row, _ := persistence.Rows.Get(c, messages.Master, item.Seq); row.Attention != item.ID {
+		if row := persistence.Rows.GetOrZero(c, messages.Master, item.Seq); row.Attention != item.ID {
 			c.failf("%s has no line in Master Chief", item.ID)
 		}
 		if item.State != messages.AttentionOpen || item.Standalone || len(item.Overflow) > 0 {

@@ -17,7 +17,7 @@ func (c *checker) items() {
 		if held && bound == taken || !held && (bound || taken) {
 			c.failf("%s is %s, which does not fit who holds it", item.ID, item.State)
 		}
-		binding, _ := persistence.Bindings.Get(c, item.BindingID)
+		binding := persistence.Bindings.GetOrZero(c, item.BindingID)
 		if bound && (binding.Item != item.ID || binding.Ended || binding.Generation != item.Generation || binding.Revision > item.Revision) {
 			c.failf("%s is held under %s, which is not its current binding", item.ID, item.BindingID)
 		}
@@ -44,7 +44,7 @@ func (c *checker) holds() {
 			continue
 		}
 		holds[binding.Enrollment]++
-		if item, _ := persistence.Items.Get(c, binding.Item); item.BindingID != binding.ID {
+		if item := persistence.Items.GetOrZero(c, binding.Item); item.BindingID != binding.ID {
 			c.failf("%s has not ended, and no longer holds %s", binding.ID, binding.Item)
 		}
 		if enrollment, found := persistence.Enrollments.Get(c, binding.Enrollment); !found || enrollment.Retired {
@@ -57,7 +57,7 @@ func (c *checker) holds() {
 		}
 	}
 	for envelope := range persistence.Inboxes.Scan(c, everything) {
-		if binding, _ := persistence.Bindings.Get(c, envelope.Binding); binding.Ended || binding.Envelope != envelope.ID {
+		if binding := persistence.Bindings.GetOrZero(c, envelope.Binding); binding.Ended || binding.Envelope != envelope.ID {
 			c.failf("%s is in an inbox, and %s has moved on", envelope.ID, envelope.Binding)
 		}
 	}
@@ -85,7 +85,7 @@ func (c *checker) itemRecords() {
 		}
 	}
 	for report := range persistence.WorkReports.Scan(c, everything) {
-		binding, _ := persistence.Bindings.Get(c, report.Binding)
+		binding := persistence.Bindings.GetOrZero(c, report.Binding)
 		if binding.Item != report.Item || binding.Generation != report.Generation || binding.Worker != report.Worker {
 			c.failf("%s on %s is not from the worker that held it", report.ID, report.Item)
 		}
@@ -93,8 +93,8 @@ func (c *checker) itemRecords() {
 }
 
 func (c *checker) reviews() {
-	pace, _ := persistence.CoopPace.Get(c)
-	if review, _ := persistence.Reviews.Get(c, pace.Live); pace.Live != "" && !review.State.Live() {
+	pace := persistence.CoopPace.GetOrZero(c)
+	if review := persistence.Reviews.GetOrZero(c, pace.Live); pace.Live != "" && !review.State.Live() {
 		c.failf("wakes wait for %s, which is not live", pace.Live)
 	}
 	for review := range persistence.Reviews.Scan(c, everything) {

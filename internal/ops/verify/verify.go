@@ -1,5 +1,8 @@
 // Package verify checks what must hold between a store's records. Each step
 // is one commit, so all of it holds after any crash as well.
+//
+// Lookups here use GetOrZero and never MustGet: a missing record fails the
+// comparison that follows, and is reported.
 package verify
 
 import (
