@@ -134,7 +134,7 @@ type stop struct {
 }
 
 func (s *site) fail(w http.ResponseWriter, r *http.Request, err error) {
-	switch messages.RefusalOf(err) {
+	switch messages.RefusalOf(err) { //nolint:exhaustive // A loader refuses in these two ways; anything else is the node's fault.
 	case messages.NotFound:
 		s.stop(w, http.StatusNotFound, stop{Title: "Not found", Reason: err.Error()})
 	case messages.Invalid:

@@ -118,9 +118,9 @@ func (e entry) Fold() string {
 		return "Earlier rows were summarised for the model"
 	case messages.RowUser:
 		return engineSpeakers[e.Origin]
-	default:
-		return ""
+	case messages.RowAssistant, messages.RowReport:
 	}
+	return ""
 }
 
 var engineSpeakers = map[messages.Origin]string{

@@ -138,7 +138,7 @@ func (p packer) addEntry(name, at string, entry fs.DirEntry) error {
 		return err
 	}
 	header := &tar.Header{Name: name, Mode: int64(info.Mode().Perm()), ModTime: info.ModTime().Truncate(time.Second)}
-	switch info.Mode().Type() {
+	switch info.Mode().Type() { //nolint:exhaustive // A file mode is a set of bits, not an enum.
 	case 0:
 		return p.addFile(header, at)
 	case fs.ModeDir:

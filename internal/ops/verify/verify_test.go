@@ -125,6 +125,9 @@ func TestEachBrokenInvariantIsFound(t *testing.T) {
 		"event-1 is about item-9":   func(b *p.Batch) { p.CoopEvents.Put(b, m.CoopEvent{ID: "event-1", Item: "item-9"}) },
 		"not from the worker":       edit(p.WorkReports, func(r *m.WorkReport) { r.Worker = "other" }, "item-1", "report-1"),
 		"which is not live":         edit(p.Reviews, func(r *m.Review) { r.State = m.ReviewFailed }, "review-1"),
+		"held under binding-1":      remove(p.Bindings, "binding-1"),
+		"ob-1 is about item-1":      remove(p.Items, "item-1"),
+		"wakes wait for review-1":   remove(p.Reviews, "review-1"),
 		"nothing follows it":        remove(p.CoopPace),
 	} {
 		broken := store.Batch()
