@@ -17,6 +17,9 @@ type World struct {
 	Queue   Call[Queue, Snapshot]
 	Send    Call[Send, SendResult]
 	Wake    Call[WakeCall, WakeAnswer]
-	// Briefing is quick: it waits for no server.
+	// Read runs a function that reads files or scans the store, outside any
+	// actor's step. If it is nil, the actor runs the function itself.
+	Read Call[func(), struct{}]
+	// Briefing waits for no server, but it reads files, so actors call it through Read.
 	Briefing func() Briefing
 }

@@ -31,6 +31,9 @@ type Options struct {
 	// Around wraps each commit: the node times and publishes it, and the
 	// simulator crashes on either side of it.
 	Around func(commit *messages.Commit, write func() error) error
+	// Scanning is told of each scan of the store or a batch, with the name of the
+	// table or index. The simulator watches for scans that grow with the store.
+	Scanning func(name string, selected Range)
 	// Fatal is called when Pebble cannot go on, as on a full disk. It must not return.
 	Fatal func(error)
 	// Warn is called with errors from Pebble's background work.
@@ -84,6 +87,7 @@ func Open(dir string, options Options) (*Store, error) {
 	if options.Around != nil {
 		store.around = options.Around
 	}
+	store.scanning = options.Scanning
 	return store, nil
 }
 

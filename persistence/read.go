@@ -59,6 +59,7 @@ func lookup(r Reader, key []byte, use func(value []byte)) bool {
 // entries yields raw keys and values, each valid only until the next. It ignores the range's limit.
 func (s space) entries(r Reader, selected Range) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
+		s.announceScan(r, selected)
 		lower, upper := s.bounds(selected)
 		if bytes.Compare(lower, upper) >= 0 {
 			return
@@ -79,6 +80,15 @@ func (s space) entries(r Reader, selected Range) iter.Seq2[[]byte, []byte] {
 				return
 			}
 		}
+	}
+}
+
+func (s space) announceScan(r Reader, selected Range) {
+	if b, ok := r.(*Batch); ok {
+		r = b.store
+	}
+	if store, ok := r.(*Store); ok && store.scanning != nil {
+		store.scanning(string(s), selected)
 	}
 }
 

@@ -17,6 +17,7 @@ type Store struct {
 	db           *pebble.DB
 	readOnly     bool
 	around       func(*messages.Commit, func() error) error
+	scanning     func(string, Range)
 	lastHandover atomic.Uint64
 
 	feeding    sync.Mutex

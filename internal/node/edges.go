@@ -24,6 +24,10 @@ func (n *Node) wireEdges(world *messages.World) {
 
 	world.Model = inGoroutine(n, n.models.Call)
 	world.Tool = inGoroutine(n, n.toolbox.Run)
+	world.Read = inGoroutine(n, func(_ context.Context, read func()) struct{} {
+		read()
+		return struct{}{}
+	})
 	world.Briefing = n.toolbox.Briefing
 	world.Queue = inGoroutine(n, queue.Read)
 	world.Command = inGoroutine(n, func(ctx context.Context, line messages.Command) messages.CommandResult {

@@ -39,12 +39,16 @@ func resultOf(text string, err error) messages.ToolResult {
 	return messages.ToolResult{Text: text}
 }
 
-func (t *turn) status(arguments string) messages.ToolResult {
+func (t *turn) status(arguments string, done func(messages.ToolResult)) {
 	parsed, err := parse(arguments)
 	if err != nil {
-		return resultOf("", err)
+		done(resultOf("", err))
+		return
 	}
-	return resultOf(view.Status(t.Store, t.Settings(), t.Now(), parsed.ID))
+	store, settings, now := t.Store, t.Settings(), t.Now()
+	t.cancelWait = kit.Read(t.Self, func() messages.ToolResult {
+		return resultOf(view.Status(store, settings, now, parsed.ID))
+	}, done)
 }
 
 func (t *turn) schedule(arguments string, done func(messages.ToolResult)) {
@@ -59,7 +63,10 @@ func (t *turn) schedule(arguments string, done func(messages.ToolResult)) {
 			done(resultOf("", err))
 			return
 		}
-		done(resultOf(view.Scheduled(view.DescribeJob(t.Store, t.Settings(), t.Now(), record), t.Settings()), nil))
+		store, settings, now := t.Store, t.Settings(), t.Now()
+		t.cancelWait = kit.Read(t.Self, func() messages.ToolResult {
+			return resultOf(view.Scheduled(view.DescribeJob(store, settings, now, record), settings), nil)
+		}, done)
 	}
 	switch parsed.Action {
 	case "add", "create", "":

@@ -114,7 +114,7 @@ func (t *turn) execute(call messages.ToolCall) {
 	}
 	switch call.Name {
 	case messages.ToolStatus:
-		done(t.status(call.Arguments))
+		t.status(call.Arguments, done)
 	case messages.ToolSchedule:
 		t.schedule(call.Arguments, done)
 	case messages.ToolCoop:

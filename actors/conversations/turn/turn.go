@@ -44,13 +44,15 @@ func (t *turn) Start() {
 		return
 	}
 	t.input = replay.Input{
-		Settings: settings, Model: model, Briefing: t.World.Briefing(),
-		Turn: t.task.Spec, History: t.task.History, Rows: []messages.Row{t.task.Opening},
+		Settings: settings, Model: model, Turn: t.task.Spec, History: t.task.History, Rows: []messages.Row{t.task.Opening},
 	}
 	t.timeout = cmp.Or(t.task.Spec.Timeout, settings.TurnTimeout, messages.DefaultTurnTimeout)
 	t.deadline = t.Now().Add(t.timeout.Std())
 	t.After(t.timeout.Std(), t.timeOut)
-	t.summarize(t.askModel)
+	t.cancelWait = kit.Read(t.Self, t.World.Briefing, func(briefing messages.Briefing) {
+		t.input.Briefing = briefing
+		t.summarize(t.askModel)
+	})
 }
 
 func noModel(spec messages.TurnSpec) string {

@@ -46,6 +46,7 @@ const (
 	DeliveredOnce Invariant = "delivered-once"
 	ChannelPace   Invariant = "channel-pace"
 
+	QuickSteps  Invariant = "quick-steps"
 	Settles     Invariant = "settles"
 	NodeHealthy Invariant = "node-healthy"
 	Expected    Invariant = "expectation"

@@ -39,6 +39,8 @@ type life struct {
 	// restartAfter is how long the node stays down once a failed commit has halted it.
 	restartAfter time.Duration
 	overlap      int
+	// reading means that what runs is a read that an actor asked for, and not a step.
+	reading bool
 
 	connections map[int]func()
 	connected   int
@@ -115,6 +117,13 @@ func (l *life) world() messages.World {
 	world.Model, world.Tool = guard(l, world.Model), guard(l, world.Tool)
 	world.Command, world.Queue = guard(l, world.Command), guard(l, world.Queue)
 	world.Send, world.Wake = guard(l, world.Send), guard(l, world.Wake)
+	world.Read = guard(l, l.read)
+	world.Briefing = func() messages.Briefing {
+		if !l.reading {
+			l.Observer.ReadFiles(runningActor(nil))
+		}
+		return l.World.Briefing()
+	}
 	return world
 }
 

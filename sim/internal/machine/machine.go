@@ -33,6 +33,10 @@ type Observer interface {
 	Committed(changes []messages.Change)
 	// Upset is called when the node stops, however it stops, and for a panic that the simulator injected.
 	Upset()
+	// ReadFiles is called when an actor reads files within a step.
+	ReadFiles(actor string)
+	// ScannedWhole is called when an actor starts an unbounded scan of a table or index within a step.
+	ScannedWhole(actor, table string)
 	// Broke is called when the node fails in a way that no fault explains.
 	Broke(problem string)
 }
@@ -91,7 +95,7 @@ func (m *Machine) Reconfigure(settings *messages.Settings) {
 func (m *Machine) Boot() {
 	m.Close()
 	next := &life{Machine: m}
-	store, err := persistence.Open(storeDir, persistence.Options{FS: m.disk, Around: next.commit})
+	store, err := persistence.Open(storeDir, persistence.Options{FS: m.disk, Around: next.commit, Scanning: next.scanning})
 	if err != nil {
 		m.Observer.Broke("the store did not open: " + err.Error())
 		return
