@@ -43,7 +43,8 @@ func probeModel(ctx context.Context, entry messages.Model) Finding {
 		return Finding{Problem, topicModel, fmt.Sprintf("%s has no key: %s is not set", entry.Entry, entry.APIKeyEnv),
 			"set it where the node starts, or remove api_key_env if the server wants no key"}
 	}
-	if err := model.NewClient(slog.New(slog.DiscardHandler)).Probe(ctx, entry); err != nil {
+	_, err := model.NewClient(slog.New(slog.DiscardHandler)).Probe(ctx, entry, 1)
+	if err != nil {
 		return Finding{Problem, topicModel, err.Error(), "check its server, and models." + entry.Entry + " in pippa.yaml or --model"}
 	}
 	return Finding{OK, topicModel, fmt.Sprintf("%s (%s) answers", entry.Entry, entry.Name), ""}

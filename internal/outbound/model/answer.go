@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -23,12 +24,13 @@ const (
 	errEmpty      cutShort = "the reply was empty"
 )
 
+var errGaveUp = errors.New("the server gave up on the reply")
+
 var errTooLarge = cutShort(fmt.Sprintf("the reply passed the limit of %d MiB", messages.MaxReplyBytes>>20))
 
-// answer gathers a streamed reply, in either dialect.
+// answer gathers a streamed reply, in any dialect.
 type answer struct {
-	onText   func(string)
-	text     strings.Builder
+	text     answerText
 	calls    []*partialCall
 	thinking thinking
 	tokens   messages.Tokens
@@ -38,6 +40,7 @@ type answer struct {
 type partialCall struct {
 	id, name  string
 	arguments strings.Builder
+	extra     json.RawMessage
 }
 
 func (c *partialCall) whole() bool {
@@ -57,25 +60,17 @@ func (a *answer) grow(bytes int) error {
 	return nil
 }
 
-func (a *answer) say(text string) {
-	if text == "" {
-		return
-	}
-	a.text.WriteString(text)
-	if a.onText != nil {
-		a.onText(text)
-	}
-}
-
 func (a *answer) startCall(id, name string) *partialCall {
 	call := &partialCall{id: id, name: name}
 	a.calls = append(a.calls, call)
 	return call
 }
 
-func (a *answer) started() bool { return a.text.Len() > 0 || len(a.calls) > 0 }
+func (a *answer) started() bool { return a.text.String() != "" || len(a.calls) > 0 }
 
-func (a *answer) check() error {
+// complete is called when the server has ended the reply well.
+func (a *answer) complete() error {
+	a.text.finish()
 	if len(a.calls) == 0 && strings.TrimSpace(a.text.String()) == "" {
 		return errEmpty
 	}
@@ -92,35 +87,6 @@ func (a *answer) toolCalls() []messages.ToolCall {
 		})
 	}
 	return calls
-}
-
-// thinking is reasoning that a server wants back within a tool loop. It names
-// its model, because after a fallback another one would refuse it.
-type thinking struct {
-	Model     string `json:"model"`
-	Reasoning string `json:"reasoning,omitempty"`
-	// Blocks is an Anthropic reply in its own order, which its signatures depend on.
-	Blocks []block `json:"blocks,omitempty"`
-}
-
-func (t thinking) seal(model messages.Model) json.RawMessage {
-	if t.Reasoning == "" && len(t.Blocks) == 0 {
-		return nil
-	}
-	t.Model = model.Entry
-	sealed, _ := json.Marshal(t)
-	return sealed
-}
-
-func thinkingFor(model messages.Model, message messages.ModelMessage) thinking {
-	if len(message.Thinking) == 0 {
-		return thinking{}
-	}
-	var t thinking
-	if json.Unmarshal(message.Thinking, &t) != nil || t.Model != model.Entry {
-		return thinking{}
-	}
-	return t
 }
 
 // argumentsObject is a past call's arguments as servers accept them. One that
@@ -150,4 +116,10 @@ func identifier(text string) string {
 		return '_'
 	}, text)
 	return cmp.Or(plain[:min(len(plain), 64)], "_")
+}
+
+func jsonString(text string) json.RawMessage {
+	// A string always encodes.
+	encoded, _ := json.Marshal(text)
+	return encoded
 }

@@ -2,10 +2,13 @@ package model
 
 import (
 	"cmp"
-	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -13,6 +16,22 @@ import (
 
 // defaultMaxTokens stands in when a request has no limit, because this API requires one.
 const defaultMaxTokens = 4096
+
+// anthropic is Anthropic's Messages API.
+type anthropic struct{}
+
+func (anthropic) paths() paths { return paths{root: "/v1", chat: "/v1/messages", models: "/v1/models"} }
+
+func (anthropic) header(model messages.Model) http.Header {
+	return http.Header{"Anthropic-Version": {"2023-06-01"}, "X-Api-Key": {apiKey(model)}}
+}
+
+func (anthropic) reader(request messages.ModelRequest, answer *answer) eventReader {
+	return &anthropicReader{answer: answer, byIndex: map[int]*openBlock{}, prefix: func() string {
+		_, prefix := validThinking(request)
+		return prefix
+	}}
+}
 
 type (
 	anthropicBody struct {
@@ -22,6 +41,13 @@ type (
 		Tools     []anthropicTool    `json:"tools,omitempty"`
 		System    []anthropicBlock   `json:"system,omitempty"`
 		Messages  []anthropicMessage `json:"messages"`
+		Output    anthropicOutput    `json:"output_config,omitzero"`
+	}
+	anthropicOutput struct {
+		Format struct {
+			Type   string          `json:"type"`
+			Schema json.RawMessage `json:"schema"`
+		} `json:"format"`
 	}
 	anthropicTool struct {
 		Name        string          `json:"name"`
@@ -50,30 +76,7 @@ type (
 	}
 )
 
-func (c *Client) streamAnthropic(ctx context.Context, request messages.ModelRequest, answer *answer) error {
-	body, err := json.Marshal(anthropicRequest(request))
-	if err != nil {
-		return err
-	}
-	call, err := http.NewRequestWithContext(ctx, http.MethodPost, anthropicRoot(request.Model)+"v1/messages", strings.NewReader(string(body)))
-	if err != nil {
-		return err
-	}
-	call.Header = http.Header{"Content-Type": {"application/json"}, "Anthropic-Version": {"2023-06-01"}, "X-Api-Key": {apiKey(request.Model)}}
-	response, err := c.transport.Do(call)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	return readEvents(response, &anthropicReader{answer: answer, byIndex: map[int]*openBlock{}})
-}
-
-// anthropicRoot accepts base_url with or without the /v1 that other servers want.
-func anthropicRoot(model messages.Model) string {
-	return strings.TrimSuffix(strings.TrimRight(model.BaseURL, "/"), "/v1") + "/"
-}
-
-func anthropicRequest(request messages.ModelRequest) anthropicBody {
+func (anthropic) body(request messages.ModelRequest, _ quirks) any {
 	wire := anthropicBody{
 		Model: request.Model.Name, MaxTokens: cmp.Or(request.MaxTokens, defaultMaxTokens), Stream: true,
 		System: appendText(nil, request.System), Messages: anthropicMessages(request),
@@ -81,11 +84,21 @@ func anthropicRequest(request messages.ModelRequest) anthropicBody {
 	for _, tool := range request.Tools {
 		wire.Tools = append(wire.Tools, anthropicTool{tool.Name, tool.Description, tool.Parameters})
 	}
+	if request.Schema != nil {
+		wire.Output.Format.Type, wire.Output.Format.Schema = "json_schema", withoutBounds(request.Schema)
+	}
 	// Writing to the cache costs extra, and nothing ever follows a summary's request.
 	if request.Purpose != messages.ForSummary {
 		wire.markForCache()
 	}
 	return wire
+}
+
+// lengthBound matches the schema keywords that this API refuses.
+var lengthBound = regexp.MustCompile(`,\s*"(?:min|max)Length"\s*:\s*\d+|"(?:min|max)Length"\s*:\s*\d+\s*,`)
+
+func withoutBounds(schema json.RawMessage) json.RawMessage {
+	return lengthBound.ReplaceAll(schema, nil)
 }
 
 // markForCache uses three of the four marks that a request may have. One
@@ -109,13 +122,17 @@ func (b *anthropicBody) markForCache() {
 func anthropicMessages(request messages.ModelRequest) []anthropicMessage {
 	var wire []anthropicMessage
 	ids := callIDs{taken: map[string]bool{}, waiting: map[string][]string{}}
-	for _, message := range request.Messages {
+	var blocks map[int][]block
+	if slices.ContainsFunc(request.Messages, func(message messages.ModelMessage) bool { return message.Thinking != nil }) {
+		blocks, _ = validThinking(request)
+	}
+	for i, message := range request.Messages {
 		next := anthropicMessage{Role: messages.SpeakerUser}
 		switch message.Speaker {
 		case messages.SpeakerAssistant:
-			next = anthropicMessage{messages.SpeakerAssistant, assistantContent(request.Model, message, ids)}
+			next = anthropicMessage{messages.SpeakerAssistant, assistantContent(message, blocks[i], ids)}
 		case messages.SpeakerTool:
-			text, _ := json.Marshal(resultText(message))
+			text := jsonString(resultText(message))
 			next.Content = []anthropicBlock{{Type: toolResultBlock, ToolUseID: ids.forResult(message.CallID), Content: text, IsError: message.Failed}}
 		case messages.SpeakerUser:
 			next.Content = appendText(nil, message.Text)
@@ -129,34 +146,48 @@ func anthropicMessages(request messages.ModelRequest) []anthropicMessage {
 	return wire
 }
 
-func assistantContent(model messages.Model, message messages.ModelMessage, ids callIDs) []anthropicBlock {
-	var content []anthropicBlock
-	calls := message.Calls
-	nextCall := func() {
-		content = append(content, anthropicBlock{
-			Type: toolUseBlock, ID: ids.forCall(calls[0].ID), Name: identifier(calls[0].Name), Input: json.RawMessage(argumentsObject(calls[0])),
-		})
-		calls = calls[1:]
-	}
-	blocks := thinkingFor(model, message).Blocks
-	if len(blocks) == 0 {
-		blocks = []block{{Type: textBlock, Text: message.Text}}
-	}
-	for _, past := range blocks {
-		switch {
-		case past.Type == textBlock:
-			content = appendText(content, past.Text)
-		case past.Type == thinkingBlock:
-			content = append(content, anthropicBlock{Type: thinkingBlock, Thinking: &past.Text, Signature: past.Signature})
-		case past.Type == redactedBlock:
-			content = append(content, anthropicBlock{Type: redactedBlock, Data: past.Text})
-		case past.Type == toolUseBlock && len(calls) > 0:
-			nextCall()
+// validThinking returns, by message, the blocks that the server will take back, and the digest of the whole request.
+// A signature holds only within its own turn, and only while all that came before it is unchanged.
+func validThinking(request messages.ModelRequest) (map[int][]block, string) {
+	turnStart := 0
+	for i, message := range request.Messages {
+		if message.Speaker == messages.SpeakerUser {
+			turnStart = i
 		}
 	}
-	for len(calls) > 0 {
-		nextCall()
+	hash := sha256.New()
+	digest := func() string { return hex.EncodeToString(hash.Sum(nil)[:8]) }
+	fmt.Fprintf(hash, "%q%q", request.System, request.Tools)
+	valid := map[int][]block{}
+	for i, message := range request.Messages {
+		if i > turnStart {
+			past := thinkingFor(request.Model, message)
+			if past.Prefix == "" || past.Prefix == digest() {
+				valid[i] = past.Blocks
+			}
+		}
+		fmt.Fprintf(hash, "%q%q%q%d", message.Speaker, message.Text, message.Calls, len(valid[i]))
 	}
+	return valid, digest()
+}
+
+func assistantContent(message messages.ModelMessage, blocks []block, ids callIDs) []anthropicBlock {
+	var content []anthropicBlock
+	inOrder(message, blocks, func(past block) {
+		switch past.Type {
+		case textBlock:
+			content = appendText(content, past.Text)
+		case thinkingBlock:
+			content = append(content, anthropicBlock{Type: thinkingBlock, Thinking: &past.Text, Signature: past.Signature})
+		case redactedBlock:
+			content = append(content, anthropicBlock{Type: redactedBlock, Data: past.Text})
+		case toolUseBlock, toolResultBlock:
+		}
+	}, func(call messages.ToolCall) {
+		content = append(content, anthropicBlock{
+			Type: toolUseBlock, ID: ids.forCall(call.ID), Name: identifier(call.Name), Input: json.RawMessage(argumentsObject(call)),
+		})
+	})
 	return content
 }
 

@@ -10,23 +10,6 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-type blockType string
-
-const (
-	textBlock       blockType = "text"
-	thinkingBlock   blockType = "thinking"
-	redactedBlock   blockType = "redacted_thinking"
-	toolUseBlock    blockType = "tool_use"
-	toolResultBlock blockType = "tool_result"
-)
-
-// block is a finished part of a reply. That of a tool call only keeps its place.
-type block struct {
-	Type      blockType `json:"type"`
-	Text      string    `json:"text,omitempty"`
-	Signature string    `json:"signature,omitempty"`
-}
-
 // openBlock is a part of a reply that is still arriving.
 type openBlock struct {
 	kind            blockType
@@ -65,6 +48,8 @@ type anthropicReader struct {
 	byIndex map[int]*openBlock
 	usage   anthropicUsage
 	stop    string
+	// prefix gives the digest of the request.
+	prefix func() string
 }
 
 func (r *anthropicReader) take(data []byte) (bool, error) {
@@ -135,7 +120,7 @@ func (r *anthropicReader) extend(index int, text, signature string) error {
 	open.text.WriteString(text)
 	open.signature.WriteString(signature)
 	if open.kind == textBlock {
-		r.answer.say(text)
+		r.answer.text.add(text)
 	}
 	return nil
 }
@@ -158,11 +143,11 @@ func (r *anthropicReader) end() error {
 		if open.call != nil && open.call.arguments.Len() == 0 {
 			open.call.arguments.Write(open.input)
 		}
-		blocks = append(blocks, block{open.kind, open.text.String(), open.signature.String()})
+		blocks = append(blocks, block{Type: open.kind, Text: open.text.String(), Signature: open.signature.String()})
 	}
 	thought := slices.ContainsFunc(blocks, func(b block) bool { return b.Type == thinkingBlock || b.Type == redactedBlock })
 	if thought && len(r.answer.calls) > 0 {
-		r.answer.thinking.Blocks = blocks
+		r.answer.thinking = thinking{Blocks: blocks, Prefix: r.prefix()}
 	}
 	return nil
 }

@@ -104,26 +104,43 @@ func send(t *testing.T, change func(*messages.ModelRequest)) (request sent, body
 
 func TestThinkingGoesBackUnchangedWithinAToolLoop(t *testing.T) {
 	t.Parallel()
-	reply := replyTo(t, messages.Anthropic, opening+
-		part(0, `"type":"thinking","thinking":""`, `"type":"thinking_delta","thinking":"Look <first>."`, `"type":"signature_delta","signature":"sig"`)+
-		textPart(1, "Looking.")+
-		part(2, `"type":"tool_use","id":"a","name":"read","input":{}`, `"type":"input_json_delta","partial_json":"{\"p\""`, `"type":"input_json_delta","partial_json":":1}"`)+
-		part(3, `"type":"redacted_thinking","data":"opaque"`)+
-		part(4, `"type":"tool_use","id":"b","name":"status","input":{}`)+stopping("tool_use"))
+	handler, bodies := recording(opening +
+		part(0, `"type":"thinking","thinking":""`, `"type":"thinking_delta","thinking":"Look <first>."`, `"type":"signature_delta","signature":"sig"`) +
+		textPart(1, "Looking.") +
+		part(2, `"type":"tool_use","id":"a","name":"read","input":{}`, `"type":"input_json_delta","partial_json":"{\"p\""`, `"type":"input_json_delta","partial_json":":1}"`) +
+		part(3, `"type":"redacted_thinking","data":"opaque"`) +
+		part(4, `"type":"tool_use","id":"b","name":"status","input":{}`) + stopping("tool_use"))
+	model := serve(t, messages.Anthropic, handler)
+	reply := quietClient().Call(t.Context(), hello(model))
+	<-bodies
 	wantAnswer(t, reply, "Looking.")
 	if want := []messages.ToolCall{{ID: "a", Name: "read", Arguments: `{"p":1}`}, {ID: "b", Name: "status", Arguments: "{}"}}; !slices.Equal(reply.Calls, want) {
 		t.Fatalf("got %+v", reply.Calls)
 	}
-	for entry, want := range map[string]string{
-		"default": "thinking:Look <first>.sig text:Looking. tool_use:a redacted_thinking:opaque tool_use:b ",
-		"spare":   "text:Looking. tool_use:a tool_use:b ",
+	const kept, dropped = "thinking:Look <first>.sig text:Looking. tool_use:a redacted_thinking:opaque tool_use:b ", "text:Looking. tool_use:a tool_use:b "
+	for entry, c := range map[string]struct {
+		change func(*messages.ModelRequest)
+		want   string
+	}{
+		"the same model":   {func(*messages.ModelRequest) {}, kept},
+		"another model":    {func(r *messages.ModelRequest) { r.Model.Name = "other" }, dropped},
+		"a changed prefix": {func(r *messages.ModelRequest) { r.System = "Be long." }, dropped},
+		"a later turn":     {func(r *messages.ModelRequest) { r.Messages = append(r.Messages, r.Messages[0]) }, dropped},
+		"data with only an entry's name": {func(r *messages.ModelRequest) {
+			r.Messages[1].Thinking = json.RawMessage(`{"model":"default","blocks":[{"type":"thinking","text":"hm","signature":"S"}]}`)
+		}, "thinking:hmS tool_use:a tool_use:b "},
 	} {
-		request, _ := send(t, func(r *messages.ModelRequest) {
-			r.Model.Entry = entry
-			r.Messages = append(r.Messages,
-				messages.ModelMessage{Speaker: messages.SpeakerAssistant, Text: reply.Text, Calls: reply.Calls, Thinking: reply.Thinking},
-				messages.ModelMessage{Speaker: messages.SpeakerTool, CallID: "a"}, messages.ModelMessage{Speaker: messages.SpeakerTool, CallID: "b"})
-		})
+		next, want := hello(model), c.want
+		next.Messages = append(next.Messages,
+			messages.ModelMessage{Speaker: messages.SpeakerAssistant, Text: reply.Text, Calls: reply.Calls, Thinking: reply.Thinking},
+			messages.ModelMessage{Speaker: messages.SpeakerTool, CallID: "a"}, messages.ModelMessage{Speaker: messages.SpeakerTool, CallID: "b"})
+		c.change(&next)
+		quietClient().Call(t.Context(), next)
+		var request sent
+		err := json.Unmarshal([]byte(<-bodies), &request)
+		if err != nil {
+			t.Fatal(err)
+		}
 		got := ""
 		for _, b := range request.Messages[1].Content {
 			got += b.Type + ":" + b.Thinking + b.Signature + b.Text + b.Data + b.ID + " "

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,7 +16,11 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-var okay = map[messages.ModelAPI]string{messages.OpenAI: openAIOkay, messages.Anthropic: anthropicOkay}
+var okay = map[messages.ModelAPI]string{
+	messages.OpenAI: openAIOkay, messages.Anthropic: anthropicOkay,
+	messages.Responses: event("response.output_text.delta", `,"delta":"ok"`) + event("response.completed", `,"response":{}`),
+	messages.Ollama:    `{"message":{"content":"ok"},"done":true}` + "\n",
+}
 
 func TestErrorStatuses(t *testing.T) {
 	t.Parallel()
@@ -33,6 +38,8 @@ func TestErrorStatuses(t *testing.T) {
 		{400, "", `{"error":{"message":"bad\n\u001b[2Jrole"}}`, messages.ModelRefused, "bad [2Jrole", 0},
 		{401, "", `{"message":"no"}`, messages.ModelRefused, "api_key_env", 0},
 		{404, "", `{"error":"model 'tiny' not found"}`, messages.ModelRefused, "not found (check the model's name", 0},
+		{429, "9", `{"error":{"message":"Request too large for gpt on tokens per min"}}`, messages.ModelOverflow, "too large", 9 * time.Second},
+		{400, "", `[{"error":{"message":"in a list"}}]`, messages.ModelRefused, "400: in a list", 0},
 		{308, "", "", messages.ModelRefused, "base_url", 0},
 		{429, "7", `{"error":{"message":"slow down"}}`, messages.ModelUnavailable, "slow down", 7 * time.Second},
 		{429, "", `{"error":{"message":"busy"}}`, messages.ModelUnavailable, "busy", 0},
@@ -42,7 +49,7 @@ func TestErrorStatuses(t *testing.T) {
 		{529, "", `{"error":{"message":"Overloaded"}}`, messages.ModelUnavailable, "Overloaded", 0},
 		{200, "", "<html>Welcome</html>", messages.ModelRefused, "did not answer with a stream", 0},
 	}
-	for _, api := range dialects {
+	for _, api := range apis {
 		for _, c := range cases {
 			t.Run(fmt.Sprint(api, c.status), func(t *testing.T) {
 				var requests atomic.Int32
@@ -67,13 +74,14 @@ func TestTheKeyIsSentAndNeverShown(t *testing.T) {
 	t.Setenv("TEST_MODEL_KEY", key+"\r\n")
 	t.Setenv("ANTHROPIC_API_KEY", "meant-for-another-server")
 	t.Setenv("ANTHROPIC_AUTH_TOKEN", "meant-for-another-server")
-	for _, api := range dialects {
+	for _, api := range apis {
 		model := serve(t, api, func(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, "bad key <"+r.Header.Get("Authorization")+r.Header.Get("X-Api-Key")+">", http.StatusUnauthorized)
 		})
 		model.APIKeyEnv = "TEST_MODEL_KEY"
 		wantFailure(t, quietClient().Call(t.Context(), hello(model)), messages.ModelRefused, "[key]> (check the key in TEST_MODEL_KEY)")
-		wantContains(t, quietClient().Probe(t.Context(), model).Error(), "[key]>")
+		_, err := quietClient().Probe(t.Context(), model, 1)
+		wantContains(t, err.Error(), "[key]>")
 		model.APIKeyEnv = "TEST_UNSET_KEY"
 		wantFailure(t, quietClient().Call(t.Context(), hello(model)), messages.ModelRefused, "<> (TEST_UNSET_KEY is not set")
 	}
@@ -81,7 +89,7 @@ func TestTheKeyIsSentAndNeverShown(t *testing.T) {
 
 func TestAServerThatCannotBeReached(t *testing.T) {
 	t.Parallel()
-	for _, api := range dialects {
+	for _, api := range apis {
 		model := serve(t, api, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 		model.BaseURL = strings.Replace(model.BaseURL, "/v1", "/secret-path/v1", 1)
 		reply := quietClient().Call(t.Context(), hello(model))
@@ -93,7 +101,7 @@ func TestAServerThatCannotBeReached(t *testing.T) {
 	untrusted := httptest.NewUnstartedServer(streaming(openAIOkay))
 	untrusted.StartTLS()
 	defer untrusted.Close()
-	reply := quietClient().Call(t.Context(), hello(messages.Model{BaseURL: untrusted.URL, Name: "tiny"}))
+	reply := quietClient().Call(t.Context(), hello(messages.Model{API: messages.OpenAI, BaseURL: untrusted.URL, Name: "tiny"}))
 	wantFailure(t, reply, messages.ModelRefused, "certificate")
 }
 
@@ -111,7 +119,7 @@ func TestCancellingEndsACallThatHangs(t *testing.T) {
 
 func TestACallEndsAtItsLastEventThoughTheServerHoldsOn(t *testing.T) {
 	t.Parallel()
-	for _, api := range dialects {
+	for _, api := range apis {
 		wantAnswer(t, quietClient().Call(t.Context(), hello(serve(t, api, func(w http.ResponseWriter, r *http.Request) {
 			streaming(okay[api])(w, r)
 			_ = http.NewResponseController(w).Flush()
@@ -123,7 +131,7 @@ func TestACallEndsAtItsLastEventThoughTheServerHoldsOn(t *testing.T) {
 func TestCallsShareConnections(t *testing.T) {
 	t.Parallel()
 	const calls = 20
-	for _, api := range dialects {
+	for _, api := range apis {
 		var peers sync.Map
 		var connections atomic.Int32
 		client, model := quietClient(), serve(t, api, func(w http.ResponseWriter, r *http.Request) {
@@ -144,7 +152,7 @@ func TestCallsShareConnections(t *testing.T) {
 
 func TestAKeptConnectionThatProvesDeadIsReplaced(t *testing.T) {
 	t.Parallel()
-	for _, api := range dialects {
+	for _, api := range apis {
 		var peers sync.Map
 		client, model := quietClient(), serve(t, api, func(w http.ResponseWriter, r *http.Request) {
 			if _, reused := peers.LoadOrStore(r.RemoteAddr, true); reused {
@@ -158,28 +166,79 @@ func TestAKeptConnectionThatProvesDeadIsReplaced(t *testing.T) {
 	}
 }
 
-func TestProbe(t *testing.T) {
+func TestProbeNamesTheServersModelsWhenItLacksThisOne(t *testing.T) {
 	t.Parallel()
-	for _, api := range dialects {
-		for listing, problem := range map[string]string{
-			`{"data":[{"id":"big"},{"id":"tiny"}]}`:          "",
-			`{"data":[{"id":"big"},{"id":"tiny:latest"}]}`:   "",
-			`{"data":[{"id":"big"},{"id":"tiny-20260101"}]}`: "",
-			`{"data":[{"id":"any.gguf"}]}`:                   "",
-			`{"data":[{"id":"qwen3:8b"}]}`:                   "The server lists: qwen3:8b",
-			`{"data":null}`:                                  "does not list it",
-			`<html>`:                                         "check base_url",
-		} {
-			err := quietClient().Probe(t.Context(), serve(t, api, func(w http.ResponseWriter, r *http.Request) {
-				if r.URL.Path == "/v1/models" {
-					fmt.Fprint(w, listing)
-				}
-			}))
-			if (err == nil) != (problem == "") || err != nil && !strings.Contains(err.Error(), problem) {
-				t.Errorf("%s, listing %s: got %v, want %q", api, listing, err, problem)
+	for _, api := range apis {
+		_, err := quietClient().Probe(t.Context(), serve(t, api, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/v1/models" {
+				http.Error(w, `{"error":"model 'tiny' not found"}`, http.StatusNotFound)
+				return
 			}
-		}
+			fmt.Fprint(w, `{"data":[{"id":"qwen3:8b"}]}`)
+		}), 1)
+		wantContains(t, fmt.Sprint(err), "not found", "The server lists: qwen3:8b")
 	}
+}
+
+func TestEveryShapeOfAReplyIsRead(t *testing.T) {
+	t.Parallel()
+	const call = `{"id":"a","function":{"name":"read","arguments":{"p":1}}}`
+	for name, c := range map[string]struct {
+		api   messages.ModelAPI
+		body  string
+		calls int
+	}{
+		"a list of blocks":            {messages.OpenAI, delta(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":"o"},"k"]`) + done, 0},
+		"one block":                   {messages.OpenAI, delta(`"content":{"type":"text","text":"ok"},"reasoning":{"a":1}`) + done, 0},
+		"a closing tag alone":         {messages.OpenAI, content("Let me see.</think>\nok") + done, 0},
+		"another tag":                 {messages.Ollama, `{"message":{"content":"[THINK]hm[/THINK]ok"},"done":true}`, 0},
+		"a BOM and no blank lines":    {messages.OpenAI, "\ufeff" + strings.NewReplacer("\n\n", "\n", "data: ", "data:").Replace(openAIOkay), 0},
+		"an event on several lines":   {messages.OpenAI, "data: {\"choices\":\ndata: [{\"delta\":{\"content\":\"ok\"}}]}\n\n" + done, 0},
+		"chat, not streamed":          {messages.OpenAI, "{\n\"choices\":[{\"message\":{\"content\":\"ok\",\"tool_calls\":[" + call + "," + call + "]}}]}", 2},
+		"Anthropic, not streamed":     {messages.Anthropic, `{"type":"message","content":[{"type":"text","text":"ok"},{"type":"tool_use","id":"a","name":"read","input":{"p":1}}]}`, 1},
+		"Responses, not streamed":     {messages.Responses, `{"object":"response","error":null,"output":[{"type":"message","content":[{"type":"output_text","text":"ok"}]},{"type":"function_call","call_id":"a","name":"read","arguments":"{\"p\":1}"}]}`, 1},
+		"Ollama's call, not streamed": {messages.Ollama, `{"message":{"content":"ok","tool_calls":[` + call + `]},"done":true}`, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			reply := replyTo(t, c.api, c.body)
+			wantAnswer(t, reply, "ok")
+			if want := slices.Repeat([]messages.ToolCall{{ID: "a", Name: "read", Arguments: `{"p":1}`}}, c.calls); !slices.Equal(reply.Calls, want) {
+				t.Errorf("the calls are %+v", reply.Calls)
+			}
+		})
+	}
+}
+
+func TestAReplyThatEndsBadlyIsAFailure(t *testing.T) {
+	t.Parallel()
+	const piece = `{"message":{"content":"so"}}` + "\n"
+	started := event("response.output_text.delta", `,"delta":"so"`)
+	for _, c := range []struct {
+		api          messages.ModelAPI
+		body, phrase string
+	}{
+		{messages.Ollama, piece, "closed before"},
+		{messages.Ollama, piece + `{"done":true,"done_reason":"length"}`, "token limit"},
+		{messages.Ollama, piece + `{"error":"runner died"}`, "runner died"},
+		{messages.Responses, started, "closed before"},
+		{messages.Responses, started + event("response.incomplete", `,"response":{"status":"incomplete"}`), "token limit"},
+		{messages.Responses, started + event("response.incomplete", `,"response":{"incomplete_details":{"reason":"content_filter"}}`), "filter"},
+		{messages.Responses, started + event("response.failed", `,"response":{"error":{"message":"fell over"}}`), "fell over"},
+		{messages.Responses, started + event("error", `,"message":"fell over"`), "fell over"},
+	} {
+		wantFailure(t, replyTo(t, c.api, c.body), messages.ModelIncomplete, c.phrase)
+	}
+}
+
+func TestAStreamOfCommentsIsBounded(t *testing.T) {
+	t.Parallel()
+	comments := strings.Repeat(": "+strings.Repeat("busy", 1000)+"\n\n", 16)
+	endless := serve(t, messages.OpenAI, func(w http.ResponseWriter, r *http.Request) {
+		for r.Context().Err() == nil {
+			fmt.Fprint(w, comments)
+		}
+	})
+	wantFailure(t, quietClient().Call(t.Context(), hello(endless)), messages.ModelIncomplete, "over 64 MiB")
 }
 
 func TestTheScriptedServerRefusesWhatStrictTemplatesDo(t *testing.T) {

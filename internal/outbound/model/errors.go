@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/tls"
 	"encoding/json"
@@ -8,7 +9,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -26,12 +26,17 @@ type serverError struct {
 }
 
 func readServerError(status int, body []byte) *serverError {
+	// Gemini puts its error in a list.
+	body = bytes.TrimSpace(body[:min(len(body), maxErrorBytes)])
+	if bytes.HasPrefix(body, []byte("[")) {
+		body = bytes.TrimSuffix(body[1:], []byte("]"))
+	}
 	var nested struct{ Error struct{ Message string } }
 	var flat struct{ Error, Message, Detail string }
 	// Servers use one shape or the other, and a proxy's page has neither.
 	_, _ = json.Unmarshal(body, &nested), json.Unmarshal(body, &flat)
 	message := cmp.Or(nested.Error.Message, flat.Error, flat.Message, flat.Detail, string(body), http.StatusText(status))
-	return &serverError{status: status, message: message, body: strings.ToLower(string(body))}
+	return &serverError{status: status, message: message, body: strings.ToLower(message + "\n" + string(body))}
 }
 
 func (e *serverError) Error() string {
@@ -39,28 +44,6 @@ func (e *serverError) Error() string {
 		return e.message
 	}
 	return fmt.Sprintf("HTTP %d: %s", e.status, e.message)
-}
-
-func (e *serverError) mentions(phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(e.body, phrase) })
-}
-
-func (e *serverError) kind() messages.ModelErrorKind {
-	switch {
-	case e.status == http.StatusRequestEntityTooLarge, e.status != http.StatusTooManyRequests && e.mentions(
-		"context_length_exceeded", "exceed_context_size", "context size", "context length", "context window",
-		"context limit", "prompt is too long", "input is too long", "maximum number of tokens"):
-		return messages.ModelOverflow
-	case e.status == http.StatusTooManyRequests && e.retryAfter == 0 && e.mentions(
-		"insufficient_quota", "spend limit", "spend_limit", "spend cap", "usage limits"):
-		// Waiting does not lift a spending cap.
-		return messages.ModelRefused
-	case e.status == http.StatusOK, e.status == http.StatusRequestTimeout, e.status == http.StatusTooManyRequests,
-		e.status >= http.StatusInternalServerError:
-		return messages.ModelUnavailable
-	default:
-		return messages.ModelRefused
-	}
 }
 
 func (e *serverError) remedy(model messages.Model) string {
@@ -75,6 +58,9 @@ func (e *serverError) remedy(model messages.Model) string {
 		return "check the key in " + model.APIKeyEnv
 	case http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusMovedPermanently, http.StatusFound,
 		http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		if model.API == messages.Ollama && strings.Contains(e.message, "model") {
+			return "check the model's name, or run `ollama pull " + model.Name + "`"
+		}
 		return "check the model's name and base_url"
 	default:
 		return ""
@@ -83,6 +69,13 @@ func (e *serverError) remedy(model messages.Model) string {
 
 // unusable is a request or a response that no retry will mend.
 type unusable struct{ error }
+
+// windowTooSmall is a request that was built for a larger window than the server has said it gives.
+type windowTooSmall int
+
+func (w windowTooSmall) Error() string {
+	return fmt.Sprintf("the request does not fit its window of %d tokens", int(w))
+}
 
 var errNoStream = unusable{errors.New("the server did not answer with a stream; check base_url")}
 
@@ -99,6 +92,9 @@ func classify(model messages.Model, err error, started bool) *messages.ModelErro
 	}
 	if isA[unusable](err) || isA[*tls.CertificateVerificationError](err) {
 		failure.Kind, remedy = messages.ModelRefused, ""
+	}
+	if isA[windowTooSmall](err) {
+		failure.Kind = messages.ModelOverflow
 	}
 	if started || isA[cutShort](err) {
 		failure.Kind = messages.ModelIncomplete

@@ -45,7 +45,7 @@ func readEvents(response *http.Response, reader eventReader) error {
 	switch {
 	case reader.finished():
 		return reader.end()
-	case count == 0 && errors.Is(broke, errClosedEarly) && !isStream(response.Header):
+	case count <= 1 && errors.Is(broke, errClosedEarly) && !isStream(response.Header):
 		return errNoStream
 	default:
 		return broke
@@ -63,10 +63,13 @@ func events(body io.Reader) iter.Seq2[[]byte, error] {
 	buffered := bufio.NewReader(body)
 	for {
 		first, _, err := buffered.ReadRune()
-		if err == nil && strings.ContainsRune("\ufeff \t\r\n", first) {
+		if err != nil {
+			return func(yield func([]byte, error) bool) { yield(nil, err) }
+		}
+		if strings.ContainsRune("\ufeff \t\r\n", first) {
 			continue
 		}
-		// This fails only if nothing was read, and then the next read fails too.
+		// This cannot fail straight after a read.
 		_ = buffered.UnreadRune()
 		if first == '{' {
 			return jsonValues(buffered)
@@ -94,7 +97,8 @@ func jsonValues(body io.Reader) iter.Seq2[[]byte, error] {
 func sentEvents(body io.Reader) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		lines := bufio.NewScanner(body)
-		lines.Buffer(nil, maxEventBytes)
+		// The body itself bounds a line.
+		lines.Buffer(nil, maxStreamBytes)
 		lines.Split(wholeLines)
 		var event []byte
 		for lines.Scan() {
@@ -110,10 +114,6 @@ func sentEvents(body io.Reader) iter.Seq2[[]byte, error] {
 				}
 				event = event[:0]
 			}
-		}
-		if errors.Is(lines.Err(), bufio.ErrTooLong) {
-			yield(nil, errTooLarge)
-			return
 		}
 		yield(nil, cmp.Or(lines.Err(), errClosedEarly))
 	}

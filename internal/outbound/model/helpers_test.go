@@ -15,7 +15,7 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-var dialects = []messages.ModelAPI{messages.OpenAI, messages.Anthropic}
+var apis = []messages.ModelAPI{messages.OpenAI, messages.Responses, messages.Anthropic, messages.Ollama}
 
 func quietClient() *Client { return NewClient(slog.New(slog.DiscardHandler)) }
 
@@ -28,7 +28,10 @@ func hello(model messages.Model) messages.ModelRequest {
 
 func serve(t *testing.T, api messages.ModelAPI, handler http.HandlerFunc) messages.Model {
 	t.Helper()
-	server := httptest.NewServer(handler)
+	routes := http.NewServeMux()
+	routes.Handle("/", handler)
+	routes.HandleFunc("/api/show", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") })
+	server := httptest.NewServer(routes)
 	t.Cleanup(server.Close)
 	return messages.Model{Entry: "default", API: api, BaseURL: server.URL + "/v1", Name: "tiny"}
 }

@@ -9,13 +9,14 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-func TestBothDialectsAgainstLlamaServer(t *testing.T) {
+func TestThreeDialectsAgainstLlamaServer(t *testing.T) {
 	t.Parallel()
 	address, client := llamatest.Start(t), quietClient()
-	for _, api := range dialects {
+	for _, api := range []messages.ModelAPI{messages.OpenAI, messages.Responses, messages.Anthropic} {
 		t.Run(string(api), func(t *testing.T) {
-			model := messages.Model{Entry: "default", API: api, BaseURL: address, Name: "tiny"}
-			if err := client.Probe(t.Context(), model); err != nil {
+			model := messages.Model{Entry: "default", API: api, BaseURL: address, Name: "tiny", ContextTokens: 32000}
+			_, err := client.Probe(t.Context(), model, 1)
+			if err != nil {
 				t.Error(err)
 			}
 
@@ -45,15 +46,22 @@ func TestBothDialectsAgainstLlamaServer(t *testing.T) {
 				t.Errorf("after a prompt of %d tokens, the next found %+v in the cache", first.Tokens.Input, next.Tokens)
 			}
 
-			request.MaxTokens = 2
-			cut := client.Call(t.Context(), request)
-			wantFailure(t, cut, messages.ModelIncomplete, "token limit")
-			if cut.Text != llamatest.Answer[:2] {
-				t.Errorf("the partial text is %q", cut.Text)
+			// The Responses API takes no limit as low as this.
+			if api != messages.Responses {
+				request.MaxTokens = 2
+				cut := client.Call(t.Context(), request)
+				wantFailure(t, cut, messages.ModelIncomplete, "token limit")
+				if cut.Text != llamatest.Answer[:2] {
+					t.Errorf("the partial text is %q", cut.Text)
+				}
 			}
 
 			request.System = strings.Repeat("x", llamatest.ContextTokens)
-			wantFailure(t, client.Call(t.Context(), request), messages.ModelOverflow, "context")
+			refused := client.Call(t.Context(), request)
+			wantFailure(t, refused, messages.ModelOverflow, "context")
+			if refused.Limits.ContextTokens != llamatest.ContextTokens {
+				t.Errorf("the refusal taught %+v", refused.Limits)
+			}
 		})
 	}
 }

@@ -1,70 +1,144 @@
 package model
 
 import (
-	"context"
-	"errors"
-	"net/http"
-	"strings"
-
-	"github.com/sashabaranov/go-openai"
+	"encoding/json"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// openAIHabits is how one server departs from the request that most accept.
-// Each is learnt from a refusal, and kept until the node stops.
-type openAIHabits struct {
-	refusesMaxTokens bool
-	refusesUsage     bool
-	toolsOrReasoning bool
+// chatCompletions is OpenAI's older API, which most other servers speak too.
+type chatCompletions struct{ bearer }
+
+func (chatCompletions) paths() paths { return paths{chat: "/chat/completions", models: "/models"} }
+
+func (chatCompletions) reader(_ messages.ModelRequest, answer *answer) eventReader {
+	return &openAIReader{answer: answer, calls: map[fragmentKey]*partialCall{}}
 }
 
-// learn reports whether the refusal showed a habit that was not known.
-func (h *openAIHabits) learn(err error) bool {
-	known := *h
-	refusal, ok := errors.AsType[*serverError](err)
-	refused := ok && (refusal.status == http.StatusBadRequest || refusal.status == http.StatusUnprocessableEntity) &&
-		refusal.kind() == messages.ModelRefused
-	switch {
-	case errors.Is(err, openai.ErrReasoningModelMaxTokensDeprecated), refused && refusal.mentions("max_completion_tokens"):
-		h.refusesMaxTokens = true
-	case errors.Is(err, openai.ErrReasoningToolsRequireResponses):
-		h.toolsOrReasoning = true
-	case refused && refusal.mentions("stream_options", "include_usage"):
-		h.refusesUsage = true
+type (
+	openAIBody struct {
+		Model               string          `json:"model"`
+		Messages            []openAIMessage `json:"messages"`
+		Tools               []functionTool  `json:"tools,omitempty"`
+		MaxTokens           int             `json:"max_tokens,omitempty"`
+		MaxCompletionTokens int             `json:"max_completion_tokens,omitempty"`
+		ReasoningEffort     string          `json:"reasoning_effort,omitempty"`
+		ResponseFormat      *openAIFormat   `json:"response_format,omitempty"`
+		Stream              bool            `json:"stream"`
+		StreamOptions       json.RawMessage `json:"stream_options,omitempty"`
 	}
-	return *h != known
-}
-
-func (c *Client) streamOpenAI(ctx context.Context, request messages.ModelRequest, answer *answer) error {
-	stream, err := c.openOpenAI(ctx, request)
-	if err != nil {
-		return err
+	openAIMessage struct {
+		Role       string            `json:"role"`
+		Content    string            `json:"content,omitempty"`
+		Reasoning  *string           `json:"reasoning_content,omitempty"`
+		Details    []json.RawMessage `json:"reasoning_details,omitempty"`
+		Extra      json.RawMessage   `json:"extra_content,omitempty"`
+		ToolCalls  []openAICall      `json:"tool_calls,omitempty"`
+		ToolCallID string            `json:"tool_call_id,omitempty"`
 	}
-	defer stream.Close()
-	return (&openAIReader{answer: answer, calls: map[fragmentKey]*partialCall{}}).read(stream)
+	openAICall struct {
+		ID       string          `json:"id"`
+		Type     string          `json:"type"`
+		Function functionCall    `json:"function"`
+		Extra    json.RawMessage `json:"extra_content,omitempty"`
+	}
+	functionCall struct {
+		Name      string        `json:"name"`
+		Arguments argumentsText `json:"arguments"`
+	}
+	openAIFormat struct {
+		Type   string      `json:"type"`
+		Schema namedSchema `json:"json_schema"`
+	}
+	namedSchema struct {
+		Name   string          `json:"name"`
+		Schema json.RawMessage `json:"schema"`
+		Strict bool            `json:"strict"`
+	}
+	functionTool struct {
+		Type     string   `json:"type"`
+		Function function `json:"function"`
+	}
+	function struct {
+		Name        string          `json:"name"`
+		Description string          `json:"description,omitempty"`
+		Parameters  json.RawMessage `json:"parameters,omitempty"`
+	}
+)
+
+// unsignedCall is what Gemini takes in place of the signature of a call that it did not make.
+const unsignedCall = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
+
+func (chatCompletions) body(request messages.ModelRequest, known quirks) any {
+	wire := openAIBody{Model: request.Model.Name, Stream: true, Messages: openAIMessages(request, known), Tools: functionTools(request.Tools)}
+	// Some compatible servers ignore the newer name, so the older goes first.
+	if known.noMaxTokens {
+		wire.MaxCompletionTokens = request.MaxTokens
+	} else {
+		wire.MaxTokens = request.MaxTokens
+	}
+	if !known.noStreamOptions {
+		wire.StreamOptions = json.RawMessage(`{"include_usage":true}`)
+	}
+	if known.noReasoningWithTools && len(request.Tools) > 0 {
+		wire.ReasoningEffort = "none"
+	}
+	if request.Schema != nil {
+		wire.ResponseFormat = &openAIFormat{"json_schema", namedSchema{"answer", request.Schema, true}}
+	}
+	return wire
 }
 
-func (c *Client) openOpenAI(ctx context.Context, request messages.ModelRequest) (*openai.ChatCompletionStream, error) {
-	config := openai.DefaultConfig(apiKey(request.Model))
-	config.BaseURL = strings.TrimRight(request.Model.BaseURL, "/")
-	// Keep-alive comments count as empty messages, and a slow model sends many.
-	config.EmptyMessagesLimit = 20_000
+func functionTools(tools []messages.ToolSpec) []functionTool {
+	var wire []functionTool
+	for _, tool := range tools {
+		wire = append(wire, functionTool{"function", function{tool.Name, tool.Description, tool.Parameters}})
+	}
+	return wire
+}
 
-	learnt, _ := c.habits.Load(request.Model)
-	habits, _ := learnt.(openAIHabits)
-	for {
-		body := openAIRequest(request, habits)
-		config.HTTPClient = sending{c.transport, body}
-		stream, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, body.forChecks())
-		switch {
-		case errors.Is(err, openai.ErrReasoningEffortUnsupported):
-			return nil, unusable{openai.ErrReasoningToolsRequireResponses}
-		case errors.Is(err, openai.ErrChatCompletionInvalidModel):
-			return nil, unusable{errors.New("it is not a chat model")}
-		case !habits.learn(err):
-			return stream, err
+func openAIMessages(request messages.ModelRequest, known quirks) []openAIMessage {
+	wire := make([]openAIMessage, 0, len(request.Messages)+1)
+	if request.System != "" {
+		wire = append(wire, openAIMessage{Role: "system", Content: request.System})
+	}
+	for _, message := range request.Messages {
+		switch message.Speaker {
+		case messages.SpeakerAssistant:
+			wire = append(wire, openAIAssistant(message, thinkingFor(request.Model, message), known))
+		case messages.SpeakerTool:
+			wire = append(wire, openAIMessage{Role: "tool", Content: resultText(message), ToolCallID: openAICallID(message.CallID, known)})
+		case messages.SpeakerUser:
+			wire = append(wire, openAIMessage{Role: "user", Content: message.Text})
 		}
-		c.habits.Store(request.Model, habits)
 	}
+	return wire
+}
+
+func openAIAssistant(message messages.ModelMessage, past thinking, known quirks) openAIMessage {
+	wire := openAIMessage{Role: "assistant", Content: message.Text, Details: past.Details, Extra: past.Extra}
+	// Most servers want reasoning back only with the calls that it led to.
+	if known.wantsReasoning || past.Reasoning != "" && len(message.Calls) > 0 {
+		wire.Reasoning = new(past.Reasoning)
+	}
+	for i, call := range message.Calls {
+		extra := past.CallExtras[i]
+		// Of its own parallel calls, Gemini signs only the first.
+		if known.wantsSignatures && len(past.CallExtras) == 0 {
+			extra = json.RawMessage(unsignedCall)
+		}
+		wire.ToolCalls = append(wire.ToolCalls, openAICall{
+			openAICallID(call.ID, known), "function", functionCall{identifier(call.Name), argumentsText(argumentsObject(call))}, extra,
+		})
+	}
+	return wire
+}
+
+// openAICallID replaces an id that another model wrote and this server would refuse.
+func openAICallID(id string, known quirks) string {
+	const longest, short = 40, 9
+	if known.wantsShortIDs || len(id) > longest {
+		return messages.Digest(id)[:short]
+	}
+	return id
 }

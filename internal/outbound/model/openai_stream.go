@@ -3,42 +3,47 @@ package model
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"net/http"
 	"strings"
-
-	"github.com/sashabaranov/go-openai"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// openAIChunk is looser than the SDK's own type, which fails on what compatible servers send.
-type openAIChunk struct {
-	Choices []struct {
-		Delta        openAIDelta `json:"delta"`
-		FinishReason string      `json:"finish_reason"`
-	} `json:"choices"`
-	Usage *openai.Usage    `json:"usage"`
-	Error *json.RawMessage `json:"error"`
-}
-
-type openAIDelta struct {
-	Content          string           `json:"content"`
-	Refusal          string           `json:"refusal"`
-	ReasoningContent string           `json:"reasoning_content"`
-	ToolCalls        []openAIFragment `json:"tool_calls"`
-}
-
-type openAIFragment struct {
-	Index    int    `json:"index"`
-	ID       string `json:"id"`
-	Function struct {
-		Name      string        `json:"name"`
-		Arguments argumentsText `json:"arguments"`
-	} `json:"function"`
-}
+type (
+	openAIChunk struct {
+		Choices []struct {
+			Delta *openAIDelta
+			// Message stands in for Delta when a server does not stream.
+			Message      *openAIDelta
+			FinishReason string `json:"finish_reason"`
+		}
+		Usage *openAIUsage
+		Groq  struct{ Usage *openAIUsage } `json:"x_groq"`
+		Error *json.RawMessage
+	}
+	openAIUsage struct {
+		Input   int `json:"prompt_tokens"`
+		Output  int `json:"completion_tokens"`
+		Total   int `json:"total_tokens"`
+		Details struct {
+			Cached int `json:"cached_tokens"`
+		} `json:"prompt_tokens_details"`
+	}
+	openAIDelta struct {
+		Content   contentText
+		Refusal   string
+		Reasoning contentText       `json:"reasoning_content"`
+		Details   []json.RawMessage `json:"reasoning_details"`
+		Extra     *json.RawMessage  `json:"extra_content"`
+		ToolCalls []openAIFragment  `json:"tool_calls"`
+	}
+	openAIFragment struct {
+		Index    int
+		ID       string
+		Function functionCall
+		Extra    *json.RawMessage `json:"extra_content"`
+	}
+)
 
 // argumentsText is a JSON string or, from some servers, the object itself.
 type argumentsText string
@@ -50,6 +55,41 @@ func (a *argumentsText) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// contentText is the text of a string, a typed block, or a list of those. Blocks of reasoning have none.
+type contentText string
+
+func (c *contentText) UnmarshalJSON(data []byte) error {
+	type typed struct{ Type, Text, Refusal string }
+	var blocks []typed
+	switch data[0] {
+	case '[':
+		var parts []json.RawMessage
+		err := json.Unmarshal(data, &parts)
+		for _, part := range parts {
+			var next typed
+			if json.Unmarshal(part, &next.Text) != nil {
+				err = cmp.Or(err, json.Unmarshal(part, &next))
+			}
+			blocks = append(blocks, next)
+		}
+		if err != nil {
+			return err
+		}
+	case '{':
+		return c.UnmarshalJSON([]byte("[" + string(data) + "]"))
+	default:
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var text strings.Builder
+	for _, next := range blocks {
+		if !strings.Contains(next.Type, "think") && !strings.Contains(next.Type, "reason") {
+			text.WriteString(next.Text + next.Refusal)
+		}
+	}
+	*c = contentText(text.String())
+	return nil
+}
+
 type fragmentKey struct {
 	index int
 	id    string
@@ -57,80 +97,68 @@ type fragmentKey struct {
 
 type openAIReader struct {
 	answer    *answer
-	think     thinkFilter
 	reasoning strings.Builder
 	calls     map[fragmentKey]*partialCall
-	chunks    int
 	finish    string
 }
 
-func (r *openAIReader) read(stream *openai.ChatCompletionStream) error {
-	for {
-		data, err := stream.RecvRaw()
-		if errors.Is(err, io.EOF) || err != nil && r.finish != "" {
-			return r.end()
-		}
-		if refusal, ok := errors.AsType[*openai.APIError](err); ok {
-			return readServerError(http.StatusOK, []byte(refusal.Message))
-		}
-		if err != nil {
-			return streamFailure(err, r.chunks, stream.Header())
-		}
-		if err := r.take(data); err != nil {
-			return err
-		}
+func (r *openAIReader) take(event []byte) (bool, error) {
+	if string(event) == endMark {
+		return true, nil
 	}
-}
-
-// streamFailure tells a stream that broke from a response that never was one.
-func streamFailure(err error, events int, header http.Header) error {
-	if events == 0 && errors.Is(err, errClosedEarly) && !strings.Contains(header.Get("Content-Type"), "event-stream") {
-		return errNoStream
-	}
-	return err
-}
-
-func (r *openAIReader) take(data []byte) error {
-	if len(data) == 0 {
-		return nil
-	}
-	r.chunks++
 	var chunk openAIChunk
-	if err := json.Unmarshal(data, &chunk); err != nil {
-		return unusable{fmt.Errorf("the server sent an event that cannot be read: %w", err)}
+	err := decodeEvent(event, &chunk)
+	if err != nil {
+		return false, err
 	}
 	if chunk.Error != nil {
-		return readServerError(http.StatusOK, data)
+		return false, readServerError(http.StatusOK, event)
 	}
-	if usage := chunk.Usage; usage != nil && usage.PromptTokens+usage.CompletionTokens > 0 {
-		r.answer.tokens = messages.Tokens{Input: usage.PromptTokens, Output: usage.CompletionTokens}
-		if usage.PromptTokensDetails != nil {
-			r.answer.tokens.Cached = usage.PromptTokensDetails.CachedTokens
-		}
+	if used := cmp.Or(chunk.Usage, chunk.Groq.Usage); used != nil && used.Input+used.Output > 0 {
+		// Gemini counts reasoning only in the total.
+		r.answer.tokens = messages.Tokens{Input: used.Input, Output: max(used.Output, used.Total-used.Input), Cached: used.Details.Cached}
 	}
 	if len(chunk.Choices) == 0 {
-		return nil
+		return false, nil
 	}
 	choice := chunk.Choices[0]
-	if choice.FinishReason != "" {
-		r.finish = choice.FinishReason
+	r.finish = cmp.Or(choice.FinishReason, r.finish)
+	if choice.Delta == nil && choice.Message != nil {
+		r.finish = cmp.Or(r.finish, "stop")
+		for i := range choice.Message.ToolCalls {
+			choice.Message.ToolCalls[i].Index = i
+		}
 	}
-	return r.takeDelta(choice.Delta)
+	return false, r.takeDelta(cmp.Or(choice.Delta, choice.Message, &openAIDelta{}))
 }
 
-func (r *openAIReader) takeDelta(delta openAIDelta) error {
-	if err := r.answer.grow(len(delta.Content) + len(delta.Refusal) + len(delta.ReasoningContent)); err != nil {
+func (r *openAIReader) takeDelta(delta *openAIDelta) error {
+	size := len(delta.Content) + len(delta.Refusal) + len(delta.Reasoning)
+	for _, detail := range delta.Details {
+		size += partOverhead + len(detail)
+	}
+	for _, fragment := range delta.ToolCalls {
+		size += len(fragment.Function.Arguments)
+		calls := len(r.answer.calls)
+		call := r.callFor(fragment)
+		if len(r.answer.calls) > calls {
+			size += partOverhead + len(call.id) + len(call.name)
+		}
+		call.arguments.WriteString(string(fragment.Function.Arguments))
+		if fragment.Extra != nil {
+			call.extra, size = *fragment.Extra, size+len(*fragment.Extra)
+		}
+	}
+	if delta.Extra != nil {
+		r.answer.thinking.Extra, size = *delta.Extra, size+len(*delta.Extra)
+	}
+	err := r.answer.grow(size)
+	if err != nil {
 		return err
 	}
-	r.reasoning.WriteString(delta.ReasoningContent)
-	r.answer.say(r.think.next(delta.Content + delta.Refusal))
-	for _, fragment := range delta.ToolCalls {
-		// The 1 makes an endless run of empty fragments reach the limit too.
-		if err := r.answer.grow(1 + len(fragment.ID) + len(fragment.Function.Name) + len(fragment.Function.Arguments)); err != nil {
-			return err
-		}
-		r.callFor(fragment).arguments.WriteString(string(fragment.Function.Arguments))
-	}
+	r.reasoning.WriteString(string(delta.Reasoning))
+	r.answer.thinking.Details = append(r.answer.thinking.Details, delta.Details...)
+	r.answer.text.add(string(delta.Content) + delta.Refusal)
 	return nil
 }
 
@@ -148,10 +176,19 @@ func (r *openAIReader) callFor(fragment openAIFragment) *partialCall {
 	return call
 }
 
+func (r *openAIReader) finished() bool { return r.finish != "" }
+
 func (r *openAIReader) end() error {
-	r.answer.say(r.think.rest())
-	if len(r.answer.calls) > 0 {
-		r.answer.thinking.Reasoning = r.reasoning.String()
+	kept := &r.answer.thinking
+	kept.Reasoning = r.reasoning.String()
+	for i, call := range r.answer.calls {
+		if call.extra == nil {
+			continue
+		}
+		if kept.CallExtras == nil {
+			kept.CallExtras = map[int]json.RawMessage{}
+		}
+		kept.CallExtras[i] = call.extra
 	}
 	switch r.finish {
 	case "length", "max_tokens":
@@ -161,7 +198,7 @@ func (r *openAIReader) end() error {
 	case "content_filter":
 		return errFiltered
 	case "error", "abort":
-		return errors.New("the server gave up on the reply")
+		return errGaveUp
 	default:
 		return nil
 	}

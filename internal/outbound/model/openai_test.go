@@ -126,18 +126,35 @@ func TestThinkBlockIsDroppedHoweverItIsSplit(t *testing.T) {
 		want := strings.TrimLeft(whole, " \n")
 		if strings.HasPrefix(want, "<think>") {
 			_, want, _ = strings.Cut(want, "</think>")
-			want = strings.TrimLeft(want, " \n")
+		} else if before, after, closed := strings.Cut(want, "</think>"); closed && !strings.Contains(before, "<think>") {
+			want = after
 		}
-		var filter thinkFilter
+		want = strings.TrimLeft(want, " \n")
 		got := ""
+		text := answerText{holding: true, onText: func(piece string) { got += piece }}
 		for piece := range slices.Chunk([]rune(whole), rapid.IntRange(1, 12).Draw(t, "size")) {
-			got += filter.next(string(piece))
+			text.add(string(piece))
 		}
-		got += filter.rest()
-		if got != want {
+		text.finish()
+		if got != want || text.String() != want {
 			t.Fatalf("%q gave %q, want %q", whole, got, want)
 		}
 	})
+}
+
+func TestReasoningWithNoOpeningTagIsHeldBackOnceItHasBeenSeen(t *testing.T) {
+	t.Parallel()
+	server := modeltest.New(t, modeltest.InOrder(modeltest.Reply{Text: "Let me see.</think>Hello.", ChunkRunes: 1}))
+	client, request := quietClient(), hello(server.Model())
+	wantAnswer(t, client.Call(t.Context(), request), "Hello.")
+	streamed := ""
+	request.OnText = func(piece string) { streamed += piece }
+	wantAnswer(t, client.Call(t.Context(), request), "Hello.")
+	if streamed != "Hello." {
+		t.Errorf("streamed %q", streamed)
+	}
+	const quoting = "End it with `</think>`."
+	wantAnswer(t, replyTo(t, messages.OpenAI, content(quoting)+done), quoting)
 }
 
 func TestARefusedOptionIsDroppedAndRemembered(t *testing.T) {
@@ -163,18 +180,6 @@ func TestARefusedOptionIsDroppedAndRemembered(t *testing.T) {
 	}
 }
 
-func TestEachModelGetsTheLimitThatItHonours(t *testing.T) {
-	t.Parallel()
-	handler, bodies := recording(openAIOkay)
-	request := hello(serve(t, messages.OpenAI, handler))
-	request.Tools = []messages.ToolSpec{{Name: "read", Parameters: json.RawMessage(`{"type":"object"}`)}}
-	for name, field := range map[string]string{"qwen3:8b": "max_tokens", "o3": "max_completion_tokens", "gpt-5": "max_completion_tokens"} {
-		request.Model.Name = name
-		wantAnswer(t, quietClient().Call(t.Context(), request), "ok")
-		wantContains(t, <-bodies, `"`+field+`":100`, `"include_usage":true`, `"parameters":{"type":"object"}`)
-	}
-}
-
 func TestABadPastCallDoesNotSpoilLaterRequests(t *testing.T) {
 	t.Parallel()
 	server := modeltest.New(t, modeltest.Say("fine"))
@@ -196,8 +201,8 @@ func TestReasoningGoesBackOnlyToItsOwnModel(t *testing.T) {
 	request.Messages = append(request.Messages,
 		messages.ModelMessage{Speaker: messages.SpeakerAssistant, Calls: first.Calls, Thinking: first.Thinking},
 		messages.ModelMessage{Speaker: messages.SpeakerTool, CallID: first.Calls[0].ID, Text: "a file"})
-	for entry, want := range map[string]string{"default": "let me look", "spare": ""} {
-		request.Model.Entry = entry
+	for entry, want := range map[string]string{modeltest.Name: "let me look", "other": ""} {
+		request.Model.Name = entry
 		wantAnswer(t, quietClient().Call(t.Context(), request), "seen")
 		if seen := server.Requests(); seen[len(seen)-1].Messages[2].ReasoningContent != want {
 			t.Errorf("%s was sent %s", entry, seen[len(seen)-1].Body)

@@ -3,70 +3,75 @@ package model
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const probeTimeout = 10 * time.Second
+const (
+	// probeTimeout allows for a local server that must first load its model.
+	probeTimeout = time.Minute
+	probeTool    = "ping"
+)
 
-// Probe checks, without spending a token, that the model's server answers,
-// takes the key and knows the model. Its error says what to do.
-func (c *Client) Probe(ctx context.Context, model messages.Model) error {
+// Probed is what one small call showed of a model.
+type Probed struct {
+	CalledTool bool
+	Limits     messages.ModelLimits
+}
+
+// Probe asks the model to call a tool, which nothing then runs. The request is
+// padded with empty tools to the given count, to see whether the server takes
+// that many. The error says what to do.
+func (c *Client) Probe(ctx context.Context, model messages.Model, tools int) (Probed, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	listed, err := c.listModels(ctx, model)
-	if err == nil && !serves(listed, model.Name) {
-		err = fmt.Errorf("its server does not list it; correct the name or fetch the model. The server lists: %s",
-			strings.Join(listed[:min(len(listed), 8)], ", "))
+	noArguments := json.RawMessage(`{"type":"object","properties":{}}`)
+	request := messages.ModelRequest{
+		Model: model, System: "This is a connection test.", MaxTokens: min(512, max(model.ContextTokens/4, 1)), Purpose: messages.ForAnswer,
+		Messages: []messages.ModelMessage{{Speaker: messages.SpeakerUser, Text: "Call the " + probeTool + " tool."}},
+		Tools:    []messages.ToolSpec{{Name: probeTool, Description: "Shows that tools work.", Parameters: noArguments}},
 	}
-	if err != nil {
-		return classify(model, err, false)
+	for len(request.Tools) < tools {
+		request.Tools = append(request.Tools, messages.ToolSpec{Name: fmt.Sprint("t", len(request.Tools)), Parameters: noArguments})
 	}
-	return nil
+	reply := c.Call(ctx, request)
+	probed := Probed{CalledTool: len(reply.Calls) > 0, Limits: reply.Limits}
+	// A model that reasons past so small a limit has still answered.
+	if reply.Err == nil || strings.HasSuffix(reply.Err.Message, string(errTokenLimit)) {
+		return probed, nil
+	}
+	if reply.Err.Kind == messages.ModelRefused {
+		reply.Err.Message += c.otherModels(ctx, model)
+	}
+	return probed, reply.Err
 }
 
-// serves allows for Ollama's tags, dated snapshots and Gemini's prefix. A
-// server with one model, such as llama-server, answers under any name.
-func serves(listed []string, name string) bool {
-	alone := len(listed) == 1 && !strings.Contains(listed[0], ":")
-	return alone || slices.ContainsFunc(listed, func(id string) bool {
-		return id == name || id == name+":latest" || strings.HasPrefix(id, name+"-20") || id == "models/"+name
-	})
+// otherModels names some of the server's models, if it lists any and this one is not among them.
+func (c *Client) otherModels(ctx context.Context, model messages.Model) string {
+	var list struct{ Data []struct{ ID string } }
+	speaks, err := dialectOf(model, quirks{})
+	if err != nil || c.fetch(ctx, model, speaks, speaks.paths().models, nil, &list) != nil || len(list.Data) == 0 {
+		return ""
+	}
+	var names []string
+	for _, entry := range list.Data {
+		if strings.Contains(entry.ID, model.Name) {
+			return ""
+		}
+		names = append(names, entry.ID)
+	}
+	return ". The server lists: " + oneLine(strings.Join(names[:min(len(names), 8)], ", "))
 }
 
-func (c *Client) listModels(ctx context.Context, model messages.Model) ([]string, error) {
-	address, header := strings.TrimRight(model.BaseURL, "/")+"/models", http.Header{}
-	if key := apiKey(model); model.API == messages.Anthropic {
-		address = anthropicRoot(model) + "v1/models?limit=1000"
-		header.Set("Anthropic-Version", "2023-06-01")
-		header.Set("X-Api-Key", key)
-	} else if key != "" {
-		header.Set("Authorization", "Bearer "+key)
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+// fetch reads an endpoint that answers with one JSON value.
+func (c *Client) fetch(ctx context.Context, model messages.Model, speaks dialect, path string, body []byte, into any) error {
+	response, err := c.open(ctx, model, speaks, path, body)
 	if err != nil {
-		return nil, err
-	}
-	request.Header = header
-	response, err := c.transport.Do(request)
-	if err != nil {
-		return nil, err
+		return err
 	}
 	defer response.Body.Close()
-	var list struct{ Data []struct{ ID string } }
-	if json.NewDecoder(io.LimitReader(response.Body, maxEventBytes)).Decode(&list) != nil {
-		return nil, errors.New("the server's answer is not a list of models; check base_url")
-	}
-	var listed []string
-	for _, entry := range list.Data {
-		listed = append(listed, entry.ID)
-	}
-	return listed, nil
+	return json.NewDecoder(response.Body).Decode(into)
 }

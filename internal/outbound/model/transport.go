@@ -2,7 +2,9 @@ package model
 
 import (
 	"bytes"
+	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -15,10 +17,15 @@ import (
 const (
 	maxErrorBytes = 16 << 10
 	// maxEventBytes leaves room for a whole reply in one event, with every byte escaped.
-	maxEventBytes = 8 * messages.MaxReplyBytes
+	maxEventBytes = 6*messages.MaxReplyBytes + 1<<20
+	// maxStreamBytes counts all that a server sends, comments too. It has room
+	// for some 200,000 tokens at one token an event.
+	maxStreamBytes = 64 << 20
 )
 
-// transport is the HTTP client under both SDKs. It gives them one reading of
+var errStreamTooLong = cutShort(fmt.Sprintf("the server sent over %d MiB for one reply", maxStreamBytes>>20))
+
+// transport is the HTTP client under every dialect. It gives them one reading of
 // an error status, and a body that is bounded and that tells a close from an end.
 type transport struct{ client *http.Client }
 
@@ -39,8 +46,18 @@ func newTransport() transport {
 	}}
 }
 
-// Do returns a successful response, or an error.
-func (t transport) Do(request *http.Request) (*http.Response, error) {
+// do posts a JSON body, or gets the address if there is none. It returns a successful response, or an error.
+func (t transport) do(ctx context.Context, address string, header http.Header, payload []byte) (*http.Response, error) {
+	method := http.MethodGet
+	if payload != nil {
+		method = http.MethodPost
+		header.Set("Content-Type", "application/json")
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(payload))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = header
 	// llama-server closes connections that it said it would keep. This key is
 	// not sent; it lets net/http try again when a kept connection proves dead.
 	request.Header["Idempotency-Key"] = nil
@@ -71,19 +88,24 @@ func retryAfter(header string) time.Duration {
 
 var errClosedEarly = errors.New("the stream closed before its last event")
 
-// streamBody ends in [errClosedEarly], never in [io.EOF]: the SDKs take that
-// for a normal end, and a reader that has had its last event reads no further.
+// streamBody ends in [errClosedEarly], never in [io.EOF]: a reader that has had its last event reads no further.
 type streamBody struct {
-	body      io.ReadCloser
-	lineBytes int
+	body             io.ReadCloser
+	bytes, lineBytes int
 }
 
 func (s *streamBody) Read(p []byte) (int, error) {
 	n, err := s.body.Read(p)
+	s.bytes += n
+	s.lineBytes += n
 	if end := bytes.LastIndexByte(p[:n], '\n'); end >= 0 {
 		s.lineBytes = n - end
-	} else if s.lineBytes += n; s.lineBytes > maxEventBytes {
+	}
+	switch {
+	case s.lineBytes > maxEventBytes:
 		return n, errTooLarge
+	case s.bytes > maxStreamBytes:
+		return n, errStreamTooLong
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errClosedEarly
