@@ -52,11 +52,11 @@ type RunBrief struct {
 	EndedAt time.Time `json:"ended_at"`
 }
 
-// Baseline is the last that a job knew of its queue.
+// Baseline is the last snapshot that was read of a job's queue.
 type Baseline struct {
 	Queue  string            `json:"queue"`
 	Drafts map[string]string `json:"drafts"`
-	// Owed means that work has started since, and nothing has been compared with these drafts yet.
+	// Owed means that a run started after this snapshot and was never compared with it, so the next run must be.
 	Owed bool `json:"owed,omitempty"`
 }
 

@@ -15,7 +15,7 @@ var whyNoLine = map[messages.GateReason]string{
 	messages.GateNeverReport: "no: chief_report is never",
 }
 
-func (c *jobRunCmd) rehearse(a *app) error {
+func (c *jobRunCmd) showDryRun(a *app) error {
 	dry, err := call[view.DryRun](a, http.MethodGet, c.path("/dry-run"), nil)
 	if err != nil {
 		return err

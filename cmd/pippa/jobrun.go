@@ -18,7 +18,7 @@ type jobRunCmd struct {
 
 func (c *jobRunCmd) Run(a *app) error {
 	if c.DryRun {
-		return c.rehearse(a)
+		return c.showDryRun(a)
 	}
 	run, err := call[view.RunInfo](a, http.MethodPost, c.path(fmt.Sprint("/run?wait=", c.Wait)), nil)
 	if err != nil {

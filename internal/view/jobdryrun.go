@@ -9,8 +9,8 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// precheckStandIn marks the one part of a request that cannot be known without running something.
-const precheckStandIn = "(what the precheck prints goes here)"
+// precheckPlaceholder marks the one part of a request that cannot be known without running something.
+const precheckPlaceholder = "(what the precheck prints goes here)"
 
 // DryRun is what a run of a job would do now.
 type DryRun struct {
@@ -39,7 +39,7 @@ func Rehearse(
 	}
 	context := RunContext(r, record, settings)
 	if job.Precheck != "" {
-		context.Precheck = precheckStandIn
+		context.Precheck = precheckPlaceholder
 	}
 	turn := outcome.Turn(job, "", context, settings)
 	if model, configured := settings.ModelFor(turn); configured {

@@ -34,10 +34,10 @@ func nameFor(comments []string, command string) string {
 
 // program finds the word that best says what a command does.
 func program(command string) string {
-	preparing := []string{"cd", "test", "[", ".", "source", "sleep", "export"}
+	setupCommands := []string{"cd", "test", "[", ".", "source", "sleep", "export"}
 	for _, step := range separator.Split(command, -1) {
 		words := slices.DeleteFunc(strings.Fields(step), func(word string) bool { return strings.Contains(word, "=") })
-		if len(words) > 0 && !slices.Contains(preparing, words[0]) {
+		if len(words) > 0 && !slices.Contains(setupCommands, words[0]) {
 			return path.Base(strings.Trim(words[0], `"'({`))
 		}
 	}

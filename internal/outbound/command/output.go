@@ -34,11 +34,11 @@ func (o *output) size() int { return len(o.valid()) }
 func (o *output) text(room int) string { return Cut(o.valid(), room) }
 
 func (o *output) valid() string {
-	seam := ""
+	mark := ""
 	if o.dropped {
-		seam = cutMark
+		mark = cutMark
 	}
-	return strings.ToValidUTF8(string(o.head)+seam+string(o.tail), "\uFFFD")
+	return strings.ToValidUTF8(string(o.head)+mark+string(o.tail), "\uFFFD")
 }
 
 // Cut fits text into room bytes by putting a mark in place of its middle. The

@@ -14,7 +14,7 @@ import (
 type pipe struct {
 	reader, writer *os.File
 	kept           io.Writer
-	paused         chan struct{}
+	copyEnded      chan struct{}
 }
 
 func openPipe(kept io.Writer) (*pipe, error) {
@@ -22,9 +22,9 @@ func openPipe(kept io.Writer) (*pipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pipe{reader: reader, writer: writer, kept: kept, paused: make(chan struct{})}
+	p := &pipe{reader: reader, writer: writer, kept: kept, copyEnded: make(chan struct{})}
 	go func() {
-		defer close(p.paused)
+		defer close(p.copyEnded)
 		_, _ = io.Copy(kept, reader)
 	}()
 	return p, nil
@@ -34,9 +34,9 @@ func openPipe(kept io.Writer) (*pipe, error) {
 func (p *pipe) finish() {
 	_ = p.writer.Close()
 	_ = p.reader.SetReadDeadline(time.Now())
-	<-p.paused
+	<-p.copyEnded
 	_ = p.reader.SetReadDeadline(time.Time{})
-	p.keepWhatIsWaiting()
+	p.readBuffered()
 	// A child that was left running on purpose would die of writing to a closed pipe.
 	go func() {
 		defer p.reader.Close()
@@ -44,7 +44,7 @@ func (p *pipe) finish() {
 	}()
 }
 
-func (p *pipe) keepWhatIsWaiting() {
+func (p *pipe) readBuffered() {
 	const largestPipe = 1 << 20
 	raw, err := p.reader.SyscallConn()
 	if err != nil {

@@ -23,7 +23,7 @@ func readDir(ctx context.Context, dir string) (map[string]string, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		// Editors and file managers leave these beside the files that people mean.
+		// Hidden files and backups are left by editors and file managers, and are not drafts.
 		if strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(entry.Name(), "~") {
 			continue
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const leastRoom = 4000
+const minRoomBytes = 4000
 
 // Context is what a prompt run is told beyond its prompt. It replays no history.
 type Context struct {
@@ -31,7 +31,7 @@ func (c Context) AnswersThrough() messages.Seq {
 // as many to its precheck's output: about a quarter of the model's window each.
 func Room(job messages.Job, settings *messages.Settings) int {
 	model, _ := settings.ModelFor(messages.TurnSpec{Conversation: job.ID.Conversation(), Origin: messages.FromJob, Model: job.Model})
-	return max(model.ContextTokens, leastRoom)
+	return max(model.ContextTokens, minRoomBytes)
 }
 
 // Turn is the turn that a prompt job's run takes.

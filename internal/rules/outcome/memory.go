@@ -8,13 +8,13 @@ func Remember(record messages.JobRecord, run messages.Run) messages.JobRecord {
 	if !skippedByEngine(run) {
 		record.Worked = record.Last
 		record.Unknowns++
-		if !worrying(run) {
+		if !countsAsUnknown(run) {
 			record.Unknowns = 0
 		}
 	}
 	if recovers(run.Status) {
 		record.Failing = false
-	} else if run.Gate == messages.GateOpen && isTrouble(run.Status) {
+	} else if run.Gate == messages.GateOpen && isFailedOrBlocked(run.Status) {
 		record.Failing = true
 	}
 	if run.Receipt != nil {
@@ -26,8 +26,9 @@ func Remember(record messages.JobRecord, run messages.Run) messages.JobRecord {
 	return record
 }
 
-// worrying is an unknown outcome, unless all that it lacks is a receipt that nobody asked for.
-func worrying(run messages.Run) bool {
+// countsAsUnknown reports whether the run counts towards the warning of unknown outcomes.
+// One that only lacks a receipt does not, if it was never asked for one.
+func countsAsUnknown(run messages.Run) bool {
 	unasked := run.Receipt != nil && run.Receipt.State == messages.ReceiptMissing && !Eligible(*run.Definition)
 	return run.Status == messages.Unknown && (!unasked || run.Queue != nil && !run.Queue.Compared())
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// Routing is everything that a judged run sets going.
+// Routing is the hand-overs that follow from a judged run.
 type Routing struct {
 	Result messages.RunResult
-	// Notice goes straight to the courier. With a report it travels inside that instead.
+	// Notice goes straight to the courier. It is nil when there is a report, which then carries it.
 	Notice *messages.Notice
 	// Notified is the channel of the job's own notification, whichever way it travels.
 	Notified messages.Channel
@@ -53,7 +53,7 @@ func recovers(status messages.Status) bool {
 	return status == messages.Success || status == messages.Noop || status == messages.Empty
 }
 
-func isTrouble(status messages.Status) bool {
+func isFailedOrBlocked(status messages.Status) bool {
 	return status == messages.Failed || status == messages.Blocked
 }
 
@@ -71,7 +71,7 @@ func reportOf(run messages.Run, notice *messages.Notice) *messages.Report {
 	switch {
 	case isReminder(run):
 		report.Key = string(messages.DoRemind)
-	case !isTrouble(run.Status):
+	case !isFailedOrBlocked(run.Status):
 	case run.Failure != "":
 		report.Key = "engine:" + string(run.Failure)
 	case run.Receipt != nil:
@@ -87,7 +87,7 @@ func notifies(job messages.Job, status messages.Status) (messages.Channel, bool)
 	case messages.OnAlways:
 	case messages.OnActionable:
 		ok = ok && status.Actionable()
-	default:
+	case messages.OnResults, "":
 		ok = ok && status != messages.Noop && status != messages.Skipped && status != messages.Empty
 	}
 	if !ok {

@@ -11,11 +11,11 @@ import (
 
 const (
 	day = 24 * time.Hour
-	// countedYears bounds the work of counting slots after a wild step of the clock.
+	// countedYears bounds the work of counting slots after the clock jumps far ahead.
 	countedYears = 10
 )
 
-// A leap day can be eight years from the last.
+// The parser must search far ahead, since leap days can be eight years apart.
 var cronParser = cron.MustNewParser(
 	cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.StepWildcard | cron.DomL | cron.StrictDays,
 ).WithMaxSearchYears(countedYears)
@@ -35,7 +35,7 @@ var fieldNames = [...]string{"minute", "hour", "day of month", "month", "day of 
 type cronSlots struct {
 	text string
 	spec cron.SpecSchedule
-	// fixed is a time of day, which fires once even when the clocks show it twice.
+	// fixed means that the schedule names a time of day, which fires once even when the clocks show it twice.
 	fixed bool
 }
 
@@ -51,15 +51,15 @@ func parseCron(fields []string, zone *time.Location) (slots, error) {
 	parsed, err := cronParser.Parse(text)
 	spec, ok := parsed.(*cron.SpecSchedule)
 	if err != nil || !ok {
-		return nil, blameField(fields, err)
+		return nil, explainRefusal(fields, err)
 	}
 	slots := cronSlots{text: text, spec: *spec, fixed: fields[0][0] != '*' && fields[1][0] != '*'}
 	slots.spec.Location = zone
 	return slots, nil
 }
 
-// blameField names the field that the parser refuses even when it stands alone.
-func blameField(fields []string, whole error) error {
+// explainRefusal names the field that the parser refuses even when it stands alone.
+func explainRefusal(fields []string, whole error) error {
 	for i, field := range fields {
 		alone := []string{"*", "*", "*", "*", "*"}
 		alone[i] = field
@@ -74,14 +74,14 @@ func (c cronSlots) String() string { return c.text + " " + c.spec.Location.Strin
 
 func (c cronSlots) next(after, _ time.Time) time.Time {
 	slot := c.spec.Next(after.In(c.spec.Location))
-	for c.fixed && !slot.IsZero() && shownBefore(slot) {
+	for c.fixed && !slot.IsZero() && isRepeatedTime(slot) {
 		slot = c.spec.Next(slot)
 	}
 	return slot
 }
 
-// shownBefore reports whether the clocks, having gone back, show this time for the second time.
-func shownBefore(at time.Time) bool {
+// isRepeatedTime reports whether the clocks, having gone back, show this time for the second time.
+func isRepeatedTime(at time.Time) bool {
 	changed, shift := lastShift(at)
 	return shift < 0 && at.Sub(changed) < -shift
 }

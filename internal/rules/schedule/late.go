@@ -2,7 +2,7 @@ package schedule
 
 import "time"
 
-// Due is what becomes of the slots that have come since a job was last looked at.
+// Due splits the slots since a job's cursor into the one to run and those missed.
 type Due struct {
 	// Run is the slot to run, or the zero time.
 	Run    time.Time
