@@ -1,30 +1,5 @@
 package messages
 
-// Channel is a way to the owner outside the node.
-type Channel string
-
-// The channels.
-const (
-	Telegram Channel = "telegram"
-	Email    Channel = "email"
-	Webhook  Channel = "webhook"
-)
-
-// AllChannels lists the channels, in a fixed order.
-func AllChannels() []Channel { return []Channel{Telegram, Email, Webhook} }
-
-// NotConfigured says what pippa.yaml needs before the channel can be used.
-func (c Channel) NotConfigured() string {
-	example := "{url: https://hooks.example.net/pippa, secret_env: HOOK_SECRET}"
-	switch c {
-	case Telegram:
-		example = "{token_env: TELEGRAM_TOKEN}"
-	case Email:
-		example = "{host: smtp.example.net, username: sam, password_env: SMTP_PASSWORD, from: sam@example.net, to: sam@example.net}"
-	}
-	return string(c) + " is not configured; add this to pippa.yaml: channels: {" + string(c) + ": " + example + "}"
-}
-
 // NoticeKind says what a notice is.
 type NoticeKind string
 

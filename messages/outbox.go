@@ -26,7 +26,7 @@ const (
 type Delivery struct {
 	ID    DeliveryID    `json:"id"`
 	State DeliveryState `json:"state"`
-	// Notice has no body here. That is a [DeliveryBody], so that an attempt costs the same for any length.
+	// The body of Notice is kept apart, in a [DeliveryBody], so that an attempt costs the same for any length.
 	Notice  Notice `json:"notice"`
 	Preview string `json:"preview" doc:"The start of the body"`
 	// Nonce tells this message from one with the same id on another node.
@@ -38,7 +38,7 @@ type Delivery struct {
 	Refs []string `json:"refs,omitempty"`
 
 	Attempts int `json:"attempts"`
-	// Failures counts failed attempts at the part in hand. Of those, Faults
+	// Failures counts failed attempts at the next part to send. Of those, Faults
 	// may be the message's own doing, and Uncertain may have arrived.
 	Failures  int    `json:"failures,omitempty"`
 	Faults    int    `json:"faults,omitempty"`
@@ -65,7 +65,7 @@ type DeliveryRef struct {
 	Delivery DeliveryID `json:"delivery_id"`
 }
 
-// ChannelHealth is a channel's run of failures. One that works has none.
+// ChannelHealth records a channel's failures since its last success. One that works has no record.
 type ChannelHealth struct {
 	Channel      Channel   `json:"channel"`
 	Failures     int       `json:"failures" doc:"Failed attempts since the last that worked"`
@@ -77,7 +77,7 @@ type ChannelHealth struct {
 	Broken       bool      `json:"broken" doc:"Whether Master Chief has been told"`
 }
 
-// Source is the source of the line that says the channel is broken.
+// Source is the source of the report that the channel is broken.
 func (c Channel) Source() Source { return Source("engine:channel:" + c) }
 
 // Mention records the last daily mention of open items.
@@ -86,7 +86,7 @@ type Mention struct {
 	Delivery DeliveryID `json:"delivery_id"`
 }
 
-// Send is one attempt to deliver one part of a message. Only Telegram has more than one part.
+// Send is one attempt to deliver one part of a message. A channel with a limit on length cuts it into several.
 type Send struct {
 	ID       DeliveryID
 	Nonce    string
@@ -140,10 +140,10 @@ type DropDeliveries struct {
 	ID DeliveryID
 }
 
-// ChannelWorks tells [Courier] that a channel took a message from someone else.
+// ChannelWorks tells [Courier] that a channel has just delivered a test message.
 type ChannelWorks struct{ Channel Channel }
 
-// Bot is what the node remembers of a Telegram bot.
+// Bot is what the node remembers of a chat bot that the owner speaks through.
 type Bot struct {
 	ID int64 `json:"id"`
 	// Chat is the chat that gave the pairing code.
@@ -152,7 +152,7 @@ type Bot struct {
 	Handled []int64 `json:"handled,omitempty"`
 }
 
-// AnswerUpdate asks [Courier] to record a Telegram update and queue the
+// AnswerUpdate asks [Courier] to record an update from a [Bot] and queue the
 // answers to it, in one commit. The same update again does nothing.
 type AnswerUpdate struct {
 	Reply[Bot]

@@ -84,23 +84,6 @@ func (s *Settings) ModelFor(turn TurnSpec) (Model, bool) {
 // DayOf is the owner's date at an instant.
 func (s *Settings) DayOf(at time.Time) Day { return Day(at.In(s.Zone).Format(time.DateOnly)) }
 
-// Channels holds the configured channels; one that is not configured is nil.
-type Channels struct {
-	Telegram *TelegramSettings
-	Email    *EmailSettings
-	Webhook  *WebhookSettings
-	// Push is empty when there is no push channel.
-	Push       Channel
-	QuietHours *QuietHours
-}
-
-// Has reports whether the channel is configured.
-func (c Channels) Has(channel Channel) bool {
-	return channel == Telegram && c.Telegram != nil ||
-		channel == Email && c.Email != nil ||
-		channel == Webhook && c.Webhook != nil
-}
-
 // TelegramSettings is channels.telegram. ChatID is 0 until the bot is paired.
 type TelegramSettings struct {
 	TokenEnv string

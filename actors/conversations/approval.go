@@ -10,9 +10,9 @@ import (
 func (c *conversation) askApproval(b *persistence.Batch, approval messages.Approval) {
 	c.running.approval = &approval
 	persistence.Approvals.Put(b, approval)
-	if viaTelegram(c.running.Turn) {
+	if channel, viaChannel := c.running.Turn.Doorway.Channel(); viaChannel {
 		b.Hand(messages.Notice{
-			Channel: messages.Telegram, Kind: messages.NoticeApproval, Name: approval.Tool, Body: approval.Arguments,
+			Channel: channel, Kind: messages.NoticeApproval, Name: approval.Tool, Body: approval.Arguments,
 			Turn: approval.Turn, Attention: approval.ID,
 		}.Handover())
 	}

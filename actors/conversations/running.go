@@ -86,8 +86,8 @@ func (c *conversation) finish(b *persistence.Batch, ended messages.Turn, ending 
 	if ending.Report != nil {
 		b.Hand(ending.Report.Handover())
 	}
-	if viaTelegram(ended) {
-		b.Hand(messages.Notice{Channel: messages.Telegram, Kind: messages.NoticeAnswer, Turn: ended.ID, Body: answerText(ended)}.Handover())
+	if channel, viaChannel := ended.Doorway.Channel(); viaChannel {
+		b.Hand(messages.Notice{Channel: channel, Kind: messages.NoticeAnswer, Turn: ended.ID, Body: answerText(ended)}.Handover())
 	}
 	b.Then(func() {
 		c.Metrics.Turns.WithLabelValues(string(ended.Origin), string(ended.State)).Inc()
@@ -96,10 +96,6 @@ func (c *conversation) finish(b *persistence.Batch, ended messages.Turn, ending 
 		}
 		delete(c.waiters, ended.ID)
 	})
-}
-
-func viaTelegram(t messages.Turn) bool {
-	return t.Doorway != nil && t.Doorway.Source == messages.ViaTelegram
 }
 
 // answerText is a turn's reply or error, for a doorway that can show only text.

@@ -1,9 +1,8 @@
 package main
 
 import (
-	"fmt"
+	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/client"
@@ -26,7 +25,7 @@ func (channelListCmd) Run(a *app) error {
 	}
 	return a.show(channels, func() {
 		if len(channels.Items) == 0 {
-			a.printf("No channel is configured. `pippa channel test telegram` prints what to add.\n")
+			a.printf("No channel is configured. `pippa channel test %s` prints what to add.\n", messages.AllChannels()[0])
 			return
 		}
 		rows := [][]any{{"CHANNEL", "WAITING", "GIVEN UP", "STATE"}}
@@ -49,8 +48,8 @@ type channelTestCmd struct {
 
 func (c *channelTestCmd) Run(a *app) error {
 	channel := messages.Channel(strings.ToLower(strings.TrimSpace(c.Name)))
-	if !slices.Contains(messages.AllChannels(), channel) {
-		return fmt.Errorf("there is no channel %q; name telegram, email or webhook", c.Name)
+	if !channel.Known() {
+		return errors.New(channel.NotConfigured())
 	}
 	tested, err := call[api.Tested](a, http.MethodPost, client.Path("/v1/channels/%s/test", channel), nil)
 	if err != nil {

@@ -19,7 +19,7 @@ type outboxCommands struct {
 		Retry outboxRetryCmd `cmd:"" help:"Try a message again now."`
 		Drop  outboxDropCmd  `cmd:"" help:"Forget a message that was not sent."`
 	} `cmd:"" group:"Channels" help:"Messages that have not reached you."`
-	Channel channelCommands `cmd:"" group:"Channels" help:"Telegram, email and the webhook."`
+	Channel channelCommands `cmd:"" group:"Channels" help:"The ways that messages reach you."`
 }
 
 type outboxListCmd struct {

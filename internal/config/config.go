@@ -80,7 +80,7 @@ func decode(name string, root yamlfile.Node, options Options, contains containme
 		"owner":               yamlfile.Text(r.Decoder, &settings.Owner),
 		"timezone":            r.zone(&settings.Zone),
 		"listen":              r.listen(&settings.Listen),
-		"public_url":          r.baseURL(&settings.BaseURL),
+		"public_url":          r.BaseURL(&settings.BaseURL),
 		"budget":              r.Section(yamlfile.Fields{"background_tokens_per_day": r.budget(settings)}),
 		"shell":               r.Flag(&settings.Shell),
 		"keep_output":         r.Duration(&settings.KeepOutput, time.Second),
@@ -105,7 +105,7 @@ func decode(name string, root yamlfile.Node, options Options, contains containme
 	}
 	settings.Owner = cmp.Or(settings.Owner, "the owner")
 	settings.Listen = cmp.Or(options.Listen, settings.Listen)
-	settings.SecretEnv = slices.Compact(slices.Sorted(slices.Values(r.secrets)))
+	settings.SecretEnv = slices.Compact(slices.Sorted(slices.Values(r.Secrets)))
 	return settings, r.warnings, nil
 }
 

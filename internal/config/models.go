@@ -53,7 +53,7 @@ func modelFromFlag(flag string) (*messages.Model, error) {
 			model.APIKeyEnv = hosted.keyEnv
 		}
 	}
-	if !isWebURL(model.BaseURL) {
+	if !yamlfile.IsWebURL(model.BaseURL) {
 		return nil, fmt.Errorf("%s must be an address that starts with http:// or https://", hosted.baseURLEnv)
 	}
 	return model, nil
@@ -78,9 +78,9 @@ func (r *reader) models(section yamlfile.Node, fromFlag *messages.Model) map[str
 		model := messages.Model{API: messages.OpenAI}
 		r.Read(entry, yamlfile.Fields{
 			"api":               yamlfile.OneOf(r.Decoder, &model.API, messages.OpenAI, messages.Anthropic),
-			"base_url":          r.baseURL(&model.BaseURL),
+			"base_url":          r.BaseURL(&model.BaseURL),
 			"name":              yamlfile.Text(r.Decoder, &model.Name),
-			"api_key_env":       r.secret(&model.APIKeyEnv),
+			"api_key_env":       r.Secret(&model.APIKeyEnv),
 			"context_tokens":    yamlfile.Whole(r.Decoder, &model.ContextTokens, 256, math.MaxInt32),
 			"max_output_tokens": yamlfile.Whole(r.Decoder, &model.MaxOutputTokens, 1, math.MaxInt32),
 			"fallback":          yamlfile.Word(r.Decoder, &model.Fallback),
@@ -129,7 +129,7 @@ func (r *reader) withDefaults(entry string, model messages.Model) messages.Model
 		model.ContextTokens = defaultContextTokens
 	}
 	if model.APIKeyEnv != "" {
-		r.secrets = append(r.secrets, model.APIKeyEnv)
+		r.Secrets = append(r.Secrets, model.APIKeyEnv)
 	}
 	return model
 }

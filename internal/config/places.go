@@ -91,7 +91,7 @@ func (r *reader) workspace(v yamlfile.Node, dataDir string, contains containment
 func (r *reader) queues(section yamlfile.Node, settings *messages.Settings) {
 	for _, entry := range r.Entries(section) {
 		queue := messages.Queue{Name: entry.Key}
-		r.Read(entry, yamlfile.Fields{"url": r.url(&queue.URL), "dir": yamlfile.Text(r.Decoder, &queue.Dir)})
+		r.Read(entry, yamlfile.Fields{"url": r.URL(&queue.URL), "dir": yamlfile.Text(r.Decoder, &queue.Dir)})
 		if (queue.URL == "") == (queue.Dir == "") {
 			r.Fail(entry.Line, "the queue %q needs either url or dir", entry.Key)
 		}
@@ -108,9 +108,9 @@ func (r *reader) mcpServers(servers map[string]messages.MCPServer) yamlfile.Sett
 			var server messages.MCPServer
 			r.Read(entry, yamlfile.Fields{
 				"command":   r.List(&server.Command, r.Plain),
-				"env":       r.List(&server.Env, r.secret),
-				"url":       r.url(&server.URL),
-				"token_env": r.secret(&server.TokenEnv),
+				"env":       r.List(&server.Env, r.Secret),
+				"url":       r.URL(&server.URL),
+				"token_env": r.Secret(&server.TokenEnv),
 			})
 			if (len(server.Command) == 0 || server.Command[0] == "") == (server.URL == "") {
 				r.Fail(entry.Line, "the MCP server %q needs either command or url", entry.Key)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/inbound/api"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -15,11 +16,11 @@ type channelEdges struct {
 
 // wireChannels runs before the actors start.
 func (n *Node) wireChannels(world *messages.World) {
-	n.channels = &channels.Set{Settings: n.settings.Load, Store: n.store, Getenv: os.Getenv, Log: n.log}
+	n.channels = channels.NewSet(n.settings.Load, channel.Env{Getenv: os.Getenv, Store: n.store}, n.log)
 	world.Send = inGoroutine(n, n.channels.Send)
 }
 
-// startChannels runs once the actors take mail.
+// startChannels runs once the actors have started.
 func (n *Node) startChannels() {
 	follow := func() { n.channels.Follow(n.life, n.System) }
 	follow()

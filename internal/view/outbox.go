@@ -52,6 +52,5 @@ type Message struct {
 // OutboxMessage returns one message.
 func OutboxMessage(r persistence.Reader, id messages.DeliveryID) (Message, bool) {
 	d, found := persistence.Outbox.Get(r, id)
-	body, _ := persistence.DeliveryBodies.Get(r, id)
-	return Message{d, body.Text}, found
+	return Message{d, persistence.DeliveryBodies.GetOrZero(r, id).Text}, found
 }

@@ -16,6 +16,8 @@ import (
 type Decoder struct {
 	File string
 	Err  error
+	// Secrets lists the environment variables that [Decoder.Secret] has read the names of.
+	Secrets []string
 }
 
 // Fail records a fault, unless there is one already.

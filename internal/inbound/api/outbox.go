@@ -3,6 +3,8 @@ package api
 import (
 	"context"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
@@ -73,7 +75,18 @@ func (s *server) listChannels(context.Context, *struct{}) (list[view.Channel], e
 }
 
 type channelPath struct {
-	Name messages.Channel `path:"name" enum:"telegram,email,webhook"`
+	Name channelName `path:"name"`
+}
+
+type channelName messages.Channel
+
+// Schema allows the registered channels.
+func (channelName) Schema(huma.Registry) *huma.Schema {
+	schema := &huma.Schema{Type: huma.TypeString}
+	for _, name := range messages.AllChannels() {
+		schema.Enum = append(schema.Enum, string(name))
+	}
+	return schema
 }
 
 // Tested is the answer to a test message that arrived.
@@ -83,9 +96,10 @@ type Tested struct {
 }
 
 func (s *server) testChannel(ctx context.Context, in *channelPath) (Tested, error) {
-	if err := s.Outbox.Test(ctx, in.Name); err != nil {
+	name := messages.Channel(in.Name)
+	if err := s.Outbox.Test(ctx, name); err != nil {
 		return Tested{}, err
 	}
-	s.Send(messages.Courier, messages.ChannelWorks{Channel: in.Name})
-	return Tested{Channel: in.Name, Sent: true}, nil
+	s.Send(messages.Courier, messages.ChannelWorks{Channel: name})
+	return Tested{Channel: name, Sent: true}, nil
 }

@@ -34,8 +34,7 @@ var (
 	validName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
 	// A key's name is its source, its doorway and the prefix of its conversations.
 	reservedNames = []messages.Sender{
-		messages.Owner, messages.Engine, "cron", "coop", "master", "pippa",
-		messages.ViaWeb, messages.ViaCLI, messages.ViaTelegram,
+		messages.Owner, messages.Engine, "cron", "coop", "master", "pippa", messages.ViaWeb, messages.ViaCLI,
 	}
 )
 
@@ -141,7 +140,7 @@ func check(caller messages.Caller) error {
 	switch {
 	case !validName.MatchString(string(caller.Name)):
 		return messages.Invalid.Errorf("a key's name is up to 64 lower-case letters, digits, dots, dashes and underscores")
-	case slices.Contains(reservedNames, caller.Name):
+	case slices.Contains(reservedNames, caller.Name), messages.Channel(caller.Name).Info().Listens:
 		return messages.Invalid.Errorf("the name %s is Pippa's own; pick another", caller.Name)
 	case caller.Role != messages.RoleApp && caller.Role != messages.RoleWorker && caller.Role != messages.RoleMetrics:
 		return messages.Invalid.Errorf("a key's role is app, worker or metrics")

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/outbound/channels"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/internal/outbound/tools/mcpclient"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -74,7 +74,7 @@ type Running struct {
 	URL string
 	// Stalled means that the scheduler has stopped looking at the clock.
 	Stalled           bool
-	Channels          []channels.Problem
+	Channels          []channel.Problem
 	Servers           []mcpclient.Status
 	WorkspaceWarnings []string
 }

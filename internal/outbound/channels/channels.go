@@ -1,115 +1,101 @@
-// Package channels holds the node's ways to the owner: Telegram, email and a
-// webhook. A channel that is not configured costs nothing.
+// Package channels lists the node's ways to the owner, and runs those that are
+// configured. A channel that is not configured costs nothing.
 package channels
 
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
-	"github.com/pippa-runtime/pippa/internal/outbound/channels/email"
-	"github.com/pippa-runtime/pippa/internal/outbound/channels/telegram"
-	"github.com/pippa-runtime/pippa/internal/outbound/channels/webhook"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/messages"
-	"github.com/pippa-runtime/pippa/persistence"
 )
 
 // Set is the configured channels. Each is built when it is first needed, and again when its settings change.
 type Set struct {
-	Settings func() *messages.Settings
-	Store    persistence.Reader
-	Getenv   func(string) string
-	Log      *slog.Logger
+	env      channel.Env
+	settings func() *messages.Settings
+	log      *slog.Logger
 
-	mu       sync.Mutex
-	telegram built[messages.TelegramSettings, *telegram.Bot]
-	email    built[messages.EmailSettings, *email.Sender]
-	webhook  built[messages.WebhookSettings, *webhook.Sender]
-
-	// heard is the bot that is being listened to, until stopHearing.
-	heard       *telegram.Bot
-	stopHearing func()
+	mu        sync.Mutex
+	built     map[messages.Channel]built
+	listening map[messages.Channel]listening
 }
 
-type sender interface {
-	Send(ctx context.Context, send messages.Send, baseURL string) messages.SendResult
-}
-
-// built is a channel and the settings that it was built from.
-type built[Settings comparable, Channel any] struct {
-	from    *Settings
-	channel Channel
-	err     error
-}
-
-func (b *built[Settings, Channel]) get(from *Settings, build func(Settings, func(string) string) (Channel, error),
-	getenv func(string) string,
-) (Channel, error) {
-	if b.from == nil || *b.from != *from {
-		b.from = from
-		b.channel, b.err = build(*from, getenv)
+// NewSet returns the channels of whatever settings are current.
+func NewSet(settings func() *messages.Settings, env channel.Env, log *slog.Logger) *Set {
+	return &Set{
+		env: env, settings: settings, log: log,
+		built: map[messages.Channel]built{}, listening: map[messages.Channel]listening{},
 	}
-	return b.channel, b.err
 }
 
-func (s *Set) sender(channel messages.Channel) (sender, error) {
+// built is a sender, or why there is none, and the settings that it was built from.
+type built struct {
+	settings any
+	sender   channel.Sender
+	err      error
+}
+
+type listening struct {
+	listener channel.Listener
+	stop     func()
+}
+
+// sender returns the channel's sender, or why it cannot be used.
+func (s *Set) sender(name messages.Channel) (channel.Sender, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch configured := s.Settings().Channels; {
-	case !configured.Has(channel):
-		return nil, fmt.Errorf("channels.%s is not in pippa.yaml", channel)
-	case channel == messages.Telegram:
-		return s.telegram.get(configured.Telegram, s.newBot, s.Getenv)
-	case channel == messages.Email:
-		return s.email.get(configured.Email, email.New, s.Getenv)
-	default:
-		return s.webhook.get(configured.Webhook, webhook.New, s.Getenv)
+	at := slices.IndexFunc(Registry, func(kind channel.Kind) bool { return kind.Name == name })
+	if at < 0 {
+		return nil, errors.New(name.NotConfigured())
 	}
-}
-
-func (s *Set) newBot(settings messages.TelegramSettings, getenv func(string) string) (*telegram.Bot, error) {
-	return telegram.New(settings, getenv, s.Store)
-}
-
-// bot is nil unless Telegram is configured and has a token.
-func (s *Set) bot() *telegram.Bot {
-	channel, _ := s.sender(messages.Telegram)
-	bot, _ := channel.(*telegram.Bot)
-	return bot
+	settings := s.settings().Channels.Of(name)
+	if settings == nil {
+		return nil, fmt.Errorf("channels.%s is not in pippa.yaml", name)
+	}
+	if s.built[name].settings != settings {
+		sender, err := Registry[at].Open(settings, s.env)
+		s.built[name] = built{settings, sender, err}
+	}
+	if err := s.built[name].err; err != nil {
+		return nil, err
+	}
+	return s.built[name].sender, nil
 }
 
 // Send makes one attempt at one part of a message.
 func (s *Set) Send(ctx context.Context, send messages.Send) messages.SendResult {
-	channel, err := s.sender(send.Notice.Channel)
+	sender, err := s.sender(send.Notice.Channel)
 	if err != nil {
 		return attempt.Failed(messages.SendUnreachable, err, "")
 	}
 	ctx, cancel := context.WithTimeout(ctx, attempt.Timeout)
 	defer cancel()
-	return channel.Send(ctx, send, s.Settings().BaseURL)
+	return sender.Send(ctx, send, s.settings().BaseURL)
 }
 
 // Test sends a message past the outbox, and explains a failure.
-func (s *Set) Test(ctx context.Context, channel messages.Channel) error {
-	if !s.Settings().Channels.Has(channel) {
-		return messages.NotFound.Errorf("%s", channel.NotConfigured())
+func (s *Set) Test(ctx context.Context, name messages.Channel) error {
+	if !s.settings().Channels.Has(name) {
+		return messages.NotFound.Errorf("%s", name.NotConfigured())
 	}
-	if bot := s.bot(); channel == messages.Telegram && bot != nil {
-		if problem, found := botProblem(bot); found {
-			return messages.Conflict.Errorf("%s; %s", problem.What, problem.Fix)
-		}
+	if problem, found := s.ownProblem(name); found {
+		return messages.Conflict.Errorf("%s; %s", problem.What, problem.Fix)
 	}
 	result := s.Send(ctx, messages.Send{
 		ID: "test", Nonce: strings.ToLower(rand.Text()), QueuedAt: time.Now().UTC(),
 		Notice: messages.Notice{
-			Channel: channel, Kind: messages.NoticeTest, Name: "Pippa", Link: "/",
-			Body: "This is a test. The **" + string(channel) + "** channel works.",
+			Channel: name, Kind: messages.NoticeTest, Name: "Pippa", Link: "/",
+			Body: "This is a test. The **" + string(name) + "** channel works.",
 		},
 	})
 	if result.Outcome != messages.SendSent {
@@ -118,39 +104,45 @@ func (s *Set) Test(ctx context.Context, channel messages.Channel) error {
 	return nil
 }
 
-// Follow listens to the bot that the settings now name, if any, until ctx ends.
-// It and [Set.Close] are not to be called at once.
+// Follow starts and stops listeners to match the current settings. They run until
+// ctx ends. It and [Set.Close] are not to be called at once.
 func (s *Set) Follow(ctx context.Context, node kit.Sender) {
-	for _, channel := range messages.AllChannels() {
-		if !s.Settings().Channels.Has(channel) {
+	for _, kind := range Registry {
+		sender, err := s.sender(kind.Name)
+		if err != nil && s.settings().Channels.Has(kind.Name) {
+			s.log.Warn("a channel cannot be used", "channel", kind.Name, "error", err)
+		}
+		listener, listens := sender.(channel.Listener)
+		if listener == s.listening[kind.Name].listener {
 			continue
 		}
-		if _, err := s.sender(channel); err != nil {
-			s.Log.Warn("a channel cannot be used", "channel", channel, "error", err)
+		s.stopListening(kind.Name)
+		if listens {
+			s.listen(ctx, kind.Name, listener, node)
 		}
 	}
-	bot := s.bot()
-	if bot == s.heard {
-		return
-	}
-	s.Close()
-	s.heard = bot
-	if bot == nil {
-		return
-	}
+}
+
+func (s *Set) listen(ctx context.Context, name messages.Channel, listener channel.Listener, node kit.Sender) {
 	ctx, cancel := context.WithCancel(ctx)
-	var listening sync.WaitGroup
-	listening.Go(func() { bot.Listen(ctx, node, s.Log) })
-	s.stopHearing = func() {
+	var running sync.WaitGroup
+	running.Go(func() { listener.Listen(ctx, node, s.log) })
+	s.listening[name] = listening{listener, func() {
 		cancel()
-		listening.Wait()
+		running.Wait()
+	}}
+}
+
+func (s *Set) stopListening(name messages.Channel) {
+	if current, found := s.listening[name]; found {
+		current.stop()
+		delete(s.listening, name)
 	}
 }
 
 // Close stops listening, and returns once that is done.
 func (s *Set) Close() {
-	if s.heard != nil {
-		s.stopHearing()
-		s.heard = nil
+	for name := range s.listening {
+		s.stopListening(name)
 	}
 }

@@ -28,7 +28,9 @@ var layers = []struct {
 	{"internal/rules", []string{"", "messages"}},
 	{"internal/view", []string{"messages", "persistence", "internal/rules"}},
 	{"actors", []string{"", "messages", "metrics", "persistence", "internal/rules", "internal/view"}},
-	{"internal/config", []string{"", "messages", "internal/rules"}},
+	// A channel reads its own section of the file, with the decoder that the config lends it.
+	{"internal/config", []string{"", "messages", "internal/rules", "internal/outbound/channels"}},
+	{"internal/outbound/channels", edge("internal/config/yamlfile")},
 	{"internal/outbound", edge()},
 	{"internal/inbound", edge("internal/ops")},
 	{"internal/client", []string{"", "messages", "internal/rules", "internal/view", "internal/inbound/keys", "internal/outbound/command"}},

@@ -24,7 +24,7 @@ func NewHTTPClient() http.Client {
 	protocols.SetHTTP1(true)
 	return http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: watcher{&http.Transport{
+		Transport: recordingTransport{&http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
 			Protocols:           &protocols,
 			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
@@ -51,9 +51,9 @@ func Watch(ctx context.Context) (context.Context, *Exchange) {
 	return httptrace.WithClientTrace(context.WithValue(ctx, exchangeKey{}, exchange), trace), exchange
 }
 
-type watcher struct{ *http.Transport }
+type recordingTransport struct{ *http.Transport }
 
-func (w watcher) RoundTrip(request *http.Request) (*http.Response, error) {
+func (w recordingTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := w.Transport.RoundTrip(request)
 	if exchange, watched := request.Context().Value(exchangeKey{}).(*Exchange); watched && err == nil {
 		exchange.Status, exchange.RetryAfter = response.StatusCode, retryAfter(response.Header.Get("Retry-After"))

@@ -12,6 +12,7 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -23,13 +24,13 @@ type Sender struct {
 }
 
 // New returns a sender. It makes no connection.
-func New(settings messages.EmailSettings, getenv func(string) string) (*Sender, error) {
+func New(settings messages.EmailSettings, env channel.Env) (*Sender, error) {
 	sender := &Sender{settings: settings, tls: &tls.Config{ServerName: settings.Host, MinVersion: tls.VersionTLS12}}
 	if settings.PasswordEnv == "" {
 		return sender, nil
 	}
 	var err error
-	sender.password, err = attempt.Secret(getenv, "channels.email.password_env", settings.PasswordEnv)
+	sender.password, err = attempt.Secret(env.Getenv, "channels.email.password_env", settings.PasswordEnv)
 	return sender, err
 }
 
@@ -39,8 +40,8 @@ func (s *Sender) Send(ctx context.Context, send messages.Send, baseURL string) m
 	if err != nil {
 		return attempt.Failed(messages.SendUnreachable, err, s.password)
 	}
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
 	client, err := mail.NewClient(s.settings.Host, s.options(ctx)...)
 	if err != nil {
 		return attempt.Failed(messages.SendUnreachable, err, s.password)
@@ -52,7 +53,7 @@ func (s *Sender) Send(ctx context.Context, send messages.Send, baseURL string) m
 	if !message.IsDelivered() {
 		return attempt.Failed(failure(err), fmt.Errorf("the mail server did not take the message: %w", err), s.password)
 	}
-	// The server has the message, whatever becomes of the goodbye.
+	// The server has the message, even if closing fails.
 	_ = client.Close()
 	return messages.SendResult{Outcome: messages.SendSent}
 }
@@ -104,7 +105,7 @@ func (s *Sender) explainDial(ctx context.Context, err error) error {
 	return fmt.Errorf("%s cannot be used (%w); %s", server, err, checkPort)
 }
 
-// failure says what it means that a server that let Pippa in did not take the message.
+// failure classifies an error that came after the login.
 func failure(err error) messages.SendOutcome {
 	refusal, ok := errors.AsType[*mail.SendError](err)
 	switch {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/emersion/go-smtp"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/internal/testkit/smtptest"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -25,7 +26,7 @@ func must[T any](value T, err error) T {
 }
 
 func trusting(server *smtptest.Server, password string) *Sender {
-	sender := must(New(server.Settings, func(string) string { return password }))
+	sender := must(New(server.Settings, channel.Env{Getenv: func(string) string { return password }}))
 	sender.tls.RootCAs = x509.NewCertPool()
 	sender.tls.RootCAs.AddCert(server.Certificate)
 	return sender
@@ -102,7 +103,7 @@ func TestASetupThatIsWrongSendsNothingAndSaysWhy(t *testing.T) {
 	plain.Settings.TLS, implicit.Settings.TLS = messages.StartTLS, messages.StartTLS
 	for says, sender := range map[string]*Sender{
 		"check username and SMTP_PASSWORD": trusting(secure, "wrong-Secret"),
-		"certificate":                      must(New(secure.Settings, func(string) string { return smtptest.Password })),
+		"certificate":                      must(New(secure.Settings, channel.Env{Getenv: func(string) string { return smtptest.Password }})),
 		"does not support STARTTLS":        trusting(plain, smtptest.Password),
 	} {
 		got := send(t.Context(), sender, "DNS", "body")

@@ -16,6 +16,7 @@ import (
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -35,8 +36,8 @@ type Bot struct {
 	settings messages.TelegramSettings
 	store    persistence.Reader
 	code     string
-	// deaf is why the last poll failed, if it did.
-	deaf atomic.Pointer[string]
+	// pollError is why the last poll failed, if it did.
+	pollError atomic.Pointer[string]
 
 	mu sync.Mutex
 	// parts holds long messages, cut once for all their attempts.
@@ -44,8 +45,8 @@ type Bot struct {
 }
 
 // New returns a bot. It makes no connection.
-func New(settings messages.TelegramSettings, getenv func(string) string, store persistence.Reader) (*Bot, error) {
-	token, err := attempt.Secret(getenv, "channels.telegram.token_env", settings.TokenEnv)
+func New(settings messages.TelegramSettings, env channel.Env) (*Bot, error) {
+	token, err := attempt.Secret(env.Getenv, "channels.telegram.token_env", settings.TokenEnv)
 	if err != nil {
 		return nil, err
 	}
@@ -58,29 +59,27 @@ func New(settings messages.TelegramSettings, getenv func(string) string, store p
 		DefaultRequestOpts: &gotgbot.RequestOpts{APIURL: settings.BaseURL, Timeout: attempt.Timeout},
 	}})
 	return &Bot{
-		api: api, settings: settings, store: store, code: rand.Text()[:codeLetters],
+		api: api, settings: settings, store: env.Store, code: rand.Text()[:codeLetters],
 		parts: map[messages.DeliveryID][]part{},
 	}, err
 }
 
-// chat is the only chat that the bot hears and writes to, or 0 until it is paired.
+// chat is the only chat that the bot reads and writes to, or 0 until it is paired.
 func (b *Bot) chat() int64 {
 	if b.settings.ChatID != 0 {
 		return b.settings.ChatID
 	}
-	paired, _ := persistence.Bots.Get(b.store, b.api.Id)
-	return paired.Chat
+	return persistence.Bots.GetOrZero(b.store, b.api.Id).Chat
 }
 
-// PairingCode returns what the owner must send the bot, unless it has its chat.
-func (b *Bot) PairingCode() (string, bool) { return b.code, b.chat() == 0 }
-
-// Deaf returns why the owner's messages cannot be fetched, if that is so.
-func (b *Bot) Deaf() (string, bool) {
-	if why := b.deaf.Load(); why != nil {
-		return *why, true
+// Check reports that the owner's messages cannot be fetched, or that the bot is not paired.
+func (b *Bot) Check() (channel.Problem, bool) {
+	if why := b.pollError.Load(); why != nil {
+		return channel.Problem{Channel: messages.Telegram, What: "your messages cannot be fetched: " + *why, Fix: "the node keeps trying"}, true
 	}
-	return "", false
+	return channel.Problem{
+		Channel: messages.Telegram, What: "the bot has no chat yet", Fix: "open it in Telegram and send it this code: " + b.code,
+	}, b.chat() == 0
 }
 
 // ref names a message. Its number alone would be taken again by another bot or chat.
@@ -99,7 +98,7 @@ func (b *Bot) Send(ctx context.Context, send messages.Send, baseURL string) mess
 	}
 	parts := b.partsOf(send, baseURL)
 	if send.Part >= len(parts) {
-		// All that was left was a link, which now fits in a part that has gone.
+		// Only the link was left, and with a shorter public_url it falls in a part that was sent.
 		return messages.SendResult{Outcome: messages.SendSent, Parts: send.Part + 1}
 	}
 	var buttons gotgbot.ReplyMarkup

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/internal/testkit/telegramtest"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -24,7 +25,7 @@ func newBot(t *testing.T, baseURL string) *Bot {
 	}
 	t.Cleanup(func() { _ = store.Close() })
 	settings := messages.TelegramSettings{TokenEnv: "TOKEN", ChatID: telegramtest.ChatID, BaseURL: baseURL}
-	bot, err := New(settings, func(string) string { return telegramtest.Token + "\r\n" }, store)
+	bot, err := New(settings, channel.Env{Store: store, Getenv: func(string) string { return telegramtest.Token + "\r\n" }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +94,7 @@ func TestRefusedFormattingFallsBackToPlainText(t *testing.T) {
 }
 
 func TestABadTokenIsNotQuoted(t *testing.T) {
-	_, err := New(messages.TelegramSettings{TokenEnv: "TOKEN"}, func(string) string { return "my Secret" }, nil)
+	_, err := New(messages.TelegramSettings{TokenEnv: "TOKEN"}, channel.Env{Getenv: func(string) string { return "my Secret" }})
 	if err == nil || strings.Contains(err.Error(), "Secret") || !strings.Contains(err.Error(), "TOKEN") {
 		t.Errorf("got %v", err)
 	}

@@ -39,7 +39,7 @@ func buttonsFor(send messages.Send) gotgbot.ReplyMarkup {
 	return gotgbot.InlineKeyboardMarkup{InlineKeyboard: [][]gotgbot.InlineKeyboardButton{row}}
 }
 
-func (d *doorway) press(ctx context.Context, query *gotgbot.CallbackQuery) error {
+func (d *doorway) handleButton(ctx context.Context, query *gotgbot.CallbackQuery) error {
 	if query.Message == nil || query.Message.GetChat().Id != d.chat() {
 		return nil
 	}

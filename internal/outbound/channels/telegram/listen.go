@@ -16,14 +16,14 @@ import (
 )
 
 const (
-	// Telegram holds a poll open for pollWait. One that has heard nothing by pollTimeout is dead.
+	// Telegram holds a poll open for pollWait. One with no answer by pollTimeout is dead.
 	pollWait    = 50 * time.Second
 	pollTimeout = pollWait + 10*time.Second
 	// minPollGap keeps a server that never holds a poll from being asked without pause.
 	minPollGap     = 200 * time.Millisecond
 	maxPollBackoff = 30 * time.Second
-	// maxHearings is how often an update is put to a node that cannot take it.
-	maxHearings = 5
+	// maxTries is how often an update is offered to a node that is unavailable.
+	maxTries = 5
 	// typingEvery is a little under the five seconds that the indicator lasts.
 	typingEvery = 4 * time.Second
 )
@@ -34,13 +34,13 @@ type doorway struct {
 	node        kit.Sender
 	log         *slog.Logger
 	pollTimeout time.Duration
-	// turnTaken wakes the typing indicator.
+	// turnTaken starts the typing indicator.
 	turnTaken chan struct{}
 	// album is the last group of pictures, which gets one answer and not one for each.
 	album string
 }
 
-// Listen hears the bot's chat until ctx ends.
+// Listen passes on the messages of the bot's chat until ctx ends.
 func (b *Bot) Listen(ctx context.Context, node kit.Sender, log *slog.Logger) {
 	b.listen(ctx, node, log, pollTimeout)
 }
@@ -62,8 +62,8 @@ func (b *Bot) listen(ctx context.Context, node kit.Sender, log *slog.Logger, tim
 // disk. The offset is sent once and never kept: after a silent week Telegram's
 // ids start again anywhere, and an old offset would swallow a lower one.
 func (d *doorway) poll(ctx context.Context) {
-	if code, unpaired := d.PairingCode(); unpaired {
-		d.log.Warn("Telegram has no chat yet: to pair yours, send the bot this code", "code", code)
+	if d.chat() == 0 {
+		d.log.Warn("Telegram has no chat yet: to pair yours, send the bot this code", "code", d.code)
 	}
 	var offset int64
 	for failures := 0; ctx.Err() == nil; {
@@ -77,7 +77,7 @@ func (d *doorway) poll(ctx context.Context) {
 		}
 		failures = 0
 		for _, update := range updates {
-			if !d.take(ctx, update) {
+			if !d.handleWithRetries(ctx, update) {
 				return
 			}
 			offset = update.UpdateId + 1
@@ -95,29 +95,29 @@ func (d *doorway) fetch(ctx context.Context, offset int64) ([]gotgbot.Update, me
 		RequestOpts: &gotgbot.RequestOpts{Timeout: d.pollTimeout},
 	})
 	if err == nil {
-		if d.deaf.Swap(nil) != nil {
+		if d.pollError.Swap(nil) != nil {
 			d.log.Info("Telegram is heard again")
 		}
 		return updates, messages.SendResult{}, true
 	}
 	failure := d.failure(err, exchange)
-	if ctx.Err() == nil && d.deaf.Swap(&failure.Error) == nil {
+	if ctx.Err() == nil && d.pollError.Swap(&failure.Error) == nil {
 		d.log.Warn("Telegram cannot be heard; trying again", "error", failure.Error)
 	}
 	return nil, failure, false
 }
 
-// take reports whether the update may be confirmed. It may not if the node is stopping.
-func (d *doorway) take(ctx context.Context, update gotgbot.Update) bool {
-	for hearings := 1; ctx.Err() == nil; hearings++ {
-		err := d.hear(ctx, update)
-		if err != nil && (messages.RefusalOf(err) != messages.Unavailable || hearings >= maxHearings) {
+// handleWithRetries reports whether the update may be confirmed. It may not if the node is stopping.
+func (d *doorway) handleWithRetries(ctx context.Context, update gotgbot.Update) bool {
+	for tries := 1; ctx.Err() == nil; tries++ {
+		err := d.handle(ctx, update)
+		if err != nil && (messages.RefusalOf(err) != messages.Unavailable || tries >= maxTries) {
 			err = d.answer(ctx, update, say("That was not taken: "+err.Error()))
 		}
 		if err == nil {
 			return true
 		}
-		sleep(ctx, min(delivery.Backoff(hearings), maxPollBackoff))
+		sleep(ctx, min(delivery.Backoff(tries), maxPollBackoff))
 	}
 	return false
 }

@@ -64,54 +64,54 @@ func (m *markdown) line(line string) {
 }
 
 func (m *markdown) prose(content string) {
-	var look style
+	var format style
 	if marks := headingPattern.FindString(content); marks != "" {
-		content, look.bold = content[len(marks):], true
+		content, format.bold = content[len(marks):], true
 	} else if strings.HasPrefix(content, "- ") || strings.HasPrefix(content, "* ") {
 		content = "•" + content[1:]
 	}
 	if len(content) > maxFormattedLine || !strings.ContainsAny(content, "*_`~[") {
-		m.write(content, look)
+		m.write(content, format)
 		return
 	}
 	source := []byte(strings.TrimSpace(content))
-	m.children(m.inline.Parse(text.NewReader(source)), source, look)
+	m.children(m.inline.Parse(text.NewReader(source)), source, format)
 }
 
-func (m *markdown) children(parent ast.Node, source []byte, look style) {
+func (m *markdown) children(parent ast.Node, source []byte, format style) {
 	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
-		m.node(child, source, look)
+		m.node(child, source, format)
 	}
 }
 
-func (m *markdown) node(node ast.Node, source []byte, look style) {
+func (m *markdown) node(node ast.Node, source []byte, format style) {
 	switch node := node.(type) {
 	case *ast.Text:
 		value := node.Value(source)
-		if !look.code {
+		if !format.code {
 			value = util.UnescapePunctuations(value)
 		}
-		m.write(string(value), look)
+		m.write(string(value), format)
 	case *ast.Link:
-		m.link(node, source, look, string(node.Destination), string(node.Title))
+		m.link(node, source, format, string(node.Destination), string(node.Title))
 		return
 	case *ast.Image:
-		m.link(node, source, look, string(node.Destination), string(node.Title))
+		m.link(node, source, format, string(node.Destination), string(node.Title))
 		return
 	case *ast.CodeSpan:
-		look.code = true
+		format.code = true
 	case *ast.Emphasis:
-		look.italic, look.bold = look.italic || node.Level == 1, look.bold || node.Level == 2
+		format.italic, format.bold = format.italic || node.Level == 1, format.bold || node.Level == 2
 	case *extensionast.Strikethrough:
-		look.struck = true
+		format.struck = true
 	}
-	m.children(node, source, look)
+	m.children(node, source, format)
 }
 
 // link shows an address that cannot be a link beside its label.
-func (m *markdown) link(node ast.Node, source []byte, look style, address, title string) {
-	label, start := look, len(m.units)
-	if linkable(address) && look.link == "" && node.HasChildren() {
+func (m *markdown) link(node ast.Node, source []byte, format style, address, title string) {
+	label, start := format, len(m.units)
+	if linkable(address) && format.link == "" && node.HasChildren() {
 		label.link = address
 	}
 	m.children(node, source, label)
@@ -119,6 +119,6 @@ func (m *markdown) link(node ast.Node, source []byte, look style, address, title
 		address = ""
 	}
 	if beside := strings.TrimSpace(address + " " + title); beside != "" {
-		m.write(" ("+beside+")", look)
+		m.write(" ("+beside+")", format)
 	}
 }

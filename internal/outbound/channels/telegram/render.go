@@ -61,7 +61,7 @@ func withFooter(parts []part, link string) []part {
 	return parts
 }
 
-// showHidden spells out, as JSON would, the characters that could make a call look like another.
+// showHidden spells out, as JSON would, the characters that could make a call format like another.
 func showHidden(call string) string {
 	var shown strings.Builder
 	for _, r := range call {

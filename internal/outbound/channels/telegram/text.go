@@ -60,18 +60,18 @@ type document struct {
 	spans []span
 }
 
-func (d *document) write(text string, look style) {
+func (d *document) write(text string, format style) {
 	start := len(d.units)
 	for _, r := range text {
 		d.units = utf16.AppendRune(d.units, r)
 	}
 	last := len(d.spans) - 1
 	switch {
-	case text == "" || look == style{}:
-	case last >= 0 && d.spans[last].end == start && d.spans[last].style == look:
+	case text == "" || format == style{}:
+	case last >= 0 && d.spans[last].end == start && d.spans[last].style == format:
 		d.spans[last].end = len(d.units)
 	default:
-		d.spans = append(d.spans, span{look, start, len(d.units)})
+		d.spans = append(d.spans, span{format, start, len(d.units)})
 	}
 }
 
@@ -88,7 +88,7 @@ func (d *document) split() []part {
 		for len(spans) > 0 && spans[0].end <= start {
 			spans = spans[1:]
 		}
-		end := d.cut(start, room(start, spans))
+		end := d.cut(start, maxEnd(start, spans))
 		if text := string(utf16.Decode(d.units[start:end])); strings.TrimSpace(text) != "" {
 			parts = append(parts, part{text, entitiesWithin(spans, start, end)})
 		}
@@ -97,8 +97,8 @@ func (d *document) split() []part {
 	return parts
 }
 
-// room returns how far a message that begins at start may reach.
-func room(start int, spans []span) int {
+// maxEnd returns how far a message that begins at start may reach.
+func maxEnd(start int, spans []span) int {
 	entities, linkBytes := 0, 0
 	for _, next := range spans {
 		if next.start >= start+maxUnits {

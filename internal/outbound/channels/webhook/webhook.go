@@ -14,6 +14,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -28,12 +29,12 @@ type Sender struct {
 }
 
 // New returns a sender. It makes no connection.
-func New(settings messages.WebhookSettings, getenv func(string) string) (*Sender, error) {
+func New(settings messages.WebhookSettings, env channel.Env) (*Sender, error) {
 	sender := &Sender{url: settings.URL, client: attempt.NewHTTPClient()}
 	if settings.SecretEnv == "" {
 		return sender, nil
 	}
-	secret, err := attempt.Secret(getenv, "channels.webhook.secret_env", settings.SecretEnv)
+	secret, err := attempt.Secret(env.Getenv, "channels.webhook.secret_env", settings.SecretEnv)
 	if err != nil {
 		return nil, err
 	}

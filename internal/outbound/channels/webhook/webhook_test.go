@@ -10,6 +10,7 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/webhook"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -23,7 +24,7 @@ func post(t *testing.T, handle http.HandlerFunc) messages.SendResult {
 		server.Close()
 	}
 	settings := messages.WebhookSettings{URL: server.URL + "/Hidden?key=Hidden", SecretEnv: "HOOK"}
-	sender, err := webhook.New(settings, func(string) string { return secret })
+	sender, err := webhook.New(settings, channel.Env{Getenv: func(string) string { return secret }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +90,7 @@ func TestOnlyARequestThatMayHaveArrivedIsUncertain(t *testing.T) {
 
 func TestAMissingOrMalformedSecretIsNamedAndNotShown(t *testing.T) {
 	for value, says := range map[string]string{"": "HOOK, which channels.webhook.secret_env names, is not set", "my Hidden!": "base64"} {
-		_, err := webhook.New(messages.WebhookSettings{SecretEnv: "HOOK"}, func(string) string { return value })
+		_, err := webhook.New(messages.WebhookSettings{SecretEnv: "HOOK"}, channel.Env{Getenv: func(string) string { return value }})
 		if err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "Hidden") {
 			t.Errorf("%q gave %v", value, err)
 		}

@@ -18,15 +18,15 @@ import (
 const help = "Write here to talk to Master Chief. Reply to a job's message to ask about that run, " +
 	"or to answer its question.\n\n/needs lists what needs you.\n/stop cancels the turn under way."
 
-// hear acts on one update. The same update may come again after a crash, so each path is safe to repeat.
-func (d *doorway) hear(ctx context.Context, update gotgbot.Update) error {
-	known, _ := persistence.Bots.Get(d.store, d.api.Id)
+// handle acts on one update. The same update may come again after a crash, so each path is safe to repeat.
+func (d *doorway) handle(ctx context.Context, update gotgbot.Update) error {
+	known := persistence.Bots.GetOrZero(d.store, d.api.Id)
 	message, chat := update.Message, d.chat()
 	switch {
 	case slices.Contains(known.Handled, update.UpdateId):
 		return nil
 	case update.CallbackQuery != nil:
-		return d.press(ctx, update.CallbackQuery)
+		return d.handleButton(ctx, update.CallbackQuery)
 	case message == nil:
 		return nil
 	case chat == 0:
@@ -34,7 +34,7 @@ func (d *doorway) hear(ctx context.Context, update gotgbot.Update) error {
 	case message.Chat.Id != chat || message.PinnedMessage != nil:
 		return nil
 	case message.Text == "":
-		return d.unreadable(ctx, update)
+		return d.refuseUnreadable(ctx, update)
 	}
 	switch command(message.Text) {
 	case "/start", "/help":
@@ -44,7 +44,7 @@ func (d *doorway) hear(ctx context.Context, update gotgbot.Update) error {
 	case "/needs":
 		return d.answer(ctx, update, d.needs()...)
 	default:
-		return d.speak(ctx, update)
+		return d.submit(ctx, update)
 	}
 }
 
@@ -85,7 +85,7 @@ func (d *doorway) pair(ctx context.Context, update gotgbot.Update) error {
 	return err
 }
 
-func (d *doorway) unreadable(ctx context.Context, update gotgbot.Update) error {
+func (d *doorway) refuseUnreadable(ctx context.Context, update gotgbot.Update) error {
 	message := update.Message
 	if message.MediaGroupId != "" && message.MediaGroupId == d.album {
 		return nil
@@ -108,17 +108,17 @@ func (d *doorway) unreadable(ctx context.Context, update gotgbot.Update) error {
 	return err
 }
 
-// speak stores the owner's words: for the job whose question they answer, or else as a turn.
-func (d *doorway) speak(ctx context.Context, update gotgbot.Update) error {
+// submit stores the owner's words: for the job whose question they answer, or else as a turn.
+func (d *doorway) submit(ctx context.Context, update gotgbot.Update) error {
 	id := fmt.Sprintf("telegram-%d-%d", d.api.Id, update.UpdateId)
 	via := &messages.Doorway{Source: messages.ViaTelegram}
-	about := d.subject(update.Message.ReplyToMessage)
-	if job, asked := d.asker(about); asked {
+	about := d.repliedNotice(update.Message.ReplyToMessage)
+	if job, asked := d.askingJob(about); asked {
 		note := messages.Note{ID: id, Job: job.ID, Text: update.Message.Text, Doorway: via}
 		if err := d.answerJob(ctx, note, about.Attention); err != nil {
 			return err
 		}
-		return d.answer(ctx, update, noted(job))
+		return d.answer(ctx, update, confirmNote(job))
 	}
 	_, err := kit.Request(ctx, d.node, messages.Conversations, &messages.SubmitTurn{Spec: messages.TurnSpec{
 		ID: messages.Owner.Scope(id), Conversation: messages.Master, Sender: messages.Owner, Origin: messages.FromOwner,
@@ -131,33 +131,33 @@ func (d *doorway) speak(ctx context.Context, update gotgbot.Update) error {
 	return err
 }
 
-// subject is the notice that a message of the bot's was part of, as far as that is known.
-func (d *doorway) subject(replied *gotgbot.Message) messages.Notice {
+// repliedNotice is the notice that a message of the bot's was part of, as far as that is known.
+func (d *doorway) repliedNotice(replied *gotgbot.Message) messages.Notice {
 	if replied == nil {
 		return messages.Notice{}
 	}
 	if ref, found := persistence.DeliveryRefs.Get(d.store, messages.Telegram, d.ref(d.chat(), replied.MessageId)); found {
-		sent, _ := persistence.Outbox.Get(d.store, ref.Delivery)
-		return sent.Notice
+		// The courier may remove the message between the two reads.
+		return persistence.Outbox.GetOrZero(d.store, ref.Delivery).Notice
 	}
-	// An uncertain send left no record and an old one has none now, but its last link names the run.
+	// An uncertain or old message has no record, but its last link names the run.
 	for _, entity := range slices.Backward(replied.Entities) {
 		if link, err := url.Parse(entity.Url); err == nil && entity.Url != "" {
-			run, _ := persistence.Runs.Get(d.store, link.Query().Get("run"))
+			run := persistence.Runs.GetOrZero(d.store, link.Query().Get("run"))
 			return messages.Notice{Job: run.Job, Run: run.ID, Status: run.Status, Attention: run.Attention}
 		}
 	}
 	return messages.Notice{}
 }
 
-// asker returns the job whose question the notice is. A reminder has the status of a question, but asks nothing.
-func (d *doorway) asker(about messages.Notice) (messages.Job, bool) {
+// askingJob returns the job whose question the notice is. A reminder has the status of a question, but asks nothing.
+func (d *doorway) askingJob(about messages.Notice) (messages.Job, bool) {
 	record, exists := persistence.Jobs.Get(d.store, about.Job)
 	return record.Job, exists && about.Status == messages.Question && record.Job.Action() != messages.DoRemind
 }
 
-// noted promises no more than will happen.
-func noted(job messages.Job) messages.Notice {
+// confirmNote tells the owner whether a run will read the answer.
+func confirmNote(job messages.Job) messages.Notice {
 	notice := say("Noted. Its next run will read that.")
 	if job.Action() == messages.DoCommand {
 		notice.Body = "Kept in its conversation. It is a command, so no run will read that."
@@ -169,7 +169,7 @@ func noted(job messages.Job) messages.Notice {
 // answerJob stores the answer before it closes the item, so a crash between the two loses nothing.
 func (d *doorway) answerJob(ctx context.Context, note messages.Note, id messages.AttentionID) error {
 	_, err := kit.Request(ctx, d.node, messages.Conversations, &messages.LeaveNote{Note: note})
-	item, _ := persistence.Attention.Get(d.store, id)
+	item := persistence.Attention.GetOrZero(d.store, id)
 	// An overflow item holds other outcomes too.
 	if err == nil && item.State == messages.AttentionOpen && len(item.Overflow) == 0 {
 		_, err = kit.Request(ctx, d.node, messages.Conversations, &messages.Acknowledge{ID: id})
