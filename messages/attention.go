@@ -64,7 +64,7 @@ type Report struct {
 	Key string `json:"key,omitempty"`
 	// Standalone reports never fold and never clear themselves.
 	Standalone bool `json:"standalone,omitempty"`
-	// Once, if set, names an occasion that makes one line ever, acknowledged or not.
+	// Once, if set, is a deduplication key: of all reports that have it, only the first ever makes a line.
 	Once string `json:"once,omitempty"`
 	// Link is a path on the node, such as /coop/items/item-3.
 	Link string `json:"link"`
@@ -77,7 +77,7 @@ type Report struct {
 	Notice *Notice `json:"notice,omitempty"`
 }
 
-// BudgetReport is the one line for a day's spent budget, whoever meets it first.
+// BudgetReport is the one line for a day's spent budget, whichever actor reports it first.
 func BudgetReport(day Day) Report {
 	return Report{
 		Source: "engine:budget", Name: "Budget", Status: Blocked, Link: "/jobs", Push: true,
@@ -87,7 +87,7 @@ func BudgetReport(day Day) Report {
 	}
 }
 
-// Telling is what Master Chief did with a report.
+// Telling is what Master Chief did with a report: gave it a line, added it to an open item, or dropped it as a repeat.
 type Telling string
 
 // The tellings.
@@ -100,7 +100,7 @@ const (
 	OverflowOpened Telling = "overflow_opened"
 	// Overflowed joined that source's overflow item.
 	Overflowed Telling = "overflowed"
-	// AlreadyTold means the report's occasion had its line earlier.
+	// AlreadyTold means that an earlier report had the same [Report.Once].
 	AlreadyTold Telling = "already_told"
 )
 
@@ -146,13 +146,13 @@ type OverflowEntry struct {
 	Count   int    `json:"count"`
 }
 
-// Need is an entry of "Needs you": an attention item, or an approval dressed as one.
+// Need is an entry of "Needs you": an attention item, or an approval in the same shape.
 type Need struct {
 	Attention
 	Approval *Approval `json:"approval,omitempty"`
 }
 
-// Occasion records that a [Report.Once] has had its line.
+// Occasion records that a report with this [Report.Once] key has made its line.
 type Occasion struct {
 	Once      string      `json:"once"`
 	Attention AttentionID `json:"attention_id"`

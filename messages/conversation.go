@@ -2,7 +2,7 @@ package messages
 
 import "time"
 
-// Conversation is the head of an append-only list of rows.
+// Conversation is the record of an append-only list of rows: how many there are, and when they were written.
 type Conversation struct {
 	ID        ConversationID `json:"id"`
 	Rows      Seq            `json:"rows"`
@@ -65,7 +65,7 @@ type LeaveNote struct {
 	Note
 }
 
-// Seen remembers a report or note by the id that its sender gave it.
+// Seen records a report or note under the id that its sender gave it, so that a repeat gets the first answer.
 type Seen struct {
 	Sender Sender `json:"sender"`
 	ID     string `json:"id"`

@@ -90,7 +90,7 @@ const (
 	Engine Sender = "engine"
 )
 
-// Scope turns an id that the sender chose into one that only it can have.
+// Scope prefixes an id that the sender chose with its name, so that senders' ids cannot collide.
 func (s Sender) Scope(id string) TurnID { return TurnID(string(s) + ":" + id) }
 
 // ReportLog is the conversation that keeps the sender's reports in full.

@@ -47,7 +47,7 @@ type ToolResult struct {
 	Failed bool
 }
 
-// Briefing is what the workspace and the MCP servers add to every request.
+// Briefing is the standing context of a model's request: the persona and memory files, and the MCP servers' tools.
 type Briefing struct {
 	Persona  string
 	Memory   string
@@ -65,7 +65,7 @@ type Approval struct {
 	At        time.Time `json:"at"`
 }
 
-// Need dresses the approval as an entry of "Needs you".
+// Need presents the approval as an entry of "Needs you".
 func (a Approval) Need() Need {
 	return Need{Approval: &a, Attention: Attention{
 		ID: a.ID, State: AttentionOpen, Source: "engine:approval", Name: a.Tool, Status: ApprovalRequired,

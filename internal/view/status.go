@@ -15,7 +15,7 @@ const (
 	// statusEntries bounds each list of the overview, which says how long the whole list is.
 	statusEntries = 30
 	recentRuns    = 10
-	spokenTime    = "Mon 2006-01-02 15:04 MST"
+	timeLayout    = "Mon 2006-01-02 15:04 MST"
 )
 
 // Status is the status tool's answer: an overview, or the run, job, Coop item or attention item with this id.
@@ -86,7 +86,7 @@ type itemBrief struct {
 
 func overviewOf(r persistence.Reader, settings *messages.Settings, now time.Time) overview {
 	all := overview{
-		Now: now.In(settings.Zone).Format(spokenTime), NeedCount: NeedCount(r), JobCount: persistence.Jobs.Count(r, persistence.Range{}),
+		Now: now.In(settings.Zone).Format(timeLayout), NeedCount: NeedCount(r), JobCount: persistence.Jobs.Count(r, persistence.Range{}),
 	}
 	newest := Page[string]{Newest: true, Limit: statusEntries}
 	for _, need := range Needs(r, newest) {
@@ -124,5 +124,5 @@ func nextRunInWords(job JobInfo, settings *messages.Settings) string {
 	if slots, err := schedule.Of(job.Job, settings.Zone); err == nil {
 		zone = slots.Zone()
 	}
-	return job.NextRun.In(zone).Format(spokenTime) + " (" + job.Zone + ")"
+	return job.NextRun.In(zone).Format(timeLayout) + " (" + job.Zone + ")"
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// The files that every turn is told, and how much of each.
+// The files that go into the system prompt, and how much of each.
 const (
 	personaFile     = "persona.md"
 	memoryFile      = "memory.md"
@@ -22,7 +22,7 @@ const (
 	maxMemoryBytes  = 16 << 10
 )
 
-// Briefing is what every request gets. It costs two stats unless a file has changed.
+// Briefing returns the persona, the memory and the MCP tools. It costs two stats unless a file has changed.
 func (t *Toolbox) Briefing() messages.Briefing {
 	files := workspace(t.settings().Workspace)
 	persona, _ := t.persona.current(files)
@@ -38,8 +38,8 @@ func (t *Toolbox) Warnings() []string {
 	return slices.DeleteFunc([]string{persona, memory}, func(warning string) bool { return warning == "" })
 }
 
-// standingFile is a workspace file that is read again only when it has changed.
-type standingFile struct {
+// cachedFile is a workspace file that is read again only when it has changed.
+type cachedFile struct {
 	name  string
 	limit int
 	log   *slog.Logger
@@ -50,7 +50,7 @@ type standingFile struct {
 	warning string
 }
 
-func (f *standingFile) current(files workspace) (text, warning string) {
+func (f *cachedFile) current(files workspace) (text, warning string) {
 	info, err := os.Stat(filepath.Join(string(files), f.name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", ""
@@ -73,7 +73,7 @@ func unchanged(was, is fs.FileInfo) bool {
 		was.Size() == is.Size() && was.Mode() == is.Mode()
 }
 
-func (f *standingFile) load(files workspace) (text, warning string) {
+func (f *cachedFile) load(files workspace) (text, warning string) {
 	err := files.with(f.name, func(root *os.Root, name string) (err error) {
 		// The limit is on the text, which CRLF line ends can double on disk.
 		text, _, err = readText(root, name, 3*f.limit)

@@ -14,7 +14,7 @@ type history struct {
 	store persistence.Reader
 	words query
 	zone  *time.Location
-	// asking is the turn that searches. Its own rows hold the words, and are no news.
+	// asking is the turn that searches. Its own rows contain the query, so they are left out.
 	asking messages.TurnID
 }
 
@@ -55,8 +55,8 @@ func (h history) matches(ctx context.Context, id messages.ConversationID, limit 
 		if ctx.Err() != nil {
 			return rows, context.Cause(ctx)
 		}
-		echo := row.Tool == messages.ToolSearch || row.Turn != "" && row.Turn == h.asking
-		if echo || !h.words.matches(row.Text) {
+		repeatsQuery := row.Tool == messages.ToolSearch || row.Turn != "" && row.Turn == h.asking
+		if repeatsQuery || !h.words.matches(row.Text) {
 			continue
 		}
 		row.Text = h.words.excerpt(row.Text)

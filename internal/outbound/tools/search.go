@@ -44,7 +44,7 @@ func (t *Toolbox) search(ctx context.Context, settings *messages.Settings, reque
 	}
 	var sections []string
 	for _, place := range places {
-		found := look(ctx, place.search)
+		found := searchPlace(ctx, place.search)
 		if len(found) > 0 {
 			sections = append(sections, place.title+":\n"+strings.Join(found, "\n"))
 		}
@@ -55,25 +55,25 @@ func (t *Toolbox) search(ctx context.Context, settings *messages.Settings, reque
 	return strings.Join(sections, "\n\n"), nil
 }
 
-var errEnough = errors.New("there are more matches; add a word to narrow the search")
+var errTooManyMatches = errors.New("there are more matches; add a word to narrow the search")
 
 // findings is the lines that one place yielded.
 type findings struct {
 	lines []string
-	// partial says what was passed over while the search went on.
+	// partial says what the search skipped, if anything.
 	partial string
 }
 
 func (f *findings) add(format string, values ...any) error {
 	if len(f.lines) == matchesPerPlace {
-		return errEnough
+		return errTooManyMatches
 	}
 	f.lines = append(f.lines, fmt.Sprintf(format, values...))
 	return nil
 }
 
-// look searches one place, and ends its lines with a note if it did not see everything.
-func look(ctx context.Context, search func(context.Context, *findings) error) []string {
+// searchPlace searches one place, and ends its lines with a note if it did not see everything.
+func searchPlace(ctx context.Context, search func(context.Context, *findings) error) []string {
 	ctx, cancel := context.WithTimeoutCause(ctx, timePerPlace, errors.New("time ran out before the rest was searched"))
 	defer cancel()
 	var found findings
@@ -82,8 +82,8 @@ func look(ctx context.Context, search func(context.Context, *findings) error) []
 		stopped = err
 	}
 	switch {
-	case errors.Is(stopped, errEnough):
-		return append(found.lines, fmt.Sprintf("[stopped early: %v]", errEnough))
+	case errors.Is(stopped, errTooManyMatches):
+		return append(found.lines, fmt.Sprintf("[stopped early: %v]", errTooManyMatches))
 	case stopped != nil:
 		return append(found.lines, fmt.Sprintf("[stopped early: %v]", stopped))
 	case found.partial != "":

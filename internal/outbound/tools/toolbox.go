@@ -26,8 +26,8 @@ type Toolbox struct {
 	settings func() *messages.Settings
 	store    persistence.Reader
 	servers  *mcpclient.Pool
-	persona  standingFile
-	memory   standingFile
+	persona  cachedFile
+	memory   cachedFile
 	// writing keeps one turn's change to a file from undoing another's.
 	writing sync.Mutex
 }
@@ -38,8 +38,8 @@ func New(settings func() *messages.Settings, store persistence.Reader, log *slog
 		settings: settings,
 		store:    store,
 		servers:  mcpclient.NewPool(log),
-		persona:  standingFile{name: personaFile, limit: maxPersonaBytes, log: log},
-		memory:   standingFile{name: memoryFile, limit: maxMemoryBytes, log: log},
+		persona:  cachedFile{name: personaFile, limit: maxPersonaBytes, log: log},
+		memory:   cachedFile{name: memoryFile, limit: maxMemoryBytes, log: log},
 	}
 	box.Reload()
 	return box

@@ -16,14 +16,14 @@ import (
 
 var errMemoryFull = fmt.Errorf("it is full, at %d KiB; rewrite it shorter, or keep this in another file", maxMemoryBytes>>10)
 
-var notText = strings.NewReplacer("\x00", "", "\uFFFD", "")
+var dropNonText = strings.NewReplacer("\x00", "", "\uFFFD", "")
 
 func (t *Toolbox) write(files workspace, turn messages.TurnID, path, text string) (string, error) {
 	t.writing.Lock()
 	defer t.writing.Unlock()
 	err := files.with(path, func(root *os.Root, name string) error {
 		// Every turn trusts these two files, and a job reads text that anyone may have written.
-		if (reaches(root, name, personaFile) || reaches(root, name, memoryFile)) && !t.isOwners(turn) {
+		if (wouldChange(root, name, personaFile) || wouldChange(root, name, memoryFile)) && !t.isOwnersTurn(turn) {
 			return errors.New("only the owner's own turns may rewrite it")
 		}
 		return replace(root, name, text)
@@ -34,9 +34,9 @@ func (t *Toolbox) write(files workspace, turn messages.TurnID, path, text string
 	return fmt.Sprintf("Wrote %d bytes to %s.", len(text), path), nil
 }
 
-// reaches reports whether writing to name would make or change target, a file
+// wouldChange reports whether writing to name would make or change target, a file
 // at the top of the workspace, by any spelling or link.
-func reaches(root *os.Root, name, target string) bool {
+func wouldChange(root *os.Root, name, target string) bool {
 	same := func(a, b string) bool {
 		first, err := root.Stat(a)
 		second, secondErr := root.Stat(b)
@@ -50,15 +50,15 @@ func reaches(root *os.Root, name, target string) bool {
 	return false
 }
 
-func (t *Toolbox) isOwners(id messages.TurnID) bool {
+func (t *Toolbox) isOwnersTurn(id messages.TurnID) bool {
 	var turn messages.Turn
-	err := persistence.Catch(func() { turn, _ = persistence.Turns.Get(t.store, id) })
+	err := persistence.Catch(func() { turn = persistence.Turns.GetOrZero(t.store, id) })
 	return err == nil && turn.Origin == messages.FromOwner
 }
 
 // remember adds one line to the memory file, unless it is there already.
 func (t *Toolbox) remember(files workspace, text string) (string, error) {
-	fact := strings.Join(strings.Fields(notText.Replace(text)), " ")
+	fact := strings.Join(strings.Fields(dropNonText.Replace(text)), " ")
 	if fact == "" {
 		return "", errors.New("there is nothing to remember: the text is empty")
 	}

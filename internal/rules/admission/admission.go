@@ -7,7 +7,8 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// Admit turns a payload at the Ask door into a turn. What the payload declares decides where it runs.
+// Admit turns a payload at the Ask door into a turn. An automated ask runs in
+// the app's own conversation, and any other in Master Chief, as the owner.
 func Admit(caller messages.Caller, ask messages.Ask) (messages.TurnSpec, error) {
 	source := string(caller.Name)
 	if ask.Source != "" && !strings.EqualFold(strings.TrimSpace(ask.Source), source) {

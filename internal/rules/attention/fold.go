@@ -55,10 +55,11 @@ func Fold(report messages.Report, open []messages.Attention) (messages.Attention
 	}
 }
 
-// foldKey is not cut: two long summaries that differ only at the end are different news.
+// foldKey is what two reports must share to fold. A long one ends in a digest of
+// the whole, so that summaries which differ only at the end do not fold.
 func foldKey(report messages.Report) string {
 	key := clean(report.Summary)
-	if clears(report.Status) {
+	if clearsItself(report.Status) {
 		key = cmp.Or(report.Key, key)
 	}
 	if short := cut(key, maxSummary); short != key {
@@ -94,7 +95,7 @@ func describeOverflow(item messages.Attention) messages.Attention {
 	return item
 }
 
-// Shown is the report as its row tells it.
+// Shown is the report as its row shows it. The row that opens an overflow item has a fixed summary.
 func Shown(report messages.Report, telling messages.Telling) messages.Report {
 	if telling == messages.OverflowOpened {
 		report.Summary = overflowSummary
@@ -102,14 +103,15 @@ func Shown(report messages.Report, telling messages.Telling) messages.Report {
 	return report
 }
 
-func clears(status messages.Status) bool {
+// clearsItself reports whether a later good run clears an item with this status.
+func clearsItself(status messages.Status) bool {
 	return status == messages.Failed || status == messages.Blocked
 }
 
-// Recover returns an open item as it stands once its source has had a good run, and whether that changed it.
+// Recover applies a good run of its source to an open item, and reports whether the item changed.
 func Recover(item messages.Attention) (messages.Attention, bool) {
 	if len(item.Overflow) == 0 {
-		if clears(item.Status) && !item.Standalone {
+		if clearsItself(item.Status) && !item.Standalone {
 			item.State = messages.AttentionCleared
 		}
 		return item, item.State == messages.AttentionCleared
@@ -117,7 +119,7 @@ func Recover(item messages.Attention) (messages.Attention, bool) {
 	var kept []messages.OverflowEntry
 	count := item.Count
 	for _, entry := range item.Overflow {
-		if clears(entry.Status) {
+		if clearsItself(entry.Status) {
 			count -= entry.Count
 		} else {
 			kept = append(kept, entry)

@@ -12,8 +12,8 @@ func FromSibling(sender messages.Sender, outcome messages.Outcome, link string) 
 	}
 }
 
-// Notices returns what goes to the channels with a report's new row. Where the
-// job's own notification and the pushed line would use one channel, the line stays behind.
+// Notices returns what goes to the channels with a report's new row. If the
+// job's own notification goes to the push channel, the line is not pushed as well.
 func Notices(report messages.Report, row messages.Row, push messages.Channel) []messages.Notice {
 	var notices []messages.Notice
 	if report.Notice != nil {

@@ -1,5 +1,5 @@
 // Package fence decides which tools a turn has, and whether a call may run.
-// The list that a model sees is a courtesy: every call is checked again when it is executed.
+// A model can call a tool that it was not offered, so every call is checked before it runs.
 package fence
 
 import (
@@ -46,7 +46,7 @@ func allowed(turn messages.TurnSpec, settings *messages.Settings, tool messages.
 
 // Permit is a call that the turn may make.
 type Permit struct {
-	// Call has its arguments in one spelling, so what the owner approves is what runs.
+	// Call has its arguments as canonical JSON, so what the owner approves is what runs.
 	Call          messages.ToolCall
 	NeedsApproval bool
 }

@@ -1,6 +1,9 @@
 package check
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // wholeScans lists the tables and indexes that each actor may scan with no
 // bound in a step. None grows with the node's history: each holds work in hand,
@@ -12,9 +15,9 @@ var wholeScans = map[string][]string{
 	"courier":       {"delivery.unsent", "channel_health", "attention.open"},
 }
 
-// ReadFiles records that an actor read files within a step.
+// ReadFiles records that an actor read files within a step. A turn comes with no name.
 func (c *Checker) ReadFiles(actor string) {
-	c.Fail(QuickSteps, "the %s actor read files within a step; use kit.Read", actor)
+	c.Fail(QuickSteps, "the %s actor read files within a step; use kit.Read", cmp.Or(actor, "turn"))
 }
 
 // ScannedWhole judges an unbounded scan that an actor began within a step. Any

@@ -1,6 +1,9 @@
 package machine
 
 import (
+	"bytes"
+	"runtime/debug"
+
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -22,5 +25,8 @@ func (l *life) scanning(table string, r persistence.Range) {
 	}
 	if actor := runningActor(nil); actor != "" {
 		l.Observer.ScannedWhole(actor, table)
+	} else if bytes.Contains(debug.Stack(), []byte(module+"actors/conversations/turn.")) {
+		// runningActor names only the actors that a scenario can make panic.
+		l.Observer.ScannedWhole("turn", table)
 	}
 }
