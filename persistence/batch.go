@@ -14,6 +14,8 @@ import (
 type Batch struct {
 	store   *Store
 	batch   *pebble.Batch
+	actor   string
+	keys    [][]byte
 	changes []messages.Change
 	fed     []feedEntry
 	then    []func()
@@ -23,6 +25,8 @@ type Batch struct {
 func (s *Store) Batch() *Batch { return &Batch{store: s, batch: s.db.NewIndexedBatch()} }
 
 func (b *Batch) source() pebble.Reader { return b.batch }
+
+func (b *Batch) unsynced() pendingSyncs { return b.store.unsynced() }
 
 // Then has speak run once the batch is on disk, and never if it is not.
 func (b *Batch) Then(speak func()) { b.then = append(b.then, speak) }
@@ -38,12 +42,12 @@ type counter struct {
 	Last uint64 `json:"last"`
 }
 
-var counters = newTable("counter", func(c counter) Key { return Key{c.Name} })
+var counters = newTable("counter", byAnyWriter, func(c counter) Key { return Key{c.Name} })
 
 // NextID returns the next of "kind-1", "kind-2" and so on. Only one actor may
 // draw ids of a kind.
 func NextID[ID ~string](b *Batch, kind string) ID {
-	current, _ := counters.Get(b, kind)
+	current := counters.GetOrZero(b, kind)
 	counters.Put(b, counter{Name: kind, Last: current.Last + 1})
 	return ID(kind + "-" + strconv.FormatUint(current.Last+1, 10))
 }
@@ -53,7 +57,9 @@ func NextID[ID ~string](b *Batch, kind string) ID {
 func (b *Batch) Commit() error {
 	if len(b.changes) > 0 {
 		commit := &messages.Commit{Changes: b.changes}
-		err := b.store.around(commit, func() error { return b.store.write(b, commit) })
+		err := b.store.around(commit, func() error {
+			return b.store.syncs.track(b.keys, func() error { return b.store.write(b, commit) })
+		})
 		if err != nil {
 			return err
 		}
@@ -79,8 +85,9 @@ func (s *Store) write(b *Batch, commit *messages.Commit) error {
 	if len(b.fed) == 0 {
 		return s.db.Apply(b.batch, pebble.Sync)
 	}
-	// Feed positions must enter the log in order, so that a synced position
-	// vouches for all before it. The sync itself is still shared.
+	// Feed positions must enter the log in order, so that once one is synced
+	// all before it are too. The sync itself is still shared. The feed's own keys
+	// are not tracked: it is read only up to its synced position.
 	s.feeding.Lock()
 	for _, entry := range b.fed {
 		s.lastFeed++

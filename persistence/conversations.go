@@ -1,14 +1,18 @@
 package persistence
 
-import "github.com/pippa-runtime/pippa/messages"
+import (
+	"slices"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
 
 // Tables that each conversation's actor writes for its own conversation.
 var (
 	// Conversations is keyed by id.
-	Conversations = newTable("conversation", func(c messages.Conversation) Key { return Key{c.ID} })
+	Conversations = newTable("conversation", byConversation, func(c messages.Conversation) Key { return Key{c.ID} })
 
 	// Rows is keyed by conversation and seq. New rows go through [AppendRow].
-	Rows = newTable("row", func(r messages.Row) Key { return Key{r.Conversation, r.Seq} })
+	Rows = newTable("row", byConversation, func(r messages.Row) Key { return Key{r.Conversation, r.Seq} })
 	// OwnerRows lists what the owner wrote in jobs' conversations, by conversation and seq.
 	OwnerRows = newIndex(Rows, "owner", func(r messages.Row) (Key, bool) {
 		return nil, r.Kind == messages.RowUser && r.Origin == messages.FromOwner &&
@@ -16,31 +20,31 @@ var (
 	})
 
 	// Turns is keyed by id.
-	Turns = newTable("turn", func(t messages.Turn) Key { return Key{t.ID} })
+	Turns = newTable("turn", byConversation, func(t messages.Turn) Key { return Key{t.ID} })
 	// LiveTurns lists turns that have not ended, by conversation and arrival.
 	LiveTurns = newIndex(Turns, "live", func(t messages.Turn) (Key, bool) {
 		return Key{t.Conversation, t.Arrival}, !t.State.Ended()
 	})
 
 	// Seen is keyed by sender and id.
-	Seen = newTable("seen", func(s messages.Seen) Key { return Key{s.Sender, s.ID} })
+	Seen = newTable("seen", byConversation, func(s messages.Seen) Key { return Key{s.Sender, s.ID} })
 
 	// Approvals is keyed by id, and holds only those that wait.
-	Approvals = newTable("approval", func(a messages.Approval) Key { return Key{a.ID} })
+	Approvals = newTable("approval", byConversation, func(a messages.Approval) Key { return Key{a.ID} })
 
 	// Usage is keyed by day, background, conversation and model.
-	Usage = newTable("usage", func(u messages.Usage) Key {
+	Usage = newTable("usage", byConversation, func(u messages.Usage) Key {
 		return Key{u.Day, u.Background, u.Conversation, u.Model}
 	})
 
 	// Expiries is keyed by the run's end and its id.
-	Expiries = newTable("expiry", func(e messages.Expiry) Key { return Key{e.At, e.Run} })
+	Expiries = newTable("expiry", byConversation, func(e messages.Expiry) Key { return Key{e.At, e.Run} })
 )
 
 // Tables that Master Chief's actor writes.
 var (
 	// Attention is keyed by id.
-	Attention = newTable("attention", func(a messages.Attention) Key { return Key{a.ID} })
+	Attention = newTable("attention", byMasterChief, func(a messages.Attention) Key { return Key{a.ID} })
 	// OpenAttention lists open items by id, which is oldest first.
 	OpenAttention = newIndex(Attention, "open", func(a messages.Attention) (Key, bool) {
 		return nil, a.State == messages.AttentionOpen
@@ -56,8 +60,8 @@ var (
 	})
 
 	// Occasions is keyed by the occasion's name.
-	Occasions = newTable("occasion", func(o messages.Occasion) Key { return Key{o.Once} })
+	Occasions = newTable("occasion", byMasterChief, func(o messages.Occasion) Key { return Key{o.Once} })
 )
 
-// Grants is keyed by id. A grant is only ever written whole or deleted.
-var Grants = newTable("grant", func(g messages.Grant) Key { return Key{g.ID} })
+// Grants is keyed by id. A conversation writes a grant whole, and the router deletes it.
+var Grants = newTable("grant", slices.Concat(byConversation, byRouter), func(g messages.Grant) Key { return Key{g.ID} })

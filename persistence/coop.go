@@ -5,26 +5,26 @@ import "github.com/pippa-runtime/pippa/messages"
 // Coop's items and what hangs on them. Only the ledger writes any Coop table.
 var (
 	// Items is keyed by id.
-	Items = newTable("coop_item", func(i messages.Item) Key { return Key{i.ID} })
+	Items = newTable("coop_item", byLedger, func(i messages.Item) Key { return Key{i.ID} })
 	// ItemsByState lists items by state, then id.
 	ItemsByState = newIndex(Items, "state", func(i messages.Item) (Key, bool) { return Key{i.State}, true })
 	// ReadyItems lists the items that a worker may take, oldest first.
 	ReadyItems = newIndex(Items, "ready", func(i messages.Item) (Key, bool) { return nil, i.Ready() })
 
 	// Dependencies is keyed by the item that is needed, then the one that needs it.
-	Dependencies = newTable("coop_need", func(d messages.Dependency) Key { return Key{d.Needed, d.By} })
+	Dependencies = newTable("coop_need", byLedger, func(d messages.Dependency) Key { return Key{d.Needed, d.By} })
 	// ItemReplies is keyed by item and id.
-	ItemReplies = newTable("coop_reply", func(r messages.ItemReply) Key { return Key{r.Item, r.ID} })
+	ItemReplies = newTable("coop_reply", byLedger, func(r messages.ItemReply) Key { return Key{r.Item, r.ID} })
 	// WorkReports is keyed by item and id.
-	WorkReports = newTable("coop_report", func(r messages.WorkReport) Key { return Key{r.Item, r.ID} })
+	WorkReports = newTable("coop_report", byLedger, func(r messages.WorkReport) Key { return Key{r.Item, r.ID} })
 	// CoopEvents is keyed by item, which may be empty, and id.
-	CoopEvents = newTable("coop_event", func(e messages.CoopEvent) Key { return Key{e.Item, e.ID} })
+	CoopEvents = newTable("coop_event", byLedger, func(e messages.CoopEvent) Key { return Key{e.Item, e.ID} })
 )
 
 // Coop's workers and their holds.
 var (
 	// Enrollments is keyed by id.
-	Enrollments = newTable("coop_enrollment", func(e messages.Enrollment) Key { return Key{e.ID} })
+	Enrollments = newTable("coop_enrollment", byLedger, func(e messages.Enrollment) Key { return Key{e.ID} })
 	// EnrollmentsBySession lists those that are not retired, by worker and session.
 	EnrollmentsBySession = newIndex(Enrollments, "session", func(e messages.Enrollment) (Key, bool) {
 		return Key{e.Worker, e.Session}, !e.Retired
@@ -35,10 +35,10 @@ var (
 	})
 
 	// Bindings is keyed by id.
-	Bindings = newTable("coop_binding", func(b messages.Binding) Key { return Key{b.ID} })
+	Bindings = newTable("coop_binding", byLedger, func(b messages.Binding) Key { return Key{b.ID} })
 
 	// Envelopes is keyed by id.
-	Envelopes = newTable("coop_envelope", func(e messages.Envelope) Key { return Key{e.ID} })
+	Envelopes = newTable("coop_envelope", byLedger, func(e messages.Envelope) Key { return Key{e.ID} })
 	// Inboxes lists queued and fetched envelopes by enrollment.
 	Inboxes = newIndex(Envelopes, "inbox", func(e messages.Envelope) (Key, bool) {
 		return Key{e.Enrollment}, e.State == messages.EnvelopeQueued || e.State == messages.EnvelopeFetched
@@ -52,7 +52,7 @@ var (
 // What is owed, and the reviews of it.
 var (
 	// Obligations is keyed by id, and holds only those that are live.
-	Obligations = newTable("coop_obligation", func(o messages.Obligation) Key { return Key{o.ID} })
+	Obligations = newTable("coop_obligation", byLedger, func(o messages.Obligation) Key { return Key{o.ID} })
 	// ObligationsByItem lists each item's one obligation.
 	ObligationsByItem = newIndex(Obligations, "item", func(o messages.Obligation) (Key, bool) {
 		return Key{o.Item}, true
@@ -67,9 +67,9 @@ var (
 	})
 
 	// Reviews is keyed by id.
-	Reviews = newTable("coop_run", func(r messages.Review) Key { return Key{r.ID} })
+	Reviews = newTable("coop_run", byLedger, func(r messages.Review) Key { return Key{r.ID} })
 	// CoopRole holds at most one record, under the empty key.
-	CoopRole = newTable("coop_role", func(messages.CoopRole) Key { return nil })
+	CoopRole = newTable("coop_role", byLedger, func(messages.CoopRole) Key { return nil })
 	// CoopPace holds at most one record, under the empty key.
-	CoopPace = newTable("coop_pace", func(messages.Pace) Key { return nil })
+	CoopPace = newTable("coop_pace", byLedger, func(messages.Pace) Key { return nil })
 )

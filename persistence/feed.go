@@ -14,7 +14,7 @@ type feedEntry struct {
 	Seq          messages.Seq            `json:"seq"`
 }
 
-var feed = newTable("feed", func(e feedEntry) Key { return Key{e.Position} })
+var feed = newTable("feed", byConversation, func(e feedEntry) Key { return Key{e.Position} })
 
 // AppendRow writes a new row and adds it to the feed.
 func AppendRow(b *Batch, row messages.Row) {

@@ -1,6 +1,7 @@
 package persistence
 
 import (
+	"slices"
 	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -10,12 +11,12 @@ import (
 // whoever holds its [messages.RunResult].
 var (
 	// Jobs is keyed by id.
-	Jobs = newTable("job", func(j messages.JobRecord) Key { return Key{j.Job.ID} })
+	Jobs = newTable("job", byScheduler, func(j messages.JobRecord) Key { return Key{j.Job.ID} })
 	// JobsByAge lists jobs by creation, then id.
 	JobsByAge = newIndex(Jobs, "age", func(j messages.JobRecord) (Key, bool) { return Key{j.CreatedAt}, true })
 
 	// Runs is keyed by id, which is oldest first.
-	Runs = newTable("run", func(r messages.Run) Key { return Key{r.ID} })
+	Runs = newTable("run", slices.Concat(byScheduler, byConversation), func(r messages.Run) Key { return Key{r.ID} })
 	// RunsByJob lists runs by job, oldest first.
 	RunsByJob = newIndex(Runs, "job", func(r messages.Run) (Key, bool) { return Key{r.Job}, true })
 	// RunsByTime lists runs by slot, without the slots that were missed or skipped.

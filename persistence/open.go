@@ -44,11 +44,11 @@ type Options struct {
 type header struct {
 	Format int `json:"format"`
 	// Opens is also kept in opensFile. Pebble takes a destroyed log for a torn
-	// write and drops it; a count that went backwards gives that away.
+	// write and drops it; a count that went backwards reveals the loss.
 	Opens int `json:"opens"`
 }
 
-var headers = newTable("store", func(header) Key { return nil })
+var headers = newTable("store", byNoActor, func(header) Key { return nil })
 
 const opensFile = "OPENS"
 
@@ -106,7 +106,7 @@ func inspect(dir string, options Options) (*Store, header, error) {
 	var head header
 	var hasRecords bool
 	err = Catch(func() {
-		head, _ = headers.Get(store)
+		head = headers.GetOrZero(store)
 		hasRecords = Conversations.Count(store, Range{Limit: 1}) > 0
 	})
 	switch {

@@ -10,8 +10,11 @@ import (
 )
 
 // Reader is a [Store], a [Snapshot], or a [Batch] with its own writes laid over the store.
+// None returns what another commit has not yet synced: it waits for that sync.
 type Reader interface {
 	source() pebble.Reader
+	// unsynced is asked after the source, so that it lists every unsynced commit that the source showed.
+	unsynced() pendingSyncs
 }
 
 // Failure is the panic raised when the store cannot be read. Nobody can act
@@ -47,13 +50,16 @@ func check(err error) {
 // lookup calls use with the key's value, which is valid only during the call.
 func lookup(r Reader, key []byte, use func(value []byte)) bool {
 	value, closer, err := r.source().Get(key)
-	if errors.Is(err, pebble.ErrNotFound) {
-		return false
+	found := !errors.Is(err, pebble.ErrNotFound)
+	if found {
+		check(err)
+		defer func() { check(closer.Close()) }()
 	}
-	check(err)
-	defer func() { check(closer.Close()) }()
-	use(value)
-	return true
+	r.unsynced().await(key, key)
+	if found {
+		use(value)
+	}
+	return found
 }
 
 // entries yields raw keys and values, each valid only until the next. It ignores the range's limit.
@@ -67,6 +73,7 @@ func (s space) entries(r Reader, selected Range) iter.Seq2[[]byte, []byte] {
 		cursor, err := r.source().NewIter(&pebble.IterOptions{LowerBound: lower, UpperBound: upper})
 		check(err)
 		defer func() { check(cursor.Close()) }()
+		r.unsynced().await(lower, upper)
 		first, next := cursor.First, cursor.Next
 		if selected.Reverse {
 			first, next = cursor.Last, cursor.Prev

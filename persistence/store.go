@@ -4,6 +4,7 @@ package persistence
 
 import (
 	"errors"
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -19,6 +20,7 @@ type Store struct {
 	around       func(*messages.Commit, func() error) error
 	scanning     func(string, Range)
 	lastHandover atomic.Uint64
+	syncs        syncTracker
 
 	feeding    sync.Mutex
 	lastFeed   uint64
@@ -29,6 +31,8 @@ type Store struct {
 }
 
 func (s *Store) source() pebble.Reader { return s.db }
+
+func (s *Store) unsynced() pendingSyncs { return s.syncs.list() }
 
 // Close writes what is in memory to checksummed files and releases the store.
 func (s *Store) Close() error {
@@ -49,19 +53,31 @@ func (s *Store) Abandon() error {
 
 // Checkpoint makes a consistent copy of the store in a directory that does not exist yet.
 func (s *Store) Checkpoint(dir string) error {
-	return s.db.Checkpoint(dir, pebble.WithFlushedWAL())
+	if err := s.db.Checkpoint(dir, pebble.WithFlushedWAL()); err != nil {
+		return err
+	}
+	return Catch(func() { s.unsynced().await(nil, []byte{math.MaxUint8}) })
 }
 
 // DiskBytes is the room that the store takes.
 func (s *Store) DiskBytes() uint64 { return s.db.Metrics().DiskSpaceUsage() }
 
 // Snapshot is the store as it was at one instant.
-type Snapshot struct{ snapshot *pebble.Snapshot }
+type Snapshot struct {
+	snapshot *pebble.Snapshot
+	// pending is a pointer so that snapshots can be compared.
+	pending *pendingSyncs
+}
 
 // Snapshot starts a consistent view, which must be closed.
-func (s *Store) Snapshot() Snapshot { return Snapshot{s.db.NewSnapshot()} }
+func (s *Store) Snapshot() Snapshot {
+	snapshot := s.db.NewSnapshot()
+	return Snapshot{snapshot, new(s.unsynced())}
+}
 
 func (s Snapshot) source() pebble.Reader { return s.snapshot }
+
+func (s Snapshot) unsynced() pendingSyncs { return *s.pending }
 
 // Close releases the view.
 func (s Snapshot) Close() { check(s.snapshot.Close()) }

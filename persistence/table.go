@@ -13,6 +13,7 @@ import (
 // record. Names and keys are part of the store's format.
 type Table[V any] struct {
 	space
+	writers writers
 	key     func(V) Key
 	indexes []*Index[V]
 }
@@ -26,8 +27,8 @@ type anyTable interface {
 
 var tables []anyTable
 
-func newTable[V any](name string, key func(V) Key) *Table[V] {
-	table := &Table[V]{space: space(name), key: key}
+func newTable[V any](name string, by writers, key func(V) Key) *Table[V] {
+	table := &Table[V]{space: space(name), writers: by, key: key}
 	tables = append(tables, table)
 	return table
 }
@@ -111,6 +112,8 @@ func (t *Table[V]) Delete(b *Batch, key ...any) {
 }
 
 func (t *Table[V]) write(b *Batch, key []byte, old, record *V) {
+	t.checkWriter(b)
+	b.keys = append(b.keys, key)
 	for _, index := range t.indexes {
 		was, is := index.entry(old), index.entry(record)
 		if bytes.Equal(was, is) {
@@ -118,9 +121,11 @@ func (t *Table[V]) write(b *Batch, key []byte, old, record *V) {
 		}
 		if was != nil {
 			check(b.batch.Delete(was, nil))
+			b.keys = append(b.keys, was)
 		}
 		if is != nil {
 			check(b.batch.Set(is, key, nil))
+			b.keys = append(b.keys, is)
 		}
 	}
 	if record == nil {
