@@ -41,6 +41,9 @@ func (r *Reply[T]) Respond(value T, err error) {
 	}
 }
 
+// Awaited reports whether someone is still waiting for the answer.
+func (r *Reply[T]) Awaited() bool { return r.to != nil && !r.answered.Load() }
+
 // Answer answers with a value.
 func (r *Reply[T]) Answer(value T) { r.Respond(value, nil) }
 

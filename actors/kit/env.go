@@ -1,7 +1,8 @@
 // Package kit is what every Pippa actor is built from: the environment through
 // which it reaches the world, and a thin layer over Proto.Actor that holds the
-// rules all actors share. Commit, then speak. Take a hand-over exactly once.
-// Hear nothing that was meant for an earlier life.
+// rules all actors share: send only after the commit, take a hand-over exactly
+// once, answer or refuse every request, and drop what was meant for the actor
+// before its restart. The time between two restarts is called a life.
 package kit
 
 import (

@@ -47,7 +47,7 @@ func (h *shell) receiveHandover(posted messages.Handover) {
 	defer func() {
 		if raised := recover(); raised != nil {
 			if storeFailure(raised) == nil {
-				h.self.blame(posted, fmt.Sprint(raised))
+				h.self.countPanic(posted, fmt.Sprint(raised))
 			}
 			panic(raised)
 		}
@@ -58,9 +58,9 @@ func (h *shell) receiveHandover(posted messages.Handover) {
 	h.self.Commit(b)
 }
 
-// blame counts a panic against a hand-over, and sets it aside at the third so
+// countPanic counts a panic against a hand-over, and sets it aside at the third so
 // that it cannot hold up those behind it.
-func (s *Self) blame(posted messages.Handover, reason string) {
+func (s *Self) countPanic(posted messages.Handover, reason string) {
 	handover, pending := persistence.Handovers.Get(s.Store, posted.To, posted.Conversation, posted.Serial)
 	if !pending {
 		return

@@ -28,25 +28,27 @@ type Stopper interface {
 // end with it, and none of their results reach the next life.
 type Self struct {
 	*System
-	kind     string
-	context  actor.Context
-	pid      *actor.PID
-	asChild  *Child
-	children map[string]*Child
-	pending  map[uint64]messages.Cancel
-	serial   uint64
-	reborn   bool
-	over     bool
+	kind    string
+	context actor.Context
+	mailbox *mailbox
+	// writer is the name that tables know this actor by.
+	writer        string
+	asChild       *Child
+	children      map[string]*Child
+	calls, timers cancels
+	serial        uint64
+	reborn        bool
+	over          bool
 }
 
-// Reborn reports whether this life follows a panic, and not the node's start.
+// Reborn reports whether the actor was restarted after a panic, and not started with the node.
 func (s *Self) Reborn() bool { return s.reborn }
 
 // Now is the wall clock.
 func (s *Self) Now() time.Time { return s.Clock.Now() }
 
 // Batch starts a set of writes for [Self.Commit].
-func (s *Self) Batch() *persistence.Batch { return s.Store.Batch() }
+func (s *Self) Batch() *persistence.Batch { return s.Store.BatchBy(s.writer) }
 
 // Commit syncs the batch, runs what was passed to its Then, and posts its
 // hand-overs. If the commit fails it does not return: the node halts.
@@ -71,7 +73,7 @@ type continuation struct {
 
 // Later runs step as a message of this actor, after those already in its
 // mailbox. It may be called from anywhere.
-func (s *Self) Later(step func()) { s.actors.Root.Send(s.pid, continuation{s, step}) }
+func (s *Self) Later(step func()) { s.mailbox.post(continuation{s, step}) }
 
 // Mailed wraps handle so that it may be called from anywhere, and runs as a message of this actor.
 func Mailed[T any](s *Self, handle func(T)) func(T) {
@@ -83,17 +85,26 @@ func Mailed[T any](s *Self, handle func(T)) func(T) {
 func Call[Request, Result any](
 	s *Self, call messages.Call[Request, Result], request Request, done func(Result),
 ) messages.Cancel {
+	return begin(s, s.calls, call, request, done)
+}
+
+// cancels holds the calls or the timers that are under way, by serial number.
+type cancels map[uint64]messages.Cancel
+
+func begin[Request, Result any](
+	s *Self, pending cancels, call messages.Call[Request, Result], request Request, done func(Result),
+) messages.Cancel {
 	s.serial++
 	id := s.serial
-	s.pending[id] = call(request, Mailed(s, func(result Result) {
-		if _, wanted := s.pending[id]; wanted {
-			delete(s.pending, id)
+	pending[id] = call(request, Mailed(s, func(result Result) {
+		if _, wanted := pending[id]; wanted {
+			delete(pending, id)
 			done(result)
 		}
 	}))
 	return func() {
-		if cancel, wanted := s.pending[id]; wanted {
-			delete(s.pending, id)
+		if cancel, wanted := pending[id]; wanted {
+			delete(pending, id)
 			cancel()
 		}
 	}
@@ -104,7 +115,7 @@ func (s *Self) After(d time.Duration, step func()) messages.Cancel {
 	timer := func(d time.Duration, done func(struct{})) messages.Cancel {
 		return s.Clock.After(d, func() { done(struct{}{}) })
 	}
-	return Call(s, timer, d, func(struct{}) { step() })
+	return begin(s, s.timers, timer, d, func(struct{}) { step() })
 }
 
 // Ask sends a request to a long-lived actor and hands its answer to done as a
@@ -116,8 +127,10 @@ func Ask[T any](s *Self, to messages.Address, request messages.Request[T], done 
 
 func (s *Self) end() {
 	s.over = true
-	for _, id := range slices.Sorted(maps.Keys(s.pending)) {
-		s.pending[id]()
+	for _, pending := range []cancels{s.calls, s.timers} {
+		for _, id := range slices.Sorted(maps.Keys(pending)) {
+			pending[id]()
+		}
+		clear(pending)
 	}
-	clear(s.pending)
 }

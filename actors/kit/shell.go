@@ -16,20 +16,26 @@ type shell struct {
 	self  *Self
 	build func(*Self) Actor
 	inner Actor
+	// received holds the requests that this life kept or passed on. The next life will not know of them.
+	received openRequests
 }
 
-func (s *System) props(kind string, build func(*Self) Actor) *actor.Props {
-	// From a zero, Prometheus can see the first restart.
+// spawn starts an actor under a parent, or under Proto.Actor's root.
+func (s *System) spawn(parent actor.SpawnerContext, kind string, build func(*Self) Actor) *mailbox {
+	// Prometheus sees the first restart only if the counter was there at zero.
 	s.Metrics.ActorRestarts.WithLabelValues(kind)
-	lives := 0
-	return actor.PropsFromProducer(func() actor.Actor {
+	box, lives := &mailbox{system: s}, 0
+	box.setBusy(true)
+	parent.Spawn(actor.PropsFromProducer(func() actor.Actor {
 		lives++
-		self := &Self{System: s, kind: kind, pending: map[uint64]messages.Cancel{}, reborn: lives > 1}
+		self := &Self{System: s, kind: kind, writer: kind, mailbox: box, calls: cancels{}, timers: cancels{}, reborn: lives > 1}
 		return &shell{self: self, build: build}
 	},
+		actor.WithOnInit(func(context actor.Context) { box.pid = context.Self() }),
 		actor.WithDispatcher(s.Dispatcher),
 		actor.WithMailbox(actor.Unbounded(mailboxGauge{s.Metrics.MailboxDepth.WithLabelValues(kind)})),
-	)
+	))
+	return box
 }
 
 func (h *shell) Receive(context actor.Context) {
@@ -37,15 +43,24 @@ func (h *shell) Receive(context actor.Context) {
 	self.context = context
 	switch message := context.Message().(type) {
 	case *actor.Started:
-		self.pid = context.Self()
 		h.step(nil, h.start)
 	case *actor.Restarting, *actor.Stopping:
 		h.end()
 	case *actor.Stopped:
+		self.mailbox.close()
 		if context.Parent() == nil {
 			close(self.stopped)
 		}
 	case *actor.Terminated:
+	default:
+		h.receiveMail(message)
+	}
+}
+
+func (h *shell) receiveMail(message any) {
+	self := h.self
+	defer self.mailbox.handled()
+	switch message := message.(type) {
 	case continuation:
 		if message.life == self {
 			h.step(nil, message.run)
@@ -65,6 +80,9 @@ func (h *shell) Receive(context actor.Context) {
 
 func (h *shell) start() {
 	h.inner = h.build(h.self)
+	if taker, ok := h.inner.(Taker); ok && taker.Inbox() == messages.Master.Inbox() {
+		h.self.writer = persistence.MasterChiefWriter
+	}
 	h.inner.Start()
 	h.takePending()
 	if h.self.reborn {
@@ -77,6 +95,8 @@ func (h *shell) end() {
 	if h.self.over {
 		return
 	}
+	// This comes last, so that the actor's Stop can give a better answer.
+	defer h.received.refuse()
 	h.self.end()
 	if stopper, ok := h.inner.(Stopper); ok {
 		stopper.Stop()
@@ -96,17 +116,21 @@ func (h *shell) step(message any, run func()) {
 		if raised == nil {
 			return
 		}
-		refuse(message)
+		// The actor has not drained until its next life has picked up its work.
+		self.mailbox.setBusy(true)
 		if err := storeFailure(raised); err != nil {
 			self.halt(err)
+			h.end()
 			return
 		}
 		self.Log.Error("an actor panicked", "actor", self.kind, "panic", fmt.Sprint(raised), "stack", string(debug.Stack()))
-		// Its calls stop now, and not when the supervisor gets round to it.
+		// Its calls stop now, and not when the supervisor restarts it.
 		h.end()
 		panic(raised)
 	}()
+	h.received.add(message)
 	run()
+	self.mailbox.setBusy(h.busy())
 }
 
 func storeFailure(raised any) error {

@@ -10,14 +10,14 @@ import (
 const (
 	firstRestartDelay = 50 * time.Millisecond
 	maxRestartDelay   = 30 * time.Second
-	// calmPeriod without a panic forgives the earlier ones.
-	calmPeriod = 2 * maxRestartDelay
+	// After this long without a panic, the delay starts again from the first.
+	resetDelayAfter = 2 * maxRestartDelay
 )
 
 // Child is an actor that another supervises.
 type Child struct {
 	parent    *Self
-	pid       *actor.PID
+	mailbox   *mailbox
 	kind      string
 	onPanic   func(reason string)
 	delay     time.Duration
@@ -30,19 +30,19 @@ type Child struct {
 // metric's label, so it holds no id.
 func (s *Self) Spawn(kind string, build func(*Self) Actor, onPanic func(reason string)) *Child {
 	child := &Child{parent: s, kind: kind, onPanic: onPanic}
-	child.pid = s.context.Spawn(s.props(kind, func(self *Self) Actor {
+	child.mailbox = s.spawn(s.context, kind, func(self *Self) Actor {
 		self.asChild = child
 		return build(self)
-	}))
+	})
 	if s.children == nil {
 		s.children = map[string]*Child{}
 	}
-	s.children[child.pid.Id] = child
+	s.children[child.mailbox.pid.Id] = child
 	return child
 }
 
 // Send posts a message to the child.
-func (c *Child) Send(message any) { c.parent.actors.Root.Send(c.pid, message) }
+func (c *Child) Send(message any) { c.mailbox.post(message) }
 
 // fromChild is a message on its way from a child to its parent.
 type fromChild struct {
@@ -54,18 +54,18 @@ type fromChild struct {
 // It is dropped if the parent has stopped this child or restarted by then, so a
 // parent hears only from its current children.
 func (s *Self) SendParent(message any) {
-	s.actors.Root.Send(s.asChild.parent.pid, fromChild{s.asChild, message})
+	s.asChild.parent.mailbox.post(fromChild{s.asChild, message})
 }
 
 // Stop ends the child, from its parent. What the child passed to [Self.Later] before may still arrive.
 func (c *Child) Stop() {
 	if c.alive() {
-		delete(c.parent.children, c.pid.Id)
-		c.parent.context.Stop(c.pid)
+		delete(c.parent.children, c.mailbox.pid.Id)
+		c.parent.context.Stop(c.mailbox.pid)
 	}
 }
 
-func (c *Child) alive() bool { return c.parent.children[c.pid.Id] == c }
+func (c *Child) alive() bool { return c.parent.children[c.mailbox.pid.Id] == c }
 
 // HandleFailure makes the shell its children's [actor.SupervisorStrategy].
 // Proto.Actor's own strategies read the real clock.
@@ -101,7 +101,7 @@ func (h *shell) HandleFailure(
 }
 
 func (c *Child) nextDelay(now time.Time) time.Duration {
-	if now.Sub(c.lastPanic).Abs() > calmPeriod {
+	if now.Sub(c.lastPanic).Abs() > resetDelayAfter {
 		c.delay = 0
 	}
 	c.lastPanic = now

@@ -23,16 +23,20 @@ type System struct {
 	Budget *Budget
 
 	actors   *actor.ActorSystem
-	root     *actor.PID
+	root     *mailbox
 	services []Service
 	stopped  chan struct{}
 	halted   atomic.Bool
+
 	draining atomic.Bool
+	// active counts the actors that have mail or are busy.
+	active    atomic.Int64
+	onDrained atomic.Pointer[func()]
 
 	// early holds mail sent before the root has spawned the services.
-	mail  sync.Mutex
-	pids  map[messages.Address]*actor.PID
-	early []func()
+	mail      sync.Mutex
+	mailboxes map[messages.Address]*mailbox
+	early     []func()
 }
 
 // Start spawns the tree. It takes mail at once, though nothing runs until the dispatcher does.
@@ -45,7 +49,10 @@ func Start(env Env, services ...Service) *System {
 		services: services,
 		stopped:  make(chan struct{}),
 	}
-	s.root = s.actors.Root.Spawn(s.props("node", func(self *Self) Actor { return &root{self} }))
+	// The root waits for this lock, so no actor runs before it is stored.
+	s.mail.Lock()
+	defer s.mail.Unlock()
+	s.root = s.spawn(s.actors.Root, "node", func(self *Self) Actor { return &root{self} })
 	return s
 }
 
@@ -53,7 +60,7 @@ func Start(env Env, services ...Service) *System {
 // system does not run is refused.
 func (s *System) Send(to messages.Address, message any) {
 	s.mail.Lock()
-	if s.pids == nil {
+	if s.mailboxes == nil {
 		s.early = append(s.early, func() { s.post(to, message) })
 		s.mail.Unlock()
 		return
@@ -63,12 +70,12 @@ func (s *System) Send(to messages.Address, message any) {
 }
 
 func (s *System) post(to messages.Address, message any) {
-	pid, ok := s.pids[to]
+	box, ok := s.mailboxes[to]
 	if !ok || s.halted.Load() {
 		refuse(message)
 		return
 	}
-	s.actors.Root.Send(pid, message)
+	box.post(message)
 }
 
 // Reconfigure tells every long-lived actor that the settings changed.
@@ -78,24 +85,22 @@ func (s *System) Reconfigure() {
 	}
 }
 
-// Drain tells actors to start no new background work, ahead of a stop.
-func (s *System) Drain() { s.draining.Store(true) }
-
-// Draining reports whether the node is about to stop.
-func (s *System) Draining() bool { return s.draining.Load() }
-
-// Stop stops every actor and cancels its calls. The channel closes when that is done.
+// Stop stops every actor, cancels its calls and refuses the requests that it had not answered.
+// The channel closes when that is done.
 func (s *System) Stop() <-chan struct{} {
-	s.actors.Root.Stop(s.root)
+	s.actors.Root.Stop(s.root.pid)
 	return s.stopped
 }
 
 // Halted reports whether the store has failed.
 func (s *System) Halted() bool { return s.halted.Load() }
 
+// halt stops the actors as well, which refuses the requests that they hold.
 func (s *System) halt(err error) {
-	if !s.halted.Swap(true) {
+	wasHalted := s.halted.Swap(true)
+	if !wasHalted {
 		s.Halt(err)
+		s.Stop()
 	}
 }
 
@@ -112,11 +117,11 @@ type root struct{ *Self }
 func (r *root) Start() {
 	r.mail.Lock()
 	defer r.mail.Unlock()
-	pids := make(map[messages.Address]*actor.PID, len(r.services))
+	mailboxes := make(map[messages.Address]*mailbox, len(r.services))
 	for _, service := range r.services {
-		pids[service.Address] = r.Spawn(string(service.Address), service.New, nil).pid
+		mailboxes[service.Address] = r.Spawn(string(service.Address), service.New, nil).mailbox
 	}
-	r.pids = pids
+	r.mailboxes = mailboxes
 	for _, send := range r.early {
 		send()
 	}
@@ -124,10 +129,3 @@ func (r *root) Start() {
 }
 
 func (r *root) Receive(any) {}
-
-func refuse(message any) {
-	if request, ok := message.(messages.Refusable); ok {
-		request.Refuse(messages.Unavailable.Errorf(
-			"the node could not finish this request; send it again, with the same id if it had one"))
-	}
-}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"log/slog"
-	"os/signal"
-	"syscall"
 
 	"github.com/pippa-runtime/pippa/internal/demo"
 )
@@ -23,7 +21,7 @@ type demoAddress struct {
 
 func (c *demoCmd) Run(a *app) error {
 	// Closing the terminal must remove the demo's files too.
-	ctx, stop := signal.NotifyContext(a.ctx, syscall.SIGHUP)
+	ctx, stop := untilHangUp(a.ctx)
 	defer stop()
 	log := slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: slog.LevelError}))
 	running, err := demo.Start(ctx, cmp.Or(c.Listen, demo.AnyPort), log)

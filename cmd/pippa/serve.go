@@ -4,7 +4,9 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/node"
@@ -22,6 +24,8 @@ type serveCmd struct {
 }
 
 func (c *serveCmd) Run(a *app) error {
+	signalled, stop := untilHangUp(a.ctx)
+	defer stop()
 	log := c.logger(a)
 	running, err := node.Start(node.Options{
 		DataDir: a.data, Config: c.Config, Listen: c.Listen, Model: c.Model, Log: log,
@@ -34,18 +38,30 @@ func (c *serveCmd) Run(a *app) error {
 		return err
 	}
 	greet(a, running)
-	// A node at rest would not collect what its start left for minutes.
+	// An idle node would otherwise hold the garbage from its start for minutes.
 	defer time.AfterFunc(2*time.Second, debug.FreeOSMemory).Stop()
 	select {
 	case err := <-running.Failed():
 		log.Debug("closed after a failure", "error", running.Close())
 		return err
-	case <-a.ctx.Done():
+	case <-signalled.Done():
 	}
+	// After a hang-up too, the next of these ends the process at once.
+	signal.Reset(os.Interrupt, syscall.SIGTERM)
 	log.Info("stopping; work under way may finish first", "grace", gracePeriod)
 	ctx, cancel := context.WithTimeout(context.Background(), gracePeriod)
 	defer cancel()
 	return running.Shutdown(ctx)
+}
+
+// untilHangUp also ends the context on SIGHUP, unless the process was started to ignore it, as by nohup.
+func untilHangUp(ctx context.Context) (context.Context, context.CancelFunc) {
+	// A hang-up may also end the program that reads the log, and writing to it must not end this one.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	if signal.Ignored(syscall.SIGHUP) {
+		return context.WithCancel(ctx)
+	}
+	return signal.NotifyContext(ctx, syscall.SIGHUP)
 }
 
 func (c *serveCmd) logger(a *app) *slog.Logger {

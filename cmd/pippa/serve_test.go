@@ -100,7 +100,7 @@ func TestAnEditAppliesAndABadOneChangesNothing(t *testing.T) {
 }
 
 // startSlowRun returns once a job is under way that ends when the workspace has a file called finish.
-func startSlowRun(t *testing.T) (*install, messages.RunID) {
+func startSlowRun(t *testing.T, stop os.Signal) (*install, messages.RunID) {
 	in := newInstall(t, `jobs:
   - id: slow
     schedule: "@yearly"
@@ -109,7 +109,7 @@ func startSlowRun(t *testing.T) (*install, messages.RunID) {
 `).serve()
 	run := nodetest.Call[messages.Run](t, in.owner, http.MethodPost, "/v1/jobs/slow/run", nil)
 	nodetest.Eventually(t, "the command runs", func() bool { return in.has("workspace/started") })
-	if err := in.serving.Process.Signal(syscall.SIGTERM); err != nil {
+	if err := in.serving.Process.Signal(stop); err != nil {
 		t.Fatal(err)
 	}
 	nodetest.Eventually(t, "the node is no longer ready", func() bool {
@@ -119,9 +119,13 @@ func startSlowRun(t *testing.T) (*install, messages.RunID) {
 	return in, run.ID
 }
 
-func TestSIGTERMLetsARunFinish(t *testing.T) {
+func TestSIGTERMLetsARunFinish(t *testing.T) { signalLetsARunFinish(t, syscall.SIGTERM) }
+
+func TestSIGHUPLetsARunFinish(t *testing.T) { signalLetsARunFinish(t, syscall.SIGHUP) }
+
+func signalLetsARunFinish(t *testing.T, stop os.Signal) {
 	t.Parallel()
-	in, id := startSlowRun(t)
+	in, id := startSlowRun(t, stop)
 	in.write("workspace/finish", "")
 	if status := in.serving.wait(); status != 0 || in.has(client.NodeFile) {
 		t.Fatalf("the node exited with %d: %s", status, in.serving.stderr.String())
@@ -135,7 +139,7 @@ func TestSIGTERMLetsARunFinish(t *testing.T) {
 
 func TestASecondSignalStopsAtOnceAndTheRunIsToldAsFailed(t *testing.T) {
 	t.Parallel()
-	in, id := startSlowRun(t)
+	in, id := startSlowRun(t, syscall.SIGTERM)
 	if status := in.serving.terminate(); status == 0 {
 		t.Error("the node waited out its grace period")
 	}

@@ -9,12 +9,12 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const wakeDoorPatience = 10 * time.Second
+const wakeDoorTimeout = 10 * time.Second
 
 func (n *Node) wireCoop(world *messages.World) {
 	door := &client.Client{URL: n.URL, Key: n.Keys.Coop}
-	world.Wake = inGoroutine(n, func(ctx context.Context, call messages.WakeCall) (answer messages.WakeAnswer) {
-		ctx, cancel := context.WithTimeout(ctx, wakeDoorPatience)
+	world.Wake = guardedCall(n, "the wake call", func(ctx context.Context, call messages.WakeCall) (answer messages.WakeAnswer) {
+		ctx, cancel := context.WithTimeout(ctx, wakeDoorTimeout)
 		defer cancel()
 		if call.StatusOnly {
 			answer.Wake, answer.Err = client.Get[messages.Wake](ctx, door, client.Path("/v1/coop/wakes/%s", call.Request.Run))
@@ -25,5 +25,5 @@ func (n *Node) wireCoop(world *messages.World) {
 			answer.Err = kind.Errorf("%v", answer.Err)
 		}
 		return answer
-	})
+	}, failedWake)
 }

@@ -22,15 +22,15 @@ func (n *Node) wireEdges(world *messages.World) {
 	n.onReload(n.toolbox.Reload)
 	n.onStop(n.toolbox.Close)
 
-	world.Model = inGoroutine(n, n.models.Call)
-	world.Tool = inGoroutine(n, n.toolbox.Run)
+	world.Model = guardedCall(n, "the model client", n.models.Call, failedModelCall)
+	world.Tool = guardedCall(n, "the tool", n.toolbox.Run, failedToolCall)
 	world.Read = inGoroutine(n, func(_ context.Context, read func()) struct{} {
 		read()
 		return struct{}{}
 	})
 	world.Briefing = n.toolbox.Briefing
-	world.Queue = inGoroutine(n, queue.Read)
-	world.Command = inGoroutine(n, func(ctx context.Context, line messages.Command) messages.CommandResult {
+	world.Queue = guardedCall(n, "the queue reader", queue.Read, failedQueueRead)
+	world.Command = guardedCall(n, "the command runner", func(ctx context.Context, line messages.Command) messages.CommandResult {
 		return command.Run(ctx, n.settings.Load(), line)
-	})
+	}, failedCommand)
 }

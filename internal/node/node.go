@@ -26,6 +26,7 @@ import (
 	"github.com/pippa-runtime/pippa/internal/inbound/api"
 	"github.com/pippa-runtime/pippa/internal/inbound/hub"
 	"github.com/pippa-runtime/pippa/internal/inbound/keys"
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -71,7 +72,6 @@ type Node struct {
 	life     context.Context
 	end      context.CancelFunc
 	tasks    sync.WaitGroup
-	calls    atomic.Int64
 	serving  sync.RWMutex
 	reloaded []func()
 	stopping []func()
@@ -129,7 +129,7 @@ func (n *Node) start() error {
 	n.Ops, n.Outbox = n.opsDeps(), n.outboxDeps()
 	n.Pages = n.pages()
 	n.serve(listeners)
-	n.background(n.watchConfig)
+	n.background("the config watcher", n.watchConfig)
 	return n.announce()
 }
 
@@ -181,8 +181,10 @@ func (n *Node) env(collected *metrics.Metrics) kit.Env {
 // Failed yields the error that halted the node. The caller should then call [Node.Close].
 func (n *Node) Failed() <-chan error { return n.failed }
 
-// background runs a task until the node stops, which waits for it.
-func (n *Node) background(task func(context.Context)) { n.tasks.Go(func() { task(n.life) }) }
+// background runs a task until the node stops, which waits for it. A panic starts it again.
+func (n *Node) background(name string, task func(context.Context)) {
+	n.tasks.Go(func() { guard.Task(n.life, n.log, name, task) })
+}
 
 // onReload has refresh run after each change of settings.
 func (n *Node) onReload(refresh func()) { n.reloaded = append(n.reloaded, refresh) }
@@ -190,18 +192,12 @@ func (n *Node) onReload(refresh func()) { n.reloaded = append(n.reloaded, refres
 // onStop has release run once the actors and tasks have stopped, before the store closes.
 func (n *Node) onStop(release func()) { n.stopping = append(n.stopping, release) }
 
-// Shutdown starts no new work, lets what is under way finish until ctx ends, and closes the node.
+// Shutdown starts no new work, waits until the actors have drained or ctx ends, and closes the node.
 func (n *Node) Shutdown(ctx context.Context) error {
-	n.Drain()
-	look := time.NewTicker(20 * time.Millisecond)
-	defer look.Stop()
-	// An actor between two calls looks idle for a moment, so one look is not enough.
-	for idleLooks := 0; idleLooks < 3 && ctx.Err() == nil; <-look.C {
-		idleLooks++
-		if n.calls.Load() > 0 {
-			idleLooks = 0
-		}
-	}
+	ctx, drained := context.WithCancel(ctx)
+	defer drained()
+	n.DrainThen(drained)
+	<-ctx.Done()
 	return n.Close()
 }
 

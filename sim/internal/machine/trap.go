@@ -86,7 +86,7 @@ func runningActor(commit *messages.Commit) string {
 	for _, caller := range callers[:runtime.Callers(3, callers[:])] {
 		function, _ := strings.CutPrefix(runtime.FuncForPC(caller-1).Name(), module+"actors/")
 		switch pkg, name, _ := strings.Cut(function, "."); {
-		case pkg == "kit" && (name == "(*shell).end" || name == "(*Self).blame"):
+		case pkg == "kit" && (name == "(*shell).end" || name == "(*Self).countPanic"):
 			return ""
 		case pkg == "kit" && name == "(*shell).receiveHandover" && actor == "" && commit != nil:
 			if taken, ok := commit.Changes[0].Record.(messages.Handover); ok {
