@@ -43,6 +43,8 @@ type Purpose string
 const (
 	ForAnswer  Purpose = "answer"
 	ForSummary Purpose = "summary"
+	// ForReceipt is a run's [SecondAsk].
+	ForReceipt Purpose = "receipt"
 )
 
 // ModelRequest is one call to one model. Retries and fallback are the turn's business.
@@ -134,6 +136,19 @@ type ModelError struct {
 
 func (e *ModelError) Error() string { return e.Message }
 
+// Price is what a million tokens cost, in the owner's currency. The zero Price means that none is known.
+type Price struct {
+	Input  float64 `json:"input"`
+	Output float64 `json:"output"`
+	Cached float64 `json:"cached"`
+}
+
+// Of is what the tokens cost.
+func (p Price) Of(used Tokens) float64 {
+	cached := min(used.Cached, used.Input)
+	return (float64(used.Input-cached)*p.Input + float64(cached)*p.Cached + float64(used.Output)*p.Output) / 1e6
+}
+
 // Day is a date in the owner's zone, as 2006-01-02.
 type Day string
 
@@ -141,7 +156,9 @@ type Day string
 type Usage struct {
 	Day          Day            `json:"day"`
 	Conversation ConversationID `json:"conversation"`
-	Model        string         `json:"model"`
+	Model        string         `json:"model" doc:"The entry of models"`
+	Name         string         `json:"model_name,omitempty" doc:"The model's name on its server"`
+	Price        Price          `json:"price,omitzero" doc:"What a million tokens cost"`
 	// Background usage counts against the daily budget.
 	Background bool `json:"background"`
 	Calls      int  `json:"calls"`

@@ -51,6 +51,15 @@ type Receipt struct {
 	Problem string `json:"problem,omitempty"`
 }
 
+// SecondAsk records that a run's answer ended without a valid receipt, and what
+// came of asking the model once more for the receipt alone.
+type SecondAsk struct {
+	First   Receipt  `json:"first" doc:"What the answer's last line was"`
+	Receipt *Receipt `json:"receipt,omitempty" doc:"The valid receipt that the model then gave"`
+	Problem string   `json:"problem,omitempty" doc:"Why there is none"`
+	Unsent  bool     `json:"unsent,omitempty" doc:"The budget or the time ran out before the model could be asked"`
+}
+
 // QueueCheck is what a run saw of its job's approval queue.
 type QueueCheck struct {
 	Before Snapshot `json:"before"`
@@ -86,6 +95,7 @@ type Run struct {
 
 	Definition *Job        `json:"definition,omitempty" doc:"The job as it was when the run started"`
 	Receipt    *Receipt    `json:"receipt,omitempty" doc:"Missing when no worker finished"`
+	SecondAsk  *SecondAsk  `json:"second_ask,omitempty" doc:"Set when the answer ended without a valid receipt"`
 	Queue      *QueueCheck `json:"queue,omitempty"`
 	// AnswersThrough is the last of the owner's rows that the run was given.
 	AnswersThrough Seq `json:"answers_through,omitempty"`

@@ -96,10 +96,11 @@ func (s TurnSpec) UserRow(at time.Time) Row {
 // Turn is someone speaking and a model answering.
 type Turn struct {
 	TurnSpec
-	State   TurnState   `json:"state"`
-	Reply   string      `json:"reply"`
-	Error   string      `json:"error"`
-	Failure FailureKind `json:"failure,omitempty"`
+	State     TurnState   `json:"state"`
+	Reply     string      `json:"reply"`
+	Error     string      `json:"error"`
+	Failure   FailureKind `json:"failure,omitempty"`
+	SecondAsk *SecondAsk  `json:"second_ask,omitempty" doc:"Set when a run's answer ended without a valid receipt"`
 	// Arrival orders the turns that wait in one conversation.
 	Arrival   uint64    `json:"arrival"`
 	FirstSeq  Seq       `json:"first_seq,omitempty"`

@@ -12,6 +12,7 @@ type Jobs struct {
 	JobsUnknown   prometheus.Gauge
 	LiveRuns      *prometheus.GaugeVec
 	SlotsNotRun   *prometheus.CounterVec
+	SecondAsks    *prometheus.CounterVec
 }
 
 func newJobs(with factory) Jobs {
@@ -24,5 +25,6 @@ func newJobs(with factory) Jobs {
 		JobsUnknown:   with.gauge("jobs_with_unknown_outcomes", "Jobs whose last three or more outcomes were unknown."),
 		LiveRuns:      with.gauges("live_runs", "Runs that are waiting or running.", "state"),
 		SlotsNotRun:   with.counter("slots_not_run_total", "Slots that were missed or skipped.", "state"),
+		SecondAsks:    with.counter("second_asks_total", "Answers with no valid receipt, by what came of asking for one.", "model", "result"),
 	}
 }

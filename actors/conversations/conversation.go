@@ -81,6 +81,7 @@ func (c *conversation) Receive(message any) {
 	case turn.Step:
 		c.record(message)
 	case turn.Ending:
+		c.running.SecondAsk = message.SecondAsk
 		c.end(message)
 	}
 }

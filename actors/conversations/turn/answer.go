@@ -41,6 +41,8 @@ func (t *turn) askModel() {
 func (t *turn) handleReply(reply messages.ModelReply) {
 	text := strings.TrimSpace(reply.Text)
 	switch {
+	case t.secondAsk != nil:
+		t.takeReceipt(text)
 	case len(text) > messages.MaxReplyBytes:
 		t.end(Ending{
 			State: messages.TurnFailed, Failure: messages.FailLimit, Error: "the model's reply is over the limit of 4 MiB",
@@ -51,7 +53,7 @@ func (t *turn) handleReply(reply messages.ModelReply) {
 	case text == "":
 		t.fail(messages.FailModel, "the model's reply was empty")
 	default:
-		t.end(Ending{State: messages.TurnDone, Reply: text})
+		t.finishAnswer(text)
 	}
 }
 

@@ -45,6 +45,9 @@ func (t *turn) callModel(request messages.ModelRequest, done func(messages.Model
 			}
 		}
 	}
+	if t.secondAsk != nil {
+		t.secondAsk.Unsent = false
+	}
 	t.inFlight = call
 	t.cancelWait = kit.Call(t.Self, t.World.Model, request, func(reply messages.ModelReply) {
 		call.close()

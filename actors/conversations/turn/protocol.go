@@ -36,10 +36,11 @@ type Step struct {
 // Ending asks the conversation for the turn's last commit.
 type Ending struct {
 	Writes
-	State   messages.TurnState
-	Reply   string
-	Error   string
-	Failure messages.FailureKind
+	State     messages.TurnState
+	Reply     string
+	Error     string
+	Failure   messages.FailureKind
+	SecondAsk *messages.SecondAsk
 	// Report, if set, is for Master Chief.
 	Report *messages.Report
 }

@@ -26,6 +26,8 @@ type turn struct {
 	unrecorded []messages.Usage
 	// afterRecord is what the turn does once its step is on disk. It has one step out at a time.
 	afterRecord func()
+	// secondAsk is set once the turn has its answer, and wants only a receipt for it.
+	secondAsk *messages.SecondAsk
 
 	modelAttempts
 	toolLoop
@@ -119,6 +121,9 @@ func (t *turn) end(ending Ending) {
 		ending.Rows = append(ending.Rows, messages.Row{
 			Kind: messages.RowAssistant, Text: ending.Reply, Failed: ending.State != messages.TurnDone,
 		})
+	}
+	if t.secondAsk != nil {
+		ending = t.afterSecondAsk(ending)
 	}
 	ending.Usage = t.unrecorded
 	t.sendEnding(ending)

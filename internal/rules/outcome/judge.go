@@ -15,6 +15,8 @@ type Work struct {
 	// Answer is the model's final answer, the command's standard output or the reminder.
 	Answer string
 	Stderr string
+	// SecondAsk is set when the answer ended without a valid receipt, and the turn tried to get one.
+	SecondAsk *messages.SecondAsk
 	// HasRows means that the run's turn already put its text in the job's conversation.
 	HasRows bool
 	// NothingToDo means that the precheck printed nothing.
@@ -60,7 +62,7 @@ func OfTurn(turn messages.Turn) Work {
 	var work Work
 	switch turn.State {
 	case messages.TurnDone:
-		work = Work{Answer: turn.Reply}
+		work = Work{Answer: turn.Reply, SecondAsk: turn.SecondAsk}
 	case messages.TurnCancelled:
 		work = Cancelled()
 	case messages.TurnInterrupted:
@@ -104,6 +106,10 @@ func Judge(run messages.Run, work Work) messages.Run {
 		run.Status, run.Summary = messages.Question, clip(job.Remind, maxSummaryRunes)
 	default:
 		receipt, _ := ReadReceipt(work.Answer)
+		run.SecondAsk = work.SecondAsk
+		if work.SecondAsk != nil && work.SecondAsk.Receipt != nil {
+			receipt = *work.SecondAsk.Receipt
+		}
 		run.Receipt, run.Status, run.Summary = &receipt, receipt.Status, receipt.Summary
 		if receipt.State == messages.ReceiptMissing && job.Action() == messages.DoCommand {
 			run.Status = messages.Success

@@ -21,7 +21,7 @@ const (
 func ReadReceipt(answer string) (messages.Receipt, string) {
 	answer = strings.TrimFunc(answer, isBlank)
 	lastBreak := strings.LastIndexAny(answer, "\r\n")
-	rest, labelled := strings.CutPrefix(strings.TrimFunc(answer[lastBreak+1:], isDressing), receiptLabel)
+	rest, labelled := strings.CutPrefix(strings.TrimFunc(answer[lastBreak+1:], isMarkup), receiptLabel)
 	if !labelled {
 		return messages.Receipt{State: messages.ReceiptMissing, Status: messages.Unknown}, answer
 	}
@@ -34,16 +34,20 @@ func ReadReceipt(answer string) (messages.Receipt, string) {
 
 func isBlank(r rune) bool { return unicode.IsSpace(r) || r == byteOrderMark }
 
-// isDressing matches what models wrap round the parts of a line: spaces, bold and backticks.
-func isDressing(r rune) bool { return isBlank(r) || r == '*' || r == '_' || r == '`' }
+// isMarkup matches the markup that models put around the parts of a line: spaces, bold and backticks.
+func isMarkup(r rune) bool { return isBlank(r) || r == '*' || r == '_' || r == '`' }
 
 func decodeReceipt(afterLabel string) (receipt messages.Receipt, problem string) {
-	object, found := strings.CutPrefix(strings.TrimLeftFunc(afterLabel, isDressing), ":")
+	object, found := strings.CutPrefix(strings.TrimLeftFunc(afterLabel, isMarkup), ":")
 	if !found {
 		return receipt, "no colon follows " + receiptLabel
 	}
+	return decodeReceiptObject(strings.TrimLeftFunc(object, isMarkup))
+}
+
+func decodeReceiptObject(object string) (receipt messages.Receipt, problem string) {
 	var fields map[string]json.RawMessage
-	if json.Unmarshal([]byte(strings.TrimLeftFunc(object, isDressing)), &fields) != nil || fields == nil {
+	if json.Unmarshal([]byte(object), &fields) != nil || fields == nil {
 		return receipt, "the rest of its line is not one JSON object"
 	}
 	text := func(name string) (string, bool) {

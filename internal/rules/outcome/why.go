@@ -39,6 +39,8 @@ func whyWork(run messages.Run) string {
 		return "It is a reminder, which always has the status question."
 	case receipt == nil:
 		return "The precheck printed nothing, so the job's work was skipped."
+	case run.SecondAsk != nil:
+		return whySecondAsk(*run.SecondAsk)
 	case receipt.State == messages.ReceiptValid:
 		return fmt.Sprintf("The worker's receipt said %s.", receipt.Status)
 	case receipt.State == messages.ReceiptMalformed:

@@ -23,6 +23,8 @@ type Input struct {
 	Thinking []json.RawMessage
 	// Budget, if set, replaces the model's own: the server has said that a request was too long.
 	Budget int
+	// Answer, if set, is a run's final answer that lacks a receipt. The request is then for the receipt alone.
+	Answer string
 }
 
 // Opening is the first request of a turn that has no history, as a job's run is.
@@ -32,6 +34,9 @@ func Opening(settings *messages.Settings, model messages.Model, briefing message
 
 // Request builds the turn's next request.
 func Request(in Input) messages.ModelRequest {
+	if in.Answer != "" {
+		return in.receiptRequest()
+	}
 	request, room := in.frame()
 	own := shrink(in.ownParts(room), room)
 	earlier := newestThatFit(arrange(in.History.entries, room), room-total(own))
@@ -46,11 +51,8 @@ func Request(in Input) messages.ModelRequest {
 // frame is the request without its messages, and the room that is left for them.
 // In a small window the turn itself matters more than MCP tools, and then than any tool.
 func (in Input) frame() (messages.ModelRequest, int) {
-	budget := cmp.Or(in.Budget, promptBudget(in.Model))
-	request := messages.ModelRequest{
-		Model: in.Model, System: in.system(budget), MaxTokens: maxOutput(in.Model),
-		Purpose: messages.ForAnswer, Conversation: in.Turn.Conversation, Turn: in.Turn.ID,
-	}
+	budget, request := in.promptBudget(), in.emptyRequest(messages.ForAnswer)
+	request.System = in.system(budget)
 	request.Estimate = Estimate(request.System) + messageOverhead
 	for _, mcp := range [][]messages.ToolSpec{in.Briefing.MCPTools, nil} {
 		tools := fence.Offered(in.Turn, in.Settings, mcp)
@@ -61,6 +63,14 @@ func (in Input) frame() (messages.ModelRequest, int) {
 		}
 	}
 	return request, max(budget-request.Estimate, minRoom)
+}
+
+func (in Input) promptBudget() int { return cmp.Or(in.Budget, promptBudget(in.Model)) }
+
+func (in Input) emptyRequest(purpose messages.Purpose) messages.ModelRequest {
+	return messages.ModelRequest{
+		Model: in.Model, MaxTokens: maxOutput(in.Model), Purpose: purpose, Conversation: in.Turn.Conversation, Turn: in.Turn.ID,
+	}
 }
 
 func toolTokens(tools []messages.ToolSpec) int {

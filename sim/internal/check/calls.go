@@ -52,6 +52,9 @@ func (c *Checker) ModelCalled(request messages.ModelRequest) {
 		}
 	}
 	c.checkBudget(caller)
+	if request.Purpose == messages.ForReceipt {
+		c.checkSecondAsk(caller, request)
+	}
 	if run := c.runs[caller.Run]; run != nil && caller.Origin == messages.FromJob && request.Purpose == messages.ForAnswer {
 		if asked := strings.Contains(request.System, receiptMarker); asked != eligible(run.job) {
 			c.Fail(WellFormedRequests, "%s is eligible: %t, and was asked for a receipt: %t", run.ID, !asked, asked)

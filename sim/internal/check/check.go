@@ -32,6 +32,7 @@ const (
 	NothingElseTold Invariant = "nothing-else-told"
 	OneLine         Invariant = "one-line"
 	TrueOutcome     Invariant = "true-outcome"
+	SecondAskOnce   Invariant = "second-ask-once"
 	SlotOnce        Invariant = "no-slot-twice"
 	SlotsAccounted  Invariant = "every-slot-accounted"
 	RunsBounded     Invariant = "runs-bounded"

@@ -25,6 +25,12 @@ type turn struct {
 	userRows   int
 	// toolCalls holds the tool of each call, by the call's id.
 	toolCalls map[string]string
+	// answer is the model's final answer, and noSecondAsk that model's setting.
+	answer      *string
+	noSecondAsk bool
+	// secondReply is what the model said to a second ask, if answeredAgain.
+	answeredAgain bool
+	secondReply   string
 }
 
 func newConversations() conversations {
@@ -121,6 +127,9 @@ func (c *Checker) checkLock(starting *turn) {
 func (c *Checker) checkEnding(ended *turn) {
 	if ended.State == messages.TurnDone && (ended.Reply == "" || holdsPartialText(ended.Reply)) {
 		c.Fail(TrueOutcome, "turn %s is done, and its reply is empty or was cut", ended.ID)
+	}
+	if ended.State == messages.TurnDone {
+		c.checkReceiptSought(ended)
 	}
 	if ended.State == messages.TurnInterrupted && ended.life == 0 {
 		c.Fail(AcknowledgedSurvives, "turn %s was waiting, and a restart ended it without running it", ended.ID)

@@ -80,6 +80,9 @@ type Script struct {
 // ForSummaries is the [Script.For] of the model's calls that condense older rows.
 const ForSummaries = "summaries"
 
+// ForReceipts is the [Script.For] of second asks. With no script, the model gives no receipt then either.
+const ForReceipts = "receipts"
+
 // Answer is one reply of the model, a command, a tool or a channel. In its
 // text and summary, {n} is the number of the call.
 type Answer struct {

@@ -109,11 +109,19 @@ func (a *author) job(id string) string {
 	return fields + ", prompt: Do the work." + a.maybe(4, ", precheck: look") + a.maybe(4, ", tools: [write]")
 }
 
+// secondReplies are ways for a model to answer second asks, for scenarios of one, two and three jobs.
+var secondReplies = []string{
+	"{receipt: failed, summary: Disk is full.}, {fault: model_hang}, {text: No idea.}",
+	"{fault: crash}, {receipt: question, summary: Which one?, takes: 50s}, {fault: model_error}",
+	"{fault: model_cut}, {fault: model_error}, {receipt: success}",
+}
+
 func (a *author) addJobs() {
 	a.set(`queues: {herald: {url: "http://queue.invalid"}}`)
 	a.set("max_concurrent_runs: %s", a.pick("1", "2", "4"))
 	a.add("commands", "for: look, answers: [{text: New mail.}, {}, {%s}]", a.pick("exit: 2", "text: More.", "takes: 2m"))
 	count := 1 + a.IntN(3)
+	a.add("model", "for: receipts, answers: [%s]", secondReplies[count-1])
 	for n := 1; n <= count; n++ {
 		if fields := a.job("j" + strconv.Itoa(n)); a.oneIn(4) {
 			a.add("steps", "add_job: {%s}", fields)

@@ -46,8 +46,8 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 		if request.OnText != nil && reply.Text != "" {
 			request.OnText(reply.Text)
 		}
-		if request.Purpose == messages.ForAnswer && reply.Err == nil && len(reply.Calls) == 0 {
-			w.check.WorkerSaid(run, reply.Text)
+		if reply.Err == nil && len(reply.Calls) == 0 {
+			w.check.ModelAnswered(request, reply.Text)
 		}
 		done(reply)
 	})
@@ -56,6 +56,9 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 func (w *World) modelScript(request messages.ModelRequest) *script.Script {
 	if request.Purpose == messages.ForSummary {
 		return find(w.scenario.Model, "", script.ForSummaries)
+	}
+	if request.Purpose == messages.ForReceipt {
+		return find(w.scenario.Model, request.Messages[0].Text, script.ForReceipts)
 	}
 	names := []string{string(request.Conversation), ""}
 	if job, ok := request.Conversation.Job(); ok {
@@ -105,6 +108,10 @@ func (w *World) reply(request messages.ModelRequest, answer script.Answer, fault
 		return messages.ModelReply{Text: padded(cmp.Or(answer.Text, "Earlier there was talk, and nothing is open."), answer.Tokens)}
 	case fault == script.ModelLie && (!woken || w.whims.IntN(4) == 0):
 		return w.lie()
+	case request.Purpose == messages.ForReceipt && answer.Text == "" && answer.Receipt != "":
+		return messages.ModelReply{Text: receiptObject(answer)}
+	case request.Purpose == messages.ForReceipt:
+		return messages.ModelReply{Text: cmp.Or(spoken(answer), "I cannot say.")}
 	case answer.Tool != "":
 		return messages.ModelReply{Text: answer.Text, Calls: []messages.ToolCall{w.toolCall(answer.Tool, answer.Arguments)}}
 	case woken && answer.Text == "":
@@ -123,12 +130,16 @@ func spoken(answer script.Answer) string {
 	if answer.Receipt == "" {
 		return text
 	}
+	return strings.TrimSpace(text + "\n" + receiptMarker + " " + receiptObject(answer))
+}
+
+func receiptObject(answer script.Answer) string {
 	receipt, _ := json.Marshal(struct {
 		Status  messages.Status `json:"status"`
 		Summary string          `json:"summary"`
 		Key     string          `json:"key,omitempty"`
 	}{answer.Receipt, answer.Summary, answer.Key})
-	return strings.TrimSpace(text + "\n" + receiptMarker + " " + string(receipt))
+	return string(receipt)
 }
 
 func (w *World) toolCall(name, arguments string) messages.ToolCall {
