@@ -40,17 +40,17 @@ func (c *doctorCmd) Run(a *app) error {
 }
 
 func (c *doctorCmd) examineStopped(a *app) doctor.Report {
-	patient := doctor.Patient{DataDir: a.data}
-	patient.Settings, patient.ConfigWarnings, patient.ConfigError = a.loadConfig(c.Config)
+	input := doctor.Input{DataDir: a.data}
+	input.Settings, input.ConfigWarnings, input.ConfigError = a.loadConfig(c.Config)
 	var report doctor.Report
-	patient.StoreError = a.withStore(func(store *persistence.Store) error {
-		patient.Store = store
-		report = doctor.Examine(a.ctx, patient)
+	input.StoreError = a.withStore(func(store *persistence.Store) error {
+		input.Store = store
+		report = doctor.Examine(a.ctx, input)
 		return nil
 	})
-	if patient.StoreError == nil {
+	if input.StoreError == nil {
 		return report
 	}
-	patient.Store = nil
-	return doctor.Examine(a.ctx, patient)
+	input.Store = nil
+	return doctor.Examine(a.ctx, input)
 }

@@ -17,7 +17,7 @@ type channelEdges struct {
 // wireChannels runs before the actors start.
 func (n *Node) wireChannels(world *messages.World) {
 	n.channels = channels.NewSet(n.settings.Load, channel.Env{Getenv: os.Getenv, Store: n.store}, n.log)
-	world.Send = inGoroutine(n, n.channels.Send)
+	world.Send = guardedCall(n, "the channel", n.channels.Send, failedSend)
 }
 
 // startChannels runs once the actors have started.

@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// configLookInterval sets most of what a node at rest costs.
-	configLookInterval = time.Second
-	configStillness    = 250 * time.Millisecond
+	// configPollInterval is the main cost of an idle node.
+	configPollInterval = time.Second
+	configSettleTime   = 250 * time.Millisecond
 )
 
-// configFile is what the node last made of its config.
+// configFile is the result of the last attempt to load the config.
 type configFile struct {
 	path   string
 	loaded fileStamp
@@ -85,22 +85,22 @@ func (n *Node) load() (*messages.Settings, error) {
 	return settings, nil
 }
 
-func (n *Node) adopt(settings *messages.Settings) {
+func (n *Node) useSettings(settings *messages.Settings) {
 	settings.BaseURL = cmp.Or(settings.BaseURL, n.ownURL)
 	n.settings.Store(settings)
 }
 
-// watchConfig waits for a changed file to hold still for one look, because an
+// watchConfig waits for a changed file to stay the same for one poll, because an
 // editor's half-written file would read as a config with fewer jobs.
 func (n *Node) watchConfig(ctx context.Context) {
-	look := time.NewTimer(configLookInterval)
-	defer look.Stop()
+	poll := time.NewTimer(configPollInterval)
+	defer poll.Stop()
 	previous := n.config.loaded
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-look.C:
+		case <-poll.C:
 		}
 		current := stampOf(n.config.path)
 		if current != n.config.loaded && current == previous {
@@ -108,9 +108,9 @@ func (n *Node) watchConfig(ctx context.Context) {
 		}
 		previous = current
 		if current == n.config.loaded {
-			look.Reset(configLookInterval)
+			poll.Reset(configPollInterval)
 		} else {
-			look.Reset(configStillness)
+			poll.Reset(configSettleTime)
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (n *Node) reload() {
 		n.log.Warn("listen changes at the next start", "listening", running)
 		settings.Listen = running
 	}
-	n.adopt(settings)
+	n.useSettings(settings)
 	n.Reconfigure()
 	for _, refresh := range n.reloaded {
 		refresh()

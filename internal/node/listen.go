@@ -92,8 +92,8 @@ func (n *Node) stopServing() {
 	n.log.Debug("the last request has ended")
 }
 
-// announce writes node.json by a rename, so that no client reads half of it.
-func (n *Node) announce() error {
+// writeNodeFile writes node.json by a rename, so that no client reads half of it.
+func (n *Node) writeNodeFile() error {
 	text, err := json.Marshal(client.Address{URL: n.URL, PID: os.Getpid()})
 	if err != nil {
 		return err

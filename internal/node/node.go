@@ -123,14 +123,14 @@ func (n *Node) start() error {
 	if err != nil {
 		return err
 	}
-	n.adopt(settings)
+	n.useSettings(settings)
 	n.System = actors.Start(n.env(collected))
 	n.startChannels()
 	n.Ops, n.Outbox = n.opsDeps(), n.outboxDeps()
 	n.Pages = n.pages()
 	n.serve(listeners)
 	n.background("the config watcher", n.watchConfig)
-	return n.announce()
+	return n.writeNodeFile()
 }
 
 func (n *Node) openStore(collected *metrics.Metrics) (err error) {

@@ -10,7 +10,7 @@ func (n *Node) opsDeps() api.OpsDeps {
 	if err := backup.RemoveScratch(n.options.DataDir); err != nil {
 		n.log.Warn("what an unfinished backup left could not be removed", "error", err)
 	}
-	return api.OpsDeps{Files: n.files, Patient: n.patient}
+	return api.OpsDeps{Files: n.files, DoctorInput: n.doctorInput}
 }
 
 func (n *Node) files() backup.Source {
@@ -19,9 +19,9 @@ func (n *Node) files() backup.Source {
 	}
 }
 
-func (n *Node) patient() doctor.Patient {
+func (n *Node) doctorInput() doctor.Input {
 	warnings, rejected := n.configState()
-	return doctor.Patient{
+	return doctor.Input{
 		DataDir: n.options.DataDir, Settings: n.Settings(), ConfigWarnings: warnings, ConfigError: rejected, Store: n.store,
 		Running: &doctor.Running{
 			URL: n.URL, Channels: n.channels.Check(), Servers: n.toolbox.Servers(), WorkspaceWarnings: n.toolbox.Warnings(),

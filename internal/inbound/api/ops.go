@@ -12,8 +12,8 @@ import (
 
 // OpsDeps is what the operator's routes need from the node.
 type OpsDeps struct {
-	Files   func() backup.Source
-	Patient func() doctor.Patient
+	Files       func() backup.Source
+	DoctorInput func() doctor.Input
 }
 
 func (s *server) opsRoutes() {
@@ -25,9 +25,9 @@ func (s *server) opsRoutes() {
 }
 
 func (s *server) examine(ctx context.Context, _ *struct{}) (doctor.Report, error) {
-	patient := s.Ops.Patient()
-	patient.Running.Stalled = s.schedulerTickAge() > stalledAfter
-	return doctor.Examine(ctx, patient), nil
+	input := s.Ops.DoctorInput()
+	input.Running.Stalled = s.schedulerTickAge() > stalledAfter
+	return doctor.Examine(ctx, input), nil
 }
 
 func (s *server) backUp(context.Context, *struct{}) (*huma.StreamResponse, error) {

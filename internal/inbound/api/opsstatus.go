@@ -55,7 +55,7 @@ func (s *server) status(context.Context, *struct{}) (Status, error) {
 		HeldItems: persistence.ItemsByState.Count(s.Store, persistence.Under(messages.ItemHeld)),
 		Unsent:    persistence.UnsentDeliveries.Count(s.Store, all),
 	}
-	if rejected := s.Ops.Patient().ConfigError; rejected != nil {
+	if rejected := s.Ops.DoctorInput().ConfigError; rejected != nil {
 		status.ConfigError = rejected.Error()
 	}
 	return status, nil

@@ -55,8 +55,8 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 }
 
-// Patient is what can be known of a node.
-type Patient struct {
+// Input is what can be known of a node.
+type Input struct {
 	DataDir string
 	// Settings is nil when a stopped node's config does not load.
 	Settings       *messages.Settings
@@ -80,14 +80,14 @@ type Running struct {
 }
 
 type exam struct {
-	Patient
+	Input
 	now      time.Time
 	findings []Finding
 }
 
 // Examine checks everything that it can reach. It spends no tokens and sends no message.
-func Examine(ctx context.Context, patient Patient) Report {
-	e := &exam{Patient: patient, now: time.Now()}
+func Examine(ctx context.Context, input Input) Report {
+	e := &exam{Input: input, now: time.Now()}
 	e.node()
 	e.config()
 	e.keyFiles()

@@ -32,8 +32,8 @@ func TestFaultsThatTheStoreShows(t *testing.T) {
 	p.Obligations.Put(b, m.Obligation{ID: "ob-1", DueAt: now})
 	p.CoopPace.Put(b, m.Pace{Stall: m.StallNoRole})
 
-	patient := Patient{DataDir: dir, Settings: &m.Settings{Zone: time.UTC}, Store: b, Running: &Running{Stalled: true}}
-	got := fmt.Sprint(Examine(t.Context(), patient))
+	input := Input{DataDir: dir, Settings: &m.Settings{Zone: time.UTC}, Store: b, Running: &Running{Stalled: true}}
+	got := fmt.Sprint(Examine(t.Context(), input))
 	for _, want := range []string{
 		"problem node the scheduler has stopped", "owner.key is not private", "set aside: boom", "warning clock",
 		"problem coop", "late: nothing has come of its slot", "late: it has a prompt and no model", "vague: its last 3 outcomes were unknown",
@@ -48,7 +48,7 @@ func TestFaultsThatTheStoreShows(t *testing.T) {
 	for i := range 100 {
 		p.Jobs.Put(b, m.JobRecord{Job: job(m.JobID(fmt.Sprint(i))), Anchor: now, Cursor: now})
 	}
-	if findings := Examine(t.Context(), patient).Findings; len(findings) > 2*maxListed {
+	if findings := Examine(t.Context(), input).Findings; len(findings) > 2*maxListed {
 		t.Errorf("%d findings are too many to read", len(findings))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/internal/outbound/model"
 	"github.com/pippa-runtime/pippa/internal/outbound/queue"
 	"github.com/pippa-runtime/pippa/internal/view"
@@ -32,7 +33,12 @@ func (e *exam) probe(ctx context.Context) {
 	found := make([]Finding, len(probes))
 	var probing sync.WaitGroup
 	for i, probe := range probes {
-		probing.Go(func() { found[i] = probe() })
+		probing.Go(func() {
+			err := guard.Call(slog.Default(), "the check of a model or queue", func() { found[i] = probe() })
+			if err != nil {
+				found[i] = Finding{Problem, topicNode, err.Error(), "report the panic, with the lines that the log has about it"}
+			}
+		})
 	}
 	probing.Wait()
 	e.findings = append(e.findings, found...)

@@ -16,6 +16,7 @@ import (
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -126,7 +127,9 @@ func (s *Set) Follow(ctx context.Context, node kit.Sender) {
 func (s *Set) listen(ctx context.Context, name messages.Channel, listener channel.Listener, node kit.Sender) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	running.Go(func() { listener.Listen(ctx, node, s.log) })
+	running.Go(func() {
+		guard.Task(ctx, s.log, "a channel's listener", func(ctx context.Context) { listener.Listen(ctx, node, s.log) })
+	})
 	s.listening[name] = listening{listener, func() {
 		cancel()
 		running.Wait()

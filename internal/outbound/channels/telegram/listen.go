@@ -10,6 +10,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/internal/rules/delivery"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -49,11 +50,7 @@ func (b *Bot) listen(ctx context.Context, node kit.Sender, log *slog.Logger, tim
 	d := &doorway{Bot: b, node: node, log: log, pollTimeout: timeout, turnTaken: make(chan struct{}, 1)}
 	var tasks sync.WaitGroup
 	for _, task := range []func(context.Context){d.poll, d.showTyping, d.listCommands} {
-		tasks.Go(func() {
-			if err := persistence.Catch(func() { task(ctx) }); err != nil {
-				log.Error("Telegram is no longer heard", "error", err)
-			}
-		})
+		tasks.Go(func() { guard.Task(ctx, log, "Telegram's listener", task) })
 	}
 	tasks.Wait()
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -68,7 +69,7 @@ func (p *Pool) Follow(settings *messages.Settings) {
 		}
 		added.state.Store(&state{problem: "it is still starting"})
 		p.servers[name] = added
-		p.running.Go(func() { added.keepConnected(ctx) })
+		p.running.Go(func() { guard.Task(ctx, added.log, "an MCP server's client", added.keepConnected) })
 	}
 	p.nameTools()
 }

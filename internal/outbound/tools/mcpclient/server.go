@@ -1,6 +1,7 @@
 package mcpclient
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -99,7 +101,7 @@ func (s *server) serve(ctx context.Context, session *mcp.ClientSession) error {
 	ended := make(chan error, 1)
 	go func() { ended <- session.Wait() }()
 	for {
-		tools, err := within(ctx, s.timing.answer, func(ctx context.Context) ([]messages.ToolSpec, error) {
+		tools, err := within(ctx, s.log, s.timing.answer, func(ctx context.Context) ([]messages.ToolSpec, error) {
 			return s.listTools(ctx, session)
 		})
 		if err != nil {
@@ -156,7 +158,7 @@ func (s *server) call(ctx context.Context, tool string, arguments map[string]jso
 	if now.session == nil {
 		return "", fmt.Errorf("the MCP server %s is down: %s", s.name, now.problem)
 	}
-	result, err := within(ctx, s.timing.call, func(ctx context.Context) (*mcp.CallToolResult, error) {
+	result, err := within(ctx, s.log, s.timing.call, func(ctx context.Context) (*mcp.CallToolResult, error) {
 		return now.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	})
 	if err != nil {
@@ -171,15 +173,15 @@ func (s *server) call(ctx context.Context, tool string, arguments map[string]jso
 }
 
 // within returns on time even if ask does not, as when it is writing to a full pipe.
-func within[T any](ctx context.Context, limit time.Duration, ask func(context.Context) (T, error)) (T, error) {
+func within[T any](ctx context.Context, log *slog.Logger, limit time.Duration, ask func(context.Context) (T, error)) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var answer, none T
 	answered := make(chan error, 1)
 	go func() {
 		var err error
-		answer, err = ask(ctx)
-		answered <- err
+		panicked := guard.Call(log, "the MCP client", func() { answer, err = ask(ctx) })
+		answered <- cmp.Or(panicked, err)
 	}()
 	select {
 	case err := <-answered:
