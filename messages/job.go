@@ -41,7 +41,7 @@ func (n Notify) Normal() Notify {
 // Channel returns the channel that the setting names, if it names one.
 func (n Notify) Channel() (Channel, bool) {
 	channel := Channel(n.Normal())
-	return channel, channel == Telegram || channel == Email || channel == Webhook
+	return channel, channel.Known()
 }
 
 // UnmarshalJSON takes any value, so that the job's check can refuse a wrong
@@ -87,7 +87,7 @@ type Job struct {
 	Remind   string `json:"remind,omitempty" kind:"prose" action:"Remind me" chat:"Fixed text" label:"Reminder" placeholder:"TEXT" doc:"Remind you of this, with no model."`
 	Precheck string `json:"precheck,omitempty" kind:"shell" chat:"" label:"Precheck command" hint:"no output skips the run" placeholder:"LINE" doc:"Run this first, and skip the run if it prints nothing."`
 
-	Notify      Notify      `json:"notify,omitempty" kind:"text" case:"lower" chat:"chief (default: only what needs the owner), telegram, email, webhook or none" placeholder:"WHERE" doc:"chief (a line in Master Chief; the CLI's default), telegram, email, webhook or none."`
+	Notify      Notify      `json:"notify,omitempty" kind:"text" case:"lower" chat:"chief (default: only what needs the owner), a channel or none" placeholder:"WHERE" doc:"chief (a line in Master Chief; the CLI's default), a channel or none."`
 	NotifyOn    NotifyOn    `json:"notify_on,omitempty" kind:"text" choices:"results=Results,always=Every run,actionable=Only what needs me" label:"Channel messages for" placeholder:"WHICH" doc:"Which outcomes go to that channel: results, always or actionable."`
 	Push        bool        `json:"push,omitempty" label:"Also push its lines" doc:"Also send its Master Chief lines to the push channel."`
 	ChiefReport ChiefReport `json:"chief_report,omitempty" kind:"text" choices:"actionable=When it needs me,never=Never" label:"Lines in Master Chief" placeholder:"WHEN" doc:"actionable or never."`

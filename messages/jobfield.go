@@ -53,8 +53,15 @@ type JobField struct {
 // FieldChoice is a legal value of a field, with what the pages call it.
 type FieldChoice struct{ Value, Label string }
 
-// JobFields lists the fields of [Job] in order.
-func JobFields() []JobField { return slices.Clone(jobFields) }
+// JobFields lists the fields of [Job] in order. Where a text says "a channel or none", the channels are spelt out.
+func JobFields() []JobField {
+	fields, choices := slices.Clone(jobFields), ChannelChoices(string(NotifyNone))
+	spell := func(text string) string { return strings.Replace(text, "a channel or none", choices, 1) }
+	for i, field := range fields {
+		fields[i].Doc, fields[i].ChatDoc = spell(field.Doc), spell(field.ChatDoc)
+	}
+	return fields
+}
 
 var jobFields = func() (fields []JobField) {
 	for declared := range reflect.TypeFor[Job]().Fields() {

@@ -43,8 +43,10 @@ func (channelListCmd) Run(a *app) error {
 }
 
 type channelTestCmd struct {
-	Name string `arg:"" help:"telegram, email or webhook."`
+	Name string `arg:"" help:"The channel."`
 }
+
+func (*channelTestCmd) Help() string { return "Name " + messages.ChannelChoices() + "." }
 
 func (c *channelTestCmd) Run(a *app) error {
 	channel := messages.Channel(strings.ToLower(strings.TrimSpace(c.Name)))

@@ -39,7 +39,7 @@ func (jobFields) Schema(registry huma.Registry) *huma.Schema {
 	for _, property := range schema.Properties {
 		property.Nullable = true
 	}
-	schema.Properties["notify"] = &huma.Schema{Description: schema.Properties["notify"].Description + " null and false mean none."}
+	schema.Properties["notify"] = &huma.Schema{Description: "chief, " + messages.ChannelChoices("none") + "; null and false mean none."}
 	return schema
 }
 

@@ -60,7 +60,7 @@ func (s *site) loadJobForm(r *http.Request, store persistence.Reader) (jobForm, 
 		}
 		form.Title, form.Job, form.Action = "Edit "+jobName(job.Job), job.Job, string(job.Action())
 	}
-	for _, channel := range []messages.Channel{messages.Telegram, messages.Email, messages.Webhook} {
+	for _, channel := range messages.AllChannels() {
 		if settings.Channels.Has(channel) || form.Job.Notify == messages.Notify(channel) {
 			form.Channels = append(form.Channels, string(channel))
 		}

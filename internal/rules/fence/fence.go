@@ -18,7 +18,7 @@ import (
 
 // Offered lists the tools that the turn may call, built-in ones first.
 func Offered(turn messages.TurnSpec, settings *messages.Settings, mcp []messages.ToolSpec) []messages.ToolSpec {
-	return slices.DeleteFunc(slices.Concat(builtIn, mcp), func(tool messages.ToolSpec) bool {
+	return slices.DeleteFunc(slices.Concat(builtIn(), mcp), func(tool messages.ToolSpec) bool {
 		return !allowed(turn, settings, tool)
 	})
 }
@@ -61,7 +61,7 @@ func GrantFor(tool, arguments string) messages.GrantID {
 
 // Check returns the call as it may run. Its error is what the model is told.
 func Check(turn messages.TurnSpec, settings *messages.Settings, mcp []messages.ToolSpec, call messages.ToolCall) (Permit, error) {
-	tools := slices.Concat(builtIn, mcp)
+	tools := slices.Concat(builtIn(), mcp)
 	at := slices.IndexFunc(tools, func(tool messages.ToolSpec) bool { return tool.Name == call.Name })
 	if at < 0 {
 		return Permit{}, fmt.Errorf("refused: there is no tool named %.60q", call.Name)

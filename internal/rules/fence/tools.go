@@ -2,6 +2,7 @@ package fence
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -9,30 +10,35 @@ import (
 var jobFields = messages.JobFields()
 
 // builtIn goes into every request, so each word here is paid for on every turn.
-var builtIn = []messages.ToolSpec{
-	spec(messages.ToolRead, `Read a workspace file, or list a folder ("." is the top).`,
-		`"path":{"type":"string"}`, `"path"`),
-	spec(messages.ToolSearch, "Find words in workspace files and past conversations.",
-		`"query":{"type":"string"}`, `"query"`),
-	spec(messages.ToolStatus, "Show jobs, what needs the owner, and Coop items. With the id of a run, job or item, show it in full.",
-		`"id":{"type":"string"}`, ``),
-	spec(messages.ToolWrite, "Write a workspace file, replacing it.",
-		`"path":{"type":"string"},"text":{"type":"string"}`, `"path","text"`),
-	spec(messages.ToolRemember, "Add one lasting fact to your memory file.",
-		`"text":{"type":"string"}`, `"text"`),
-	spec(messages.ToolSchedule, "Add, change or remove a job. A job has one of prompt, command and remind. "+
-		"Tell the owner the next run that comes back, with its zone.",
-		`"action":{"type":"string","enum":["add","change","remove"]}`+jobProperties(), `"action"`),
-	spec(messages.ToolCoop, "Hand work to AI workers: add an item (title, body), or reply to one (id, text).",
-		`"action":{"type":"string","enum":["add","reply"]},"title":{"type":"string"},"body":{"type":"string"},`+
-			`"id":{"type":"string"},"text":{"type":"string"}`, `"action"`),
-	spec(messages.ToolShell, "Run a shell command in the workspace, once the owner approves it.",
-		`"command":{"type":"string"}`, `"command"`),
+// It is built at first use, when every channel has been registered.
+var builtIn = sync.OnceValue(builtInTools)
+
+func builtInTools() []messages.ToolSpec {
+	return []messages.ToolSpec{
+		spec(messages.ToolRead, `Read a workspace file, or list a folder ("." is the top).`,
+			`"path":{"type":"string"}`, `"path"`),
+		spec(messages.ToolSearch, "Find words in workspace files and past conversations.",
+			`"query":{"type":"string"}`, `"query"`),
+		spec(messages.ToolStatus, "Show jobs, what needs the owner, and Coop items. With the id of a run, job or item, show it in full.",
+			`"id":{"type":"string"}`, ``),
+		spec(messages.ToolWrite, "Write a workspace file, replacing it.",
+			`"path":{"type":"string"},"text":{"type":"string"}`, `"path","text"`),
+		spec(messages.ToolRemember, "Add one lasting fact to your memory file.",
+			`"text":{"type":"string"}`, `"text"`),
+		spec(messages.ToolSchedule, "Add, change or remove a job. A job has one of prompt, command and remind. "+
+			"Tell the owner the next run that comes back, with its zone.",
+			`"action":{"type":"string","enum":["add","change","remove"]}`+jobProperties(), `"action"`),
+		spec(messages.ToolCoop, "Hand work to AI workers: add an item (title, body), or reply to one (id, text).",
+			`"action":{"type":"string","enum":["add","reply"]},"title":{"type":"string"},"body":{"type":"string"},`+
+				`"id":{"type":"string"},"text":{"type":"string"}`, `"action"`),
+		spec(messages.ToolShell, "Run a shell command in the workspace, once the owner approves it.",
+			`"command":{"type":"string"}`, `"command"`),
+	}
 }
 
 // jobProperties is the JSON Schema of each job field that chat lists, after a comma.
 func jobProperties() (properties string) {
-	for _, field := range jobFields {
+	for _, field := range messages.JobFields() {
 		if !field.InChat {
 			continue
 		}

@@ -149,10 +149,13 @@ func checkAction(job messages.Job) error {
 }
 
 func checkNotify(job messages.Job) error {
-	err := oneOf("notify", job.Notify, messages.NotifyChief, messages.Notify(messages.Telegram),
-		messages.Notify(messages.Email), messages.Notify(messages.Webhook), messages.NotifyNone)
+	legal := []messages.Notify{messages.NotifyChief}
+	for _, channel := range messages.AllChannels() {
+		legal = append(legal, messages.Notify(channel))
+	}
+	err := oneOf("notify", job.Notify, append(legal, messages.NotifyNone)...)
 	if err == nil && job.Remind != "" && (job.Notify == "" || job.Notify == messages.NotifyNone) {
-		return refuse("notify", "a reminder must go somewhere; set it to chief, telegram, email or webhook")
+		return refuse("notify", "a reminder must go somewhere; set it to chief, %s", messages.ChannelChoices())
 	}
 	return err
 }
