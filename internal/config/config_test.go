@@ -186,7 +186,7 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		{"listen: 7477", 1, "host and a port"},
 		{"budget: {background_tokens_per_day: 2M}", 1, "whole number"},
 		{"max_concurrent_runs: 0", 1, "from 1 to"},
-		{"models:\n  default:\n    api: gemini", 3, "openai or anthropic"},
+		{"models:\n  default:\n    api: gemini", 3, "anthropic or ollama"},
 		{"models:\n  default:\n    api: openai", 2, "needs name"},
 		{"models:\n  default:\n    name: a\n    fallback: b", 4, "not under models"},
 		{"models:\n  default:\n    name: a\n    fallback: default", 4, "own fallback"},
@@ -257,15 +257,37 @@ func BenchmarkParse(b *testing.B) {
 	}
 }
 
+func TestAModelsDialectAndAddress(t *testing.T) {
+	t.Setenv("OLLAMA_HOST", "box")
+	const azure = "https://box/openai/deployments/d?api-version=2024-10-21"
+	for keys, want := range map[string]string{
+		"api: openai":               "responses https://api.openai.com/v1",
+		"api: Ollama":               "ollama http://box:11434",
+		`base_url: "http://box/v1"`: "openai http://box/v1",
+		`base_url: "` + azure + `"`: "openai " + azure,
+	} {
+		settings, _, err := parse("pippa.yaml", []byte("models: {default: {name: m, "+keys+"}}"), Options{DataDir: "/data"}, containsByName)
+		if err != nil {
+			t.Fatal(err)
+		}
+		model := settings.Models[messages.DefaultModel]
+		same(t, keys, string(model.API)+" "+model.BaseURL, want)
+	}
+}
+
 func TestModelFlag(t *testing.T) {
 	for _, c := range []struct{ flag, variable, value, baseURL, keyEnv string }{
 		{"openai/gpt-5", "OPENAI_BASE_URL", "", "https://api.openai.com/v1", "OPENAI_API_KEY"},
 		{"openai/org/m", "OPENAI_BASE_URL", "http://127.0.0.1:9/v1/", "http://127.0.0.1:9/v1", ""},
 		{"Anthropic/c", "ANTHROPIC_BASE_URL", "http://127.0.0.1:9", "http://127.0.0.1:9", "ANTHROPIC_API_KEY"},
-		{"ollama/qwen3:8b", "OLLAMA_HOST", "", "http://127.0.0.1:11434/v1", ""},
-		{"ollama/q", "OLLAMA_HOST", "box", "http://box:11434/v1", ""},
-		{"ollama/q", "OLLAMA_HOST", ":9", "http://127.0.0.1:9/v1", ""},
-		{"ollama/q", "OLLAMA_HOST", "https://box/", "https://box/v1", ""},
+		{"ollama/qwen3:8b", "OLLAMA_HOST", "", "http://127.0.0.1:11434", ""},
+		{"ollama/q", "OLLAMA_HOST", "box", "http://box:11434", ""},
+		{"ollama/q", "OLLAMA_HOST", ":9", "http://127.0.0.1:9", ""},
+		{"ollama/q", "OLLAMA_HOST", "https://box/", "https://box", ""},
+		{"ollama/q", "OLLAMA_HOST", "::1", "http://[::1]:11434", ""},
+		{"ollama/q", "OLLAMA_HOST", "[::1]:9", "http://[::1]:9", ""},
+		{"ollama/q", "OLLAMA_HOST", ` "0.0.0.0" `, "http://127.0.0.1:11434", ""},
+		{"ollama/q", "OLLAMA_HOST", "box/llm/", "http://box:11434/llm", ""},
 	} {
 		t.Setenv("OPENAI_API_KEY", "")
 		t.Setenv("ANTHROPIC_API_KEY", "set")

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"math"
 	"net"
-	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +26,7 @@ type vendor struct {
 
 var vendors = map[messages.ModelAPI]vendor{
 	messages.OpenAI:    {"https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY", 128_000},
+	messages.Responses: {"https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY", 128_000},
 	messages.Anthropic: {"https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", 200_000},
 }
 
@@ -39,11 +40,10 @@ func modelFromFlag(flag string) (*messages.Model, error) {
 	model := &messages.Model{API: messages.ModelAPI(provider), Name: name}
 	hosted, known := vendors[model.API]
 	switch {
-	case name == "" || !known && provider != "ollama":
+	case name == "" || !known && model.API != messages.Ollama:
 		return nil, fmt.Errorf("--model cannot be %q; write openai/NAME, anthropic/NAME or ollama/NAME", flag)
 	case !known:
-		model.API, model.BaseURL, hosted.baseURLEnv = messages.OpenAI, ollamaURL(os.Getenv("OLLAMA_HOST")), "OLLAMA_HOST"
-		model.ContextTokens, _ = strconv.Atoi(os.Getenv("OLLAMA_CONTEXT_LENGTH"))
+		model.BaseURL, hosted.baseURLEnv = ollamaURL(), "OLLAMA_HOST"
 	case os.Getenv(hosted.baseURLEnv) == "":
 		return model, nil
 	default:
@@ -60,13 +60,34 @@ func modelFromFlag(flag string) (*messages.Model, error) {
 }
 
 // ollamaURL reads OLLAMA_HOST as Ollama does: with no scheme, the host and the port have defaults.
-func ollamaURL(host string) string {
-	host = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(host), "/"), "/v1")
-	if !strings.Contains(host, "://") {
-		given := url.URL{Host: host}
-		host = "http://" + net.JoinHostPort(cmp.Or(given.Hostname(), "127.0.0.1"), cmp.Or(given.Port(), "11434"))
+func ollamaURL() string {
+	given := strings.Trim(strings.TrimSpace(os.Getenv("OLLAMA_HOST")), `"'`)
+	if strings.Contains(given, "://") {
+		return strings.TrimRight(given, "/")
 	}
-	return host + "/v1"
+	address, path, _ := strings.Cut(given, "/")
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		host = strings.Trim(address, "[]")
+	}
+	// The variable also tells the server where to listen, and this means everywhere.
+	if net.ParseIP(host).IsUnspecified() {
+		host = ""
+	}
+	return strings.TrimRight("http://"+net.JoinHostPort(cmp.Or(host, "127.0.0.1"), cmp.Or(port, "11434"))+"/"+path, "/")
+}
+
+var apiVersion = regexp.MustCompile(`\?api-version=[\w.-]+$`)
+
+// modelURL allows Azure's query and no other, since another could hold a key.
+func (r *reader) modelURL(into *string) yamlfile.Setter {
+	return func(v yamlfile.Node) {
+		v.Text = strings.TrimSpace(v.Text)
+		query := apiVersion.FindString(v.Text)
+		v.Text = strings.TrimSuffix(v.Text, query)
+		r.BaseURL(into)(v)
+		*into += query
+	}
 }
 
 func (r *reader) models(section yamlfile.Node, fromFlag *messages.Model) map[string]messages.Model {
@@ -77,8 +98,8 @@ func (r *reader) models(section yamlfile.Node, fromFlag *messages.Model) map[str
 		}
 		model := messages.Model{API: messages.OpenAI}
 		r.Read(entry, yamlfile.Fields{
-			"api":               yamlfile.OneOf(r.Decoder, &model.API, messages.OpenAI, messages.Anthropic),
-			"base_url":          r.BaseURL(&model.BaseURL),
+			"api":               yamlfile.OneOf(r.Decoder, &model.API, messages.OpenAI, messages.Responses, messages.Anthropic, messages.Ollama),
+			"base_url":          r.modelURL(&model.BaseURL),
 			"name":              yamlfile.Text(r.Decoder, &model.Name),
 			"api_key_env":       r.Secret(&model.APIKeyEnv),
 			"context_tokens":    yamlfile.Whole(r.Decoder, &model.ContextTokens, 256, math.MaxInt32),
@@ -120,6 +141,13 @@ func overlay(fromFlag, fromFile messages.Model) messages.Model {
 // withDefaults sends a vendor's key only to that vendor, unless the file says otherwise.
 func (r *reader) withDefaults(entry string, model messages.Model) messages.Model {
 	model.Entry = entry
+	if model.API == messages.OpenAI && model.BaseURL == "" {
+		model.API = messages.Responses
+	}
+	if model.API == messages.Ollama {
+		window, _ := strconv.Atoi(strings.TrimSpace(os.Getenv("OLLAMA_CONTEXT_LENGTH")))
+		model.BaseURL, model.ContextTokens = cmp.Or(model.BaseURL, ollamaURL()), cmp.Or(model.ContextTokens, window)
+	}
 	if hosted := vendors[model.API]; model.BaseURL == "" || model.BaseURL == hosted.baseURL {
 		model.BaseURL = hosted.baseURL
 		model.APIKeyEnv = cmp.Or(model.APIKeyEnv, hosted.keyEnv)

@@ -1,4 +1,4 @@
-// Package llamatest runs llama.cpp's real server on a tiny hand-wired model.
+// Package llamatest runs llama.cpp's real server, or a real Ollama, on a tiny hand-wired model.
 // That proves the protocol, not any model's judgement.
 package llamatest
 
@@ -24,24 +24,39 @@ const (
 
 var listening = regexp.MustCompile(`listening on (http://127\.0\.0\.1:\d+)`)
 
-// Start returns the base_url of a server that stops when the test ends.
+const modelFile = "tiny.gguf"
+
+// Start returns the base_url of a llama-server that stops when the test ends.
 func Start(t testing.TB) string {
 	t.Helper()
-	program := testenv.Program(t, "llama-server")
+	program, dir := testenv.Program(t, "llama-server"), dirWithModel(t)
+	server := exec.CommandContext(t.Context(), program, "-m", filepath.Join(dir, modelFile), "--host", "127.0.0.1", "--port", "0",
+		"-c", strconv.Itoa(ContextTokens), "-np", "1", "-t", "1", "--jinja", "--offline")
+	server.Env = []string{"HOME=" + dir}
+	return run(t, server, dir, listening, func(address string) bool { return answers(address + "/health") }) + "/v1"
+}
+
+func dirWithModel(t testing.TB) string {
+	t.Helper()
 	dir := t.TempDir()
-	model := filepath.Join(dir, "tiny.gguf")
-	if err := os.WriteFile(model, tinyModel(), 0o600); err != nil {
+	err := os.WriteFile(filepath.Join(dir, modelFile), tinyModel(), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
+	return dir
+}
+
+// run starts a server, and returns the address in its log once it is ready there.
+func run(t testing.TB, server *exec.Cmd, dir string, address *regexp.Regexp, ready func(string) bool) string {
+	t.Helper()
 	log, err := os.Create(filepath.Join(dir, "log"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer log.Close()
-	server := exec.CommandContext(t.Context(), program, "-m", model, "--host", "127.0.0.1", "--port", "0",
-		"-c", strconv.Itoa(ContextTokens), "-np", "1", "-t", "1", "--jinja", "--offline")
-	server.Stdout, server.Stderr = log, log
-	if err := server.Start(); err != nil {
+	server.Stdout, server.Stderr, server.WaitDelay = log, log, 10*time.Second
+	err = server.Start()
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = server.Wait() })
@@ -49,16 +64,16 @@ func Start(t testing.TB) string {
 	var said []byte
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		said, _ = os.ReadFile(log.Name())
-		if address := listening.FindSubmatch(said); address != nil && healthy(string(address[1])) {
-			return string(address[1]) + "/v1"
+		if found := address.FindSubmatch(said); found != nil && ready(string(found[1])) {
+			return string(found[1])
 		}
 	}
-	t.Fatalf("llama-server did not become ready:\n%s", said)
+	t.Fatalf("%s did not become ready:\n%s", server.Path, said)
 	return ""
 }
 
-func healthy(address string) bool {
-	response, err := http.Get(address + "/health")
+func answers(address string) bool {
+	response, err := http.Get(address)
 	if err != nil {
 		return false
 	}

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/sashabaranov/go-openai"
-
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -53,14 +51,12 @@ func Overflow() Reply {
 
 type (
 	chunk struct {
-		Choices []choice      `json:"choices"`
-		Usage   *openai.Usage `json:"usage,omitempty"`
+		Choices []choice `json:"choices"`
 	}
 	choice struct {
-		Delta        delta  `json:"delta"`
-		FinishReason string `json:"finish_reason,omitempty"`
+		Delta        Message `json:"delta"`
+		FinishReason string  `json:"finish_reason,omitempty"`
 	}
-	delta = openai.ChatCompletionStreamChoiceDelta
 )
 
 func (r Reply) write(w http.ResponseWriter, request Request) {
@@ -80,20 +76,15 @@ func (r Reply) write(w http.ResponseWriter, request Request) {
 	finish, written := "stop", len(r.Text)
 	for i, call := range r.Calls {
 		finish, written = "tool_calls", written+len(call.Arguments)
-		send(w, chunk{Choices: []choice{{Delta: delta{ToolCalls: []openai.ToolCall{{
-			Index:    &i,
-			ID:       cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", request.Number, i)),
-			Type:     openai.ToolTypeFunction,
-			Function: openai.FunctionCall{Name: call.Name, Arguments: call.Arguments},
-		}}}}}})
+		sent := ToolCall{Index: i, ID: cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", request.Number, i))}
+		sent.Function.Name, sent.Function.Arguments = call.Name, call.Arguments
+		send(w, chunk{Choices: []choice{{Delta: Message{ToolCalls: []ToolCall{sent}}}}})
 	}
 	send(w, chunk{Choices: []choice{{FinishReason: cmp.Or(r.Finish, finish)}}})
 	if !r.NoUsage {
 		used := cmp.Or(r.Tokens, messages.Tokens{Input: len(request.Body)/4 + 1, Output: written/4 + 1})
-		send(w, chunk{Choices: []choice{}, Usage: &openai.Usage{
-			PromptTokens: used.Input, CompletionTokens: used.Output, TotalTokens: used.Total(),
-			PromptTokensDetails: &openai.PromptTokensDetails{CachedTokens: used.Cached},
-		}})
+		fmt.Fprintf(w, `data: {"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":%d,"prompt_tokens_details":{"cached_tokens":%d}}}`+"\n\n",
+			used.Input, used.Output, used.Cached)
 	}
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
@@ -104,13 +95,13 @@ func (r Reply) refuse(w http.ResponseWriter) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(r.Status)
-	message := cmp.Or(r.Text, http.StatusText(r.Status))
-	_ = json.NewEncoder(w).Encode(openai.ErrorResponse{Error: &openai.APIError{Message: message}})
+	message, _ := json.Marshal(cmp.Or(r.Text, http.StatusText(r.Status)))
+	fmt.Fprintf(w, `{"error":{"message":%s}}`, message)
 }
 
 func (r Reply) writeText(w http.ResponseWriter, request Request) {
 	if r.Reasoning != "" {
-		send(w, chunk{Choices: []choice{{Delta: delta{ReasoningContent: r.Reasoning}}}})
+		send(w, chunk{Choices: []choice{{Delta: Message{ReasoningContent: r.Reasoning}}}})
 	}
 	for piece := range slices.Chunk([]rune(r.Text), cmp.Or(r.ChunkRunes, len(r.Text)+1)) {
 		if r.Pause > 0 {
@@ -121,7 +112,7 @@ func (r Reply) writeText(w http.ResponseWriter, request Request) {
 				return
 			}
 		}
-		send(w, chunk{Choices: []choice{{Delta: delta{Content: string(piece)}}}})
+		send(w, chunk{Choices: []choice{{Delta: Message{Content: string(piece)}}}})
 	}
 }
 

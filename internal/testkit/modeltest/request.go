@@ -5,12 +5,26 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-
-	"github.com/sashabaranov/go-openai"
 )
 
-// Message is one message of a request, with its Role, Content, ToolCalls and ToolCallID.
-type Message = openai.ChatCompletionMessage
+// Message is one message of a request, or a piece of a reply.
+type Message struct {
+	Role             string     `json:"role,omitempty"`
+	Content          string     `json:"content,omitempty"`
+	ReasoningContent string     `json:"reasoning_content,omitempty"`
+	ToolCalls        []ToolCall `json:"tool_calls,omitempty"`
+	ToolCallID       string     `json:"tool_call_id,omitempty"`
+}
+
+// ToolCall is one call in a message.
+type ToolCall struct {
+	Index    int    `json:"index"`
+	ID       string `json:"id"`
+	Function struct {
+		Name      string `json:"name"`
+		Arguments string `json:"arguments"`
+	} `json:"function"`
+}
 
 // Request is a call that the server received.
 type Request struct {
@@ -31,7 +45,7 @@ type Request struct {
 
 // System is the system message's text.
 func (r Request) System() string {
-	if len(r.Messages) > 0 && r.Messages[0].Role == openai.ChatMessageRoleSystem {
+	if len(r.Messages) > 0 && r.Messages[0].Role == "system" {
 		return r.Messages[0].Content
 	}
 	return ""
@@ -43,7 +57,7 @@ func (r Request) Last() Message { return r.Messages[len(r.Messages)-1] }
 // LastUser is the text of the newest user message.
 func (r Request) LastUser() string {
 	for _, message := range slices.Backward(r.Messages) {
-		if message.Role == openai.ChatMessageRoleUser {
+		if message.Role == "user" {
 			return message.Content
 		}
 	}
@@ -62,11 +76,11 @@ func (r Request) ToolNames() []string {
 // check refuses what strict servers refuse.
 func (r Request) check() error {
 	var previous string
-	var unanswered []openai.ToolCall
+	var unanswered []ToolCall
 	for i, message := range r.Messages {
-		isResult := message.Role == openai.ChatMessageRoleTool
+		isResult := message.Role == "tool"
 		switch {
-		case message.Role == openai.ChatMessageRoleSystem && i > 0:
+		case message.Role == "system" && i > 0:
 			return fmt.Errorf("message %d: the system message must come first", i)
 		case message.Content == "" && len(message.ToolCalls) == 0:
 			return fmt.Errorf("message %d is empty", i)
@@ -83,7 +97,7 @@ func (r Request) check() error {
 		}
 		previous = message.Role
 	}
-	if len(unanswered) > 0 || previous != openai.ChatMessageRoleUser && previous != openai.ChatMessageRoleTool {
+	if len(unanswered) > 0 || previous != "user" && previous != "tool" {
 		return errors.New("a request must end with a user message, or with a result for every tool call")
 	}
 	return nil
