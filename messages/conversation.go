@@ -47,6 +47,10 @@ type Row struct {
 
 	Covers  Seq  `json:"covers,omitempty" doc:"The last row that a summary stands for"`
 	Expired bool `json:"expired,omitempty" doc:"The text was dropped after keep_output"`
+
+	// Thinking is the [ModelReply.Thinking] of the reply that starts at this row.
+	// It is stored apart from the row, and only replay reads it.
+	Thinking string `json:"-"`
 }
 
 // Note is something the owner writes in a job's conversation for its next run

@@ -19,6 +19,7 @@ var feed = newTable("feed", byConversation, func(e feedEntry) Key { return Key{e
 // AppendRow writes a new row and adds it to the feed.
 func AppendRow(b *Batch, row messages.Row) {
 	Rows.Insert(b, row)
+	keepThinking(b, row)
 	b.fed = append(b.fed, feedEntry{Conversation: row.Conversation, Seq: row.Seq})
 }
 

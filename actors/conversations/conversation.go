@@ -131,7 +131,7 @@ func (c *conversation) historyFor(r persistence.Reader, spec messages.TurnSpec) 
 	}
 	if c.history == nil || !c.history.Suits(settings.Zone, model) {
 		summary := persistence.Rows.GetOrZero(r, c.head.ID, c.head.Summary)
-		newestFirst := persistence.Rows.Scan(r, persistence.Range{Prefix: persistence.Key{c.head.ID}, Reverse: true})
+		newestFirst := persistence.RowsToReplay(r, c.head.ID)
 		c.history = new(replay.Recall(newestFirst, summary, settings.Zone, model))
 	}
 	return *c.history

@@ -7,7 +7,7 @@
 # A model, for chat and prompt jobs. `pippa serve --model ollama/NAME` does the same.
 # models:
 #   default:
-#     base_url: http://127.0.0.1:11434/v1
+#     api: ollama
 #     name: qwen3:8b
 
 jobs:

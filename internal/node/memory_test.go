@@ -3,6 +3,7 @@ package node_test
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,7 +100,8 @@ func TestAnOverflowLeadsToASmallerRequestOnce(t *testing.T) {
 	}
 	before := len(f.model.Requests())
 	f.wantTurn(f.say("hopeless"), messages.TurnFailed, "context")
-	if calls := len(f.model.Requests()) - before; before == turns || calls != 2 {
-		t.Errorf("%d calls for %d turns, then %d for one that can never fit", before, turns, calls)
+	asks := slices.DeleteFunc(f.model.Requests()[before:], isSummary)
+	if before == turns || len(asks) != 2 || asks[1].MaxTokens != asks[0].MaxTokens/2 {
+		t.Errorf("%d calls for %d turns, then %d for one that can never fit", before, turns, len(asks))
 	}
 }

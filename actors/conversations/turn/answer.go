@@ -20,9 +20,14 @@ const (
 type modelAttempts struct {
 	inFlight *modelCall
 	retries  int
-	shrunk   bool
+	// shrunk lists the kinds of request that have been halved for this model.
+	shrunk []messages.Purpose
 	// tried lists the models that the turn has fallen back from.
 	tried []string
+	// answerThinking came with the final answer, and goes on its row.
+	answerThinking string
+	// notice is for Master Chief, when the turn ends.
+	notice *messages.Report
 }
 
 // askModel asks for the next reply, given the rows stored so far.
@@ -34,6 +39,7 @@ func (t *turn) askModel() {
 			return
 		}
 		t.retries = 0
+		t.noteLimits(request, reply.Limits)
 		t.handleReply(reply)
 	})
 }
@@ -53,6 +59,7 @@ func (t *turn) handleReply(reply messages.ModelReply) {
 	case text == "":
 		t.fail(messages.FailModel, "the model's reply was empty")
 	default:
+		t.answerThinking = string(reply.Thinking)
 		t.finishAnswer(text)
 	}
 }
@@ -65,7 +72,7 @@ func (t *turn) handleModelError(request messages.ModelRequest, reply messages.Mo
 	case messages.ModelRefused:
 		continues = t.fallBack()
 	case messages.ModelOverflow:
-		continues = t.shrink(request)
+		continues = t.shrink(request, reply.Limits, t.askModel) || t.fallBack()
 	case messages.ModelIncomplete:
 	}
 	if !continues {
@@ -100,20 +107,7 @@ func (t *turn) fallBack() bool {
 	}
 	t.Log.Warn("a model failed, and its fallback takes over the turn", "model", t.input.Model.Entry, "fallback", fallback.Entry)
 	t.tried = append(t.tried, t.input.Model.Entry)
-	t.input.Model, t.input.Budget, t.retries = fallback, 0, 0
-	t.askModel()
-	return true
-}
-
-// shrink answers a server's overflow error with a request of half the size, once.
-func (t *turn) shrink(refused messages.ModelRequest) bool {
-	t.input.Budget = max(refused.Estimate/2, 1)
-	if t.shrunk || replay.Request(t.input).Estimate >= refused.Estimate {
-		return false
-	}
-	t.shrunk = true
-	t.Log.Warn("a model's server found a request too long; set context_tokens to its real window",
-		"model", t.input.Model.Entry, "estimated_tokens", refused.Estimate)
+	t.input.Model, t.input.Budget, t.retries, t.shrunk = fallback, 0, 0, nil
 	t.askModel()
 	return true
 }

@@ -9,8 +9,8 @@ import (
 
 // summarize replaces older rows with a summary if the window is nearly full, and
 // then goes on. A summary that fails or is slow is given up, and the turn replays
-// the newest rows that fit. It runs only at a turn's start, so that every request
-// of a tool loop begins the same way.
+// the newest rows that fit. It runs only at a turn's start or after an overflow,
+// so that the requests of a tool loop begin the same way.
 func (t *turn) summarize(then func()) {
 	through := replay.CondenseThrough(t.input)
 	if through == 0 {
@@ -37,8 +37,11 @@ func (t *turn) summarize(then func()) {
 		}
 		t.callModel(piece.Request, func(reply messages.ModelReply) {
 			if reply.Err != nil || strings.TrimSpace(reply.Text) == "" {
-				t.Log.Warn("a summary failed; the turn goes on without it", "conversation", t.task.Spec.Conversation, "error", reply.Err)
 				cancelLimit()
+				if reply.Err != nil && reply.Err.Kind == messages.ModelOverflow && t.shrink(piece.Request, reply.Limits, then) {
+					return
+				}
+				t.Log.Warn("a summary failed; the turn goes on without it", "conversation", t.task.Spec.Conversation, "error", reply.Err)
 				then()
 				return
 			}

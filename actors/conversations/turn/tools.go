@@ -49,7 +49,7 @@ func (t *turn) beginStep(text string, reply messages.ModelReply) {
 		rows = append(rows, messages.Row{Kind: messages.RowToolCall, Tool: call.Name, CallID: call.ID, Text: call.Arguments})
 	}
 	t.pending = reply.Calls
-	t.input.Thinking = append(t.input.Thinking, reply.Thinking)
+	rows[0].Thinking = string(reply.Thinking)
 	t.record(Step{Writes: Writes{Rows: rows}}, t.nextCall)
 }
 

@@ -62,7 +62,7 @@ func noModel(spec messages.TurnSpec) string {
 		return fmt.Sprintf("there is no model named %s; add it under models in pippa.yaml", spec.Model)
 	}
 	return "no model is set up; start the node with --model ollama/NAME, or add this line to pippa.yaml: " +
-		`models: {default: {api: openai, base_url: "http://127.0.0.1:11434/v1", name: NAME}}`
+		`models: {default: {api: ollama, name: NAME}}`
 }
 
 func (t *turn) Receive(message any) {
@@ -119,12 +119,12 @@ func (t *turn) end(ending Ending) {
 	ending.Rows = t.unfinishedCalls()
 	if ending.Reply != "" {
 		ending.Rows = append(ending.Rows, messages.Row{
-			Kind: messages.RowAssistant, Text: ending.Reply, Failed: ending.State != messages.TurnDone,
+			Kind: messages.RowAssistant, Text: ending.Reply, Failed: ending.State != messages.TurnDone, Thinking: t.answerThinking,
 		})
 	}
 	if t.secondAsk != nil {
 		ending = t.afterSecondAsk(ending)
 	}
-	ending.Usage = t.unrecorded
+	ending.Usage, ending.Report = t.unrecorded, cmp.Or(ending.Report, t.notice)
 	t.sendEnding(ending)
 }

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ type part struct {
 }
 
 func (p part) tokens() int {
-	size := Estimate(p.Text) + Estimate(p.CallID) + messageOverhead
+	size := Estimate(p.Text) + Estimate(p.CallID) + len(p.Thinking)/thinkingBytesPerToken + messageOverhead
 	for _, call := range p.Calls {
 		size += Estimate(call.ID) + Estimate(call.Name) + Estimate(call.Arguments) + messageOverhead
 	}
@@ -54,8 +55,8 @@ func arrange(entries []entry, room int) []part {
 			a.parts = append(a.parts, part{messages.ModelMessage{Speaker: messages.SpeakerUser, Text: cut(next.text, longest)}, next.wake})
 		case messages.RowAssistant:
 			a.endStep()
-			speech := a.speech()
-			speech.Text = strings.TrimPrefix(speech.Text+"\n\n", "\n\n") + cut(next.text, longest)
+			reply := a.assistantPart(next)
+			reply.Text = strings.TrimPrefix(reply.Text+"\n\n", "\n\n") + cut(next.text, longest)
 		case messages.RowToolCall:
 			a.call(next, longest/2)
 		case messages.RowToolResult:
@@ -71,10 +72,14 @@ func (a *arrangement) last(speaker messages.Speaker) bool {
 	return len(a.parts) > 0 && a.parts[len(a.parts)-1].Speaker == speaker
 }
 
-// speech returns the assistant message that is being built, starting one if need be.
-func (a *arrangement) speech() *part {
+// assistantPart returns the assistant message that an entry joins, starting one if need be.
+func (a *arrangement) assistantPart(next entry) *part {
 	if !a.last(messages.SpeakerAssistant) {
-		a.parts = append(a.parts, part{ModelMessage: messages.ModelMessage{Speaker: messages.SpeakerAssistant}})
+		started := messages.ModelMessage{Speaker: messages.SpeakerAssistant}
+		if next.thinking != "" {
+			started.Thinking = json.RawMessage(next.thinking)
+		}
+		a.parts = append(a.parts, part{ModelMessage: started})
 	}
 	return &a.parts[len(a.parts)-1]
 }
@@ -84,8 +89,8 @@ func (a *arrangement) call(next entry, longest int) {
 		a.endStep()
 	}
 	calls := fitCalls([]messages.ToolCall{{ID: next.callID, Name: next.tool, Arguments: next.text}}, longest)
-	speech := a.speech()
-	speech.Calls = append(speech.Calls, calls...)
+	reply := a.assistantPart(next)
+	reply.Calls = append(reply.Calls, calls...)
 	a.unanswered = append(a.unanswered, calls...)
 }
 

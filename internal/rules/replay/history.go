@@ -30,17 +30,18 @@ type History struct {
 
 // entry is one row, rendered once.
 type entry struct {
-	seq    messages.Seq
-	kind   messages.RowKind
-	text   string
-	tool   string
-	callID string
-	failed bool
-	wake   bool
+	seq      messages.Seq
+	kind     messages.RowKind
+	text     string
+	tool     string
+	callID   string
+	failed   bool
+	wake     bool
+	thinking string
 }
 
 func (e entry) tokens() int {
-	return Estimate(e.text) + Estimate(e.tool) + Estimate(e.callID) + messageOverhead
+	return Estimate(e.text) + Estimate(e.tool) + Estimate(e.callID) + len(e.thinking)/thinkingBytesPerToken + messageOverhead
 }
 
 // Recall reads just as many rows, newest first, as a history keeps. summary may be the zero row.
@@ -110,7 +111,7 @@ func (h *History) push(row messages.Row) {
 
 // render leaves out summaries, and the partial text of failed turns: the model never finished saying it.
 func render(row messages.Row, zone *time.Location, window int) (entry, bool) {
-	rendered := entry{seq: row.Seq, kind: row.Kind, text: row.Text, tool: row.Tool, callID: row.CallID, failed: row.Failed}
+	rendered := entry{seq: row.Seq, kind: row.Kind, text: row.Text, tool: row.Tool, callID: row.CallID, failed: row.Failed, thinking: row.Thinking}
 	switch row.Kind {
 	case messages.RowUser:
 		rendered.wake = row.Origin == messages.FromWake

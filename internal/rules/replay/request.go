@@ -2,7 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -19,8 +18,6 @@ type Input struct {
 	// History ends before the turn. Rows are the turn's own, its user row first.
 	History History
 	Rows    []messages.Row
-	// Thinking is what the server wants back with each of the turn's tool steps, in order.
-	Thinking []json.RawMessage
 	// Budget, if set, replaces the model's own: the server has said that a request was too long.
 	Budget int
 	// Answer, if set, is a run's final answer that lacks a receipt. The request is then for the receipt alone.
@@ -49,18 +46,17 @@ func Request(in Input) messages.ModelRequest {
 }
 
 // frame is the request without its messages, and the room that is left for them.
-// In a small window the turn itself matters more than MCP tools, and then than any tool.
+// Tools that would crowd out the turn itself are left out, from the end of the list, where MCP tools are.
 func (in Input) frame() (messages.ModelRequest, int) {
 	budget, request := in.promptBudget(), in.emptyRequest(messages.ForAnswer)
 	request.System = in.system(budget)
 	request.Estimate = Estimate(request.System) + messageOverhead
-	for _, mcp := range [][]messages.ToolSpec{in.Briefing.MCPTools, nil} {
-		tools := fence.Offered(in.Turn, in.Settings, mcp)
-		if size := toolTokens(tools); request.Estimate+size <= budget-max(budget/5, minRoom/2) {
-			request.Tools = tools
-			request.Estimate += size
+	for _, tool := range fence.Offered(in.Turn, in.Settings, in.Briefing.MCPTools) {
+		size := toolTokens(tool)
+		if request.Estimate+size > budget-max(budget/5, minRoom/2) {
 			break
 		}
+		request.Tools, request.Estimate = append(request.Tools, tool), request.Estimate+size
 	}
 	return request, max(budget-request.Estimate, minRoom)
 }
@@ -73,13 +69,9 @@ func (in Input) emptyRequest(purpose messages.Purpose) messages.ModelRequest {
 	}
 }
 
-func toolTokens(tools []messages.ToolSpec) int {
+func toolTokens(tool messages.ToolSpec) int {
 	const wrapping = 20
-	size := 0
-	for _, tool := range tools {
-		size += Estimate(tool.Name) + Estimate(tool.Description) + len(tool.Parameters)/bytesPerToken + wrapping
-	}
-	return size
+	return Estimate(tool.Name) + Estimate(tool.Description) + len(tool.Parameters)/bytesPerToken + wrapping
 }
 
 func (in Input) ownParts(room int) []part {
@@ -90,14 +82,7 @@ func (in Input) ownParts(room int) []part {
 			entries = append(entries, rendered)
 		}
 	}
-	parts := arrange(entries, room)
-	thinking := in.Thinking
-	for i := range parts {
-		if len(parts[i].Calls) > 0 && len(thinking) > 0 {
-			parts[i].Thinking, thinking = thinking[0], thinking[1:]
-		}
-	}
-	return parts
+	return arrange(entries, room)
 }
 
 // shrink makes a long tool loop fit by cutting its oldest steps down to a few lines.

@@ -13,6 +13,9 @@ import (
 const (
 	// bytesPerToken errs high for English and is about right for Korean or code.
 	bytesPerToken = 3
+	// thinkingBytesPerToken is high because such data is mostly encoding, and servers
+	// skip much of it. Counting it at all bounds the memory that a history takes.
+	thinkingBytesPerToken = 32
 	// messageOverhead is what a chat template adds to each message.
 	messageOverhead  = 4
 	defaultMaxOutput = 8192

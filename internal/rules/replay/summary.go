@@ -57,7 +57,7 @@ type Piece struct {
 
 // NextPiece returns the next piece of the rows through a seq, if any are left.
 func NextPiece(in Input, through messages.Seq) (Piece, bool) {
-	budget := promptBudget(in.Model)
+	budget := in.promptBudget()
 	length := min(budget/6, maxSummaryTokens)
 	var rows strings.Builder
 	if in.History.summary != "" {
