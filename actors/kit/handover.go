@@ -75,6 +75,7 @@ func (s *Self) countPanic(posted messages.Handover, reason string) {
 	id := "aside-" + s.Random()
 	persistence.Handovers.Delete(b, handover.To, handover.Conversation, handover.Serial)
 	persistence.SetAside.Put(b, messages.SetAside{ID: id, Reason: reason, Handover: handover})
+	finishRunOf(b, handover)
 	if handover.Report == nil || handover.Report.Source != setAsideSource {
 		b.Hand(messages.Report{
 			Source: setAsideSource, Name: "Pippa", Status: messages.Failed, Link: "/", Push: true,
@@ -83,4 +84,28 @@ func (s *Self) countPanic(posted messages.Handover, reason string) {
 		}.Handover())
 	}
 	s.Commit(b)
+}
+
+// finishRunOf sees to the run, if any, that a hand-over was carrying when it was
+// set aside. A review needs no such help: the ledger's tick ends one whose wake
+// is nowhere to be found.
+func finishRunOf(b *persistence.Batch, handover messages.Handover) {
+	var id messages.RunID
+	switch result := handover.Result; {
+	case result != nil && result.Report != nil:
+		// Master Chief can still tell the outcome, and then finishes the run.
+		b.Hand(result.Report.Handover())
+	case result != nil && result.Recovery != nil:
+		b.Hand(result.Recovery.Handover())
+	case result != nil:
+		id = result.Run
+	case handover.Report != nil:
+		id = handover.Report.Run
+	case handover.Recovery != nil:
+		id = handover.Recovery.Run
+	}
+	if run, found := persistence.Runs.Get(b, id); found && run.State == messages.RunReporting {
+		run.State = messages.RunDone
+		persistence.Runs.Put(b, run)
+	}
 }

@@ -112,6 +112,9 @@ func whyTelling(run messages.Run) string {
 	if run.Gate == messages.GateOpen && run.State == messages.RunReporting {
 		return "Its report is on its way to Master Chief."
 	}
+	if run.Gate == messages.GateOpen && run.State == messages.RunDone {
+		return "Its report kept crashing Master Chief's actor and was set aside; `pippa export` shows it."
+	}
 	return ""
 }
 

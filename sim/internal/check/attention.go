@@ -136,7 +136,7 @@ func (c *Checker) checkRunTelling(item messages.Attention, times int, folded boo
 }
 
 func (c *Checker) checkRunTold(done *run) {
-	if !eligible(done.job) {
+	if !eligible(done.job) || c.setAside[string(done.ID)] {
 		return
 	}
 	if actionable(done.Status) && done.told == 0 && (done.Failure != messages.FailBudget || len(c.budgetLines) == 0) {

@@ -47,10 +47,11 @@ const (
 	DeliveredOnce Invariant = "delivered-once"
 	ChannelPace   Invariant = "channel-pace"
 
-	QuickSteps  Invariant = "quick-steps"
-	Settles     Invariant = "settles"
-	NodeHealthy Invariant = "node-healthy"
-	Expected    Invariant = "expectation"
+	QuickSteps       Invariant = "quick-steps"
+	DrainsBeforeStop Invariant = "drains-before-stop"
+	Settles          Invariant = "settles"
+	NodeHealthy      Invariant = "node-healthy"
+	Expected         Invariant = "expectation"
 )
 
 // Violation is an invariant that broke, as it first did.
@@ -74,9 +75,10 @@ type Checker struct {
 	upsets int
 	// steadySince is when the node last started, woke, or had its clock or config changed.
 	steadySince time.Duration
-	// setAside means that work was dropped on purpose, so that not all can settle.
-	setAside  bool
-	handovers map[uint64]int
+	// setAside holds the runs whose report or recovery was set aside, and the wakes whose turn was.
+	setAside         map[string]bool
+	awaitingApproval map[messages.TurnID]bool
+	handovers        map[uint64]int
 
 	conversations
 	calls
@@ -90,6 +92,7 @@ type Checker struct {
 func New(k *kernel.Kernel, settings func() *messages.Settings) *Checker {
 	return &Checker{
 		kernel: k, settings: settings, handovers: map[uint64]int{},
+		setAside: map[string]bool{}, awaitingApproval: map[messages.TurnID]bool{},
 		conversations: newConversations(), calls: newCalls(), attention: newAttention(),
 		scheduler: newScheduler(), ledger: newLedger(), outbox: newOutbox(),
 	}
@@ -197,12 +200,13 @@ func (c *Checker) sort(batch *commit, change messages.Change) {
 		c.noteUsage(record)
 	case messages.Approval:
 		c.approvals[record.ID] = record
+		c.awaitingApproval[record.Turn] = !change.Deleted
 	case messages.Delivery:
 		if !change.Deleted {
 			batch.deliveries = append(batch.deliveries, record)
 		}
 	case messages.SetAside:
-		c.setAside = true
+		c.noteSetAside(batch, record.Handover)
 	case messages.Handover:
 		if change.Deleted {
 			delete(c.handovers, record.Serial)
@@ -213,5 +217,18 @@ func (c *Checker) sort(batch *commit, change messages.Change) {
 		}
 	default:
 		batch.coopChanges = append(batch.coopChanges, change)
+	}
+}
+
+// noteSetAside excuses only what that hand-over would have brought about.
+func (c *Checker) noteSetAside(batch *commit, handover messages.Handover) {
+	batch.taken = nil
+	switch {
+	case handover.Report != nil:
+		c.setAside[string(handover.Report.Run)] = true
+	case handover.Recovery != nil:
+		c.setAside[string(handover.Recovery.Run)] = true
+	case handover.Turn != nil:
+		c.setAside[string(handover.Turn.ID)] = true
 	}
 }

@@ -61,7 +61,7 @@ func (c *Checker) checkDeliveries(batch commit) {
 			c.unended = slices.DeleteFunc(c.unended, func(d *delivery) bool { return d == known })
 		}
 	}
-	if owed != 0 && !c.setAside {
+	if owed != 0 {
 		c.Fail(DeliveredOnce, "the courier took %+d more notices than it put in the outbox", owed)
 	}
 }

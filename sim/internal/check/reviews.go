@@ -52,7 +52,7 @@ func (c *Checker) checkReview(record messages.Review, changes []messages.Change)
 	case record.State == messages.ReviewSubmitted:
 	default:
 		c.liveReview = nil
-		if wake := c.turns[messages.TurnID(record.ID)]; was == messages.ReviewSubmitted && (wake == nil && !c.setAside || wake != nil && !wake.State.Ended()) {
+		if wake := c.turns[messages.TurnID(record.ID)]; was == messages.ReviewSubmitted && (wake == nil && !c.setAside[string(record.ID)] || wake != nil && !wake.State.Ended()) {
 			c.Fail(WakeOnce, "%s was given up while its wake was still under way", record.ID)
 		}
 		c.checkDecisions(known, changes)

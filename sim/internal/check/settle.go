@@ -34,9 +34,6 @@ func (c *Checker) Unsettled(mark Mark) string {
 			return fmt.Sprintf("%s is still %s", message.ID, message.State)
 		}
 	}
-	if c.setAside {
-		return ""
-	}
 	for _, live := range c.liveRuns {
 		if live.born <= mark.commit {
 			return fmt.Sprintf("%s of %s is still %s", live.ID, live.Job, live.State)

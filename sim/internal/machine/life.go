@@ -36,6 +36,8 @@ type life struct {
 	store  *persistence.Store
 	system *kit.System
 	dead   bool
+	// outOfTime means that a stop has given up waiting for the actors to drain.
+	outOfTime bool
 	// restartAfter is how long the node stays down once a failed commit has halted it.
 	restartAfter time.Duration
 	overlap      int
@@ -142,6 +144,7 @@ func (l *life) commit(commit *messages.Commit, write func() error) error {
 	if l.dead {
 		return errPowerLost
 	}
+	l.maybePoison(commit)
 	l.maybePanic(commit)
 	if trap := l.spring(FailCommit, commit); trap != nil {
 		l.restartAfter = trap.Down

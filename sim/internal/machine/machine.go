@@ -37,6 +37,8 @@ type Observer interface {
 	ReadFiles(actor string)
 	// ScannedWhole is called when an actor starts an unbounded scan of a table or index within a step.
 	ScannedWhole(actor, table string)
+	// Drained is called when the actors of a node that is stopping say that they have no work under way.
+	Drained()
 	// Broke is called when the node fails in a way that no fault explains.
 	Broke(problem string)
 }
@@ -57,6 +59,7 @@ type Machine struct {
 	disk      *vfs.MemFS
 	life      *life
 	traps     []*Trap
+	poisoned  map[uint64]bool
 	slowUntil time.Duration
 }
 
@@ -64,7 +67,7 @@ type Machine struct {
 func New(k *kernel.Kernel, rules kit.Rules, settings *messages.Settings) *Machine {
 	return &Machine{
 		kernel: k, rules: rules, settings: settings, metrics: metrics.New(),
-		ids: k.Stream("ids"), chance: k.Stream("machine"), disk: vfs.NewCrashableMem(),
+		ids: k.Stream("ids"), chance: k.Stream("machine"), disk: vfs.NewCrashableMem(), poisoned: map[uint64]bool{},
 	}
 }
 
@@ -138,8 +141,14 @@ func (m *Machine) Stop(down time.Duration) {
 		return
 	}
 	stopping := m.life
-	stopping.system.Drain()
+	stopping.system.DrainThen(func() {
+		if !stopping.dead && !stopping.outOfTime {
+			m.Observer.Drained()
+			stopping.system.Stop()
+		}
+	})
 	m.kernel.After(drainTime, func() {
+		stopping.outOfTime = true
 		stopped := stopping.system.Stop()
 		m.slowUntil = 0
 		m.kernel.After(drainTime, func() {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
 	"github.com/pippa-runtime/pippa/sim/internal/script"
 )
 
@@ -25,12 +26,14 @@ const (
 	FailCommit
 	// Panic strikes where an actor reads the clock, starts a call, or is about to commit or just has.
 	Panic
+	// Poison makes one hand-over panic its receiver each time, until it is set aside.
+	Poison
 )
 
 // Trap is a fault that waits for the node to reach a certain point.
 type Trap struct {
 	Kind TrapKind
-	// On is the table that the commit must write or, for a panic, the package
+	// On is the table that the commit must write or, for a panic or poison, the package
 	// under actors/ that must be running. Empty means any.
 	On string
 	// Skip is how many such points pass first.
@@ -47,9 +50,11 @@ func (m *Machine) Arm(trap Trap) { m.traps = append(m.traps, &trap) }
 func (m *Machine) Disarm() { m.traps, m.slowUntil = nil, 0 }
 
 func (m *Machine) spring(kind TrapKind, commit *messages.Commit) *Trap {
-	return m.springIf(kind, func(table string) bool {
-		return slices.ContainsFunc(commit.Changes, func(change messages.Change) bool { return change.Table == table })
-	})
+	return m.springIf(kind, func(table string) bool { return writes(commit, table) })
+}
+
+func writes(commit *messages.Commit, table string) bool {
+	return slices.ContainsFunc(commit.Changes, func(change messages.Change) bool { return change.Table == table })
 }
 
 func (m *Machine) springIf(kind TrapKind, matches func(on string) bool) *Trap {
@@ -73,6 +78,20 @@ func (l *life) maybePanic(commit *messages.Commit) {
 	}
 	running := runningActor(commit)
 	if running != "" && l.springIf(Panic, func(actor string) bool { return actor == running }) != nil {
+		l.Observer.Upset()
+		panic(injectedPanic)
+	}
+}
+
+// maybePoison panics in the commit that takes a poisoned hand-over, whose removal is its first change.
+func (l *life) maybePoison(commit *messages.Commit) {
+	taken, ok := commit.Changes[0].Record.(messages.Handover)
+	if !ok || !commit.Changes[0].Deleted || writes(commit, persistence.SetAside.Name()) {
+		return
+	}
+	again := taken.Panics > 0 && l.poisoned[taken.Serial]
+	if again || l.springIf(Poison, func(actor string) bool { return actor == string(taken.To) }) != nil {
+		l.poisoned[taken.Serial] = true
 		l.Observer.Upset()
 		panic(injectedPanic)
 	}

@@ -117,7 +117,7 @@ func (r *reader) checkStep(step *Step) {
 func (r *reader) checkFault(step *Step) {
 	var targets []string
 	switch {
-	case step.Fault == Panic:
+	case step.Fault == Panic || step.Fault == PoisonedHandover:
 		targets = Actors
 	case slices.Contains(commitFaults, step.Fault):
 		targets = persistence.TableNames()
@@ -127,7 +127,7 @@ func (r *reader) checkFault(step *Step) {
 		r.Fail(step.Line, "on and skip go with a panic, or a fault at a commit")
 	case step.On != "" && !slices.Contains(targets, step.On):
 		r.Fail(step.Line, "on cannot be %.40q; use one of %s", step.On, strings.Join(targets, ", "))
-	case step.For > 0 && (step.Fault == "" || step.Fault == Panic):
+	case step.For > 0 && (step.Fault == "" || step.Fault == Panic || step.Fault == PoisonedHandover):
 		r.Fail(step.Line, "for goes with a fault that lasts, such as a crash or an outage")
 	case step.For == 0 && targets == nil && step.Fault != "" && step.Fault != Crash && step.Fault != Stop:
 		r.Fail(step.Line, "%s needs for, as in for: 10m", step.Fault)

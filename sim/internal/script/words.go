@@ -18,6 +18,7 @@ const (
 	CrashAfterCommit  Fault = "crash_after_commit"
 	FailedCommit      Fault = "failed_commit"
 	Panic             Fault = "panic"
+	PoisonedHandover  Fault = "poisoned_handover"
 	SlowActors        Fault = "slow_actors"
 	ClockForward      Fault = "clock_forward"
 	ClockBack         Fault = "clock_back"
@@ -71,7 +72,7 @@ var (
 	}
 	ChannelFaults = []Fault{ChannelDown, ChannelError, ChannelUncertain, ChannelRefusal, ChannelRateLimit}
 	StepFaults    = slices.Concat(
-		[]Fault{Crash, Stop, Panic, SlowActors, ClockForward, ClockBack, Sleep, QueueOutage},
+		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, ClockForward, ClockBack, Sleep, QueueOutage},
 		commitFaults, ModelFaults, WakeFaults, ChannelFaults,
 	)
 )

@@ -16,6 +16,7 @@ var traps = map[script.Fault]machine.TrapKind{
 	script.CrashAfterCommit:  machine.CrashAfter,
 	script.FailedCommit:      machine.FailCommit,
 	script.Panic:             machine.Panic,
+	script.PoisonedHandover:  machine.Poison,
 }
 
 // struck counts a fault when it has an effect, and not when it is set up.
