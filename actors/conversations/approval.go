@@ -10,7 +10,7 @@ import (
 func (c *conversation) askApproval(b *persistence.Batch, approval messages.Approval) {
 	c.running.approval = &approval
 	persistence.Approvals.Put(b, approval)
-	if channel, viaChannel := c.running.Turn.Doorway.Channel(); viaChannel {
+	if channel, viaChannel := c.running.Doorway.Channel(); viaChannel {
 		b.Hand(messages.Notice{
 			Channel: channel, Kind: messages.NoticeApproval, Name: approval.Tool, Body: approval.Arguments,
 			Turn: approval.Turn, Attention: approval.ID,
