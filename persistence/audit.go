@@ -29,8 +29,12 @@ func sortedTables() []anyTable {
 func Records(r Reader) iter.Seq2[string, json.RawMessage] {
 	return func(yield func(string, json.RawMessage) bool) {
 		for _, table := range sortedTables() {
+			// Each run is shown with its parts.
+			if table == runParts || table == snapshotUses {
+				continue
+			}
 			for _, value := range table.entries(r, Range{}) {
-				if !yield(table.Name(), value) {
+				if !yield(table.Name(), table.export(r, value)) {
 					return
 				}
 			}
@@ -38,26 +42,33 @@ func Records(r Reader) iter.Seq2[string, json.RawMessage] {
 	}
 }
 
+func (t *Table[V]) export(r Reader, value []byte) []byte {
+	if t.codec == nil {
+		return value
+	}
+	return marshal(t.space, t.decode(r, value))
+}
+
 // VerifyLayout checks that every record decodes and sits under its own key,
-// and that every index lists exactly what it should.
+// and that every index that is built lists exactly what it should.
 func VerifyLayout(r Reader, problem func(string)) {
 	for _, table := range sortedTables() {
-		if err := Catch(func() { table.verify(r, problem) }); err != nil {
+		if err := Catch(func() { table.verify(r, headers.GetOrZero(r), problem) }); err != nil {
 			problem(err.Error())
 		}
 	}
 }
 
-func (t *Table[V]) verify(r Reader, problem func(string)) {
+func (t *Table[V]) verify(r Reader, head header, problem func(string)) {
 	listed := make([]int, len(t.indexes))
 	for key, value := range t.entries(r, Range{}) {
-		record := t.decode(value)
+		record := t.decode(r, value)
 		if !bytes.Equal(key, t.encode(t.key(record))) {
 			problem(fmt.Sprintf("%s %v is stored under another key", t.space, t.key(record)))
 		}
 		for i, index := range t.indexes {
 			entry := index.entry(&record)
-			if entry == nil {
+			if entry == nil || !head.done(string(index.space)) {
 				continue
 			}
 			if lookup(r, entry, func([]byte) {}) {
@@ -68,7 +79,7 @@ func (t *Table[V]) verify(r Reader, problem func(string)) {
 		}
 	}
 	for i, index := range t.indexes {
-		if stale := index.Count(r, Range{}) - listed[i]; stale > 0 {
+		if stale := index.Count(r, Range{}) - listed[i]; stale > 0 && head.done(string(index.space)) {
 			problem(fmt.Sprintf("%s has %d entries that match no record", index.space, stale))
 		}
 	}

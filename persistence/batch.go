@@ -82,6 +82,14 @@ func (s *Store) write(b *Batch, commit *messages.Commit) error {
 	if s.closed {
 		return errors.New("the store is closed")
 	}
+	if err := errors.Join(b.batch.Merge(commitsKey, oneCommit, nil), s.apply(b, commit)); err != nil {
+		return err
+	}
+	s.mark.advance()
+	return nil
+}
+
+func (s *Store) apply(b *Batch, commit *messages.Commit) error {
 	if len(b.fed) == 0 {
 		return s.db.Apply(b.batch, pebble.Sync)
 	}

@@ -2,13 +2,20 @@ package persistence
 
 import (
 	"encoding/json"
-	"os"
+	"maps"
+	"math/rand/v2"
 	"reflect"
+	"sync"
 	"testing"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 )
 
 // rewrite reads a stored value into today's type, and encodes it again.
-func (t *Table[V]) rewrite(value []byte) ([]byte, error) { return json.Marshal(t.decode(value)) }
+func (t *Table[V]) rewrite(r Reader, value []byte) []byte {
+	return marshal(t.space, t.decode(r, value))
+}
 
 // keeps reports whether all that was stored is still there. A later format may add fields.
 func keeps(now, stored any) bool {
@@ -34,33 +41,106 @@ func keeps(now, stored any) bool {
 	}
 }
 
-// The sample is what a killed node left, with its last commit still in the log. It must never be made again:
-// a later format gets a sample of its own.
-func TestAStoreOfFormat1OpensWhole(t *testing.T) {
-	const sampleTables, sampleRecords = 36, 204
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata/format-1")); err != nil {
-		t.Fatal(err)
-	}
-	store, err := Open(dir, Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer store.Close()
-	VerifyLayout(store, func(problem string) { t.Error(problem) })
+// sample returns a disk whose "store" is a copy of one in testdata. Each is what a killed node left, with
+// its last commit still in the log, and must never be made again: a later format gets a sample of its own.
+func sample(name string) *vfs.MemFS {
+	disk := vfs.NewCrashableMem()
+	must(vfs.Clone(vfs.Default, disk, "testdata/"+name, "store", vfs.CloneSync))
+	check(syncDir(disk, "."))
+	return disk
+}
 
-	filled, records := map[string]bool{}, 0
+type storedRecord struct {
+	table anyTable
+	key   string
+}
+
+// storedRecords leaves out the header, which a migration rewrites.
+func storedRecords(disk vfs.FS, dir string) map[storedRecord]string {
+	store := must(Open(dir, Options{FS: disk, ReadOnly: true}))
+	defer store.Close()
+	records := map[storedRecord]string{}
 	for _, table := range tables {
-		for _, value := range table.entries(store, Range{}) {
-			filled[table.Name()], records = true, records+1
-			again, err := table.(interface{ rewrite([]byte) ([]byte, error) }).rewrite(value)
-			var stored, now any
-			if err != nil || json.Unmarshal(value, &stored) != nil || json.Unmarshal(again, &now) != nil || !keeps(now, stored) {
-				t.Errorf("in %s, %s is read as %s (%v)", table.Name(), value, again, err)
+		for key, value := range table.entries(store, Range{}) {
+			if table != headers {
+				records[storedRecord{table, string(key)}] = string(value)
 			}
 		}
 	}
-	if len(filled) != sampleTables || records != sampleRecords {
-		t.Errorf("%d records were read from %d tables, want %d from %d", records, len(filled), sampleRecords, sampleTables)
+	return records
+}
+
+// wantOpensWhole opens the disk's store for writing, and wants every one of the records to read as it was stored.
+func wantOpensWhole(t *testing.T, disk vfs.FS, records map[storedRecord]string) {
+	t.Helper()
+	store := must(Open("store", Options{FS: disk}))
+	defer store.Close()
+	if head := headers.MustGet(store); head.Format != CurrentFormat || !Migrated(store) {
+		t.Errorf("the header is %+v", head)
+	}
+	VerifyLayout(store, func(problem string) { t.Error(problem) })
+	for record, value := range records {
+		var again []byte
+		lookup(store, []byte(record.key), func(migrated []byte) {
+			again = record.table.(interface{ rewrite(Reader, []byte) []byte }).rewrite(store, migrated)
+		})
+		var stored, now any
+		if json.Unmarshal([]byte(value), &stored) != nil || json.Unmarshal(again, &now) != nil || !keeps(now, stored) {
+			t.Errorf("in %s, %s is read as %s", record.table.Name(), value, again)
+		}
+	}
+}
+
+func TestAStoreOfFormat1OpensWhole(t *testing.T) {
+	const sampleTables, sampleRecords = 35, 203
+	disk := sample("format-1")
+	records, filled := storedRecords(disk, "store"), map[anyTable]bool{}
+	for record := range records {
+		filled[record.table] = true
+	}
+	if len(filled) != sampleTables || len(records) != sampleRecords {
+		t.Errorf("%d records were read from %d tables, want %d from %d", len(records), len(filled), sampleRecords, sampleTables)
+	}
+	unmigrated := must(Open("store", Options{FS: disk, ReadOnly: true}))
+	if found := problems(unmigrated); found != nil || Migrated(unmigrated) {
+		t.Errorf("before its migration the store has the problems %v", found)
+	}
+	check(unmigrated.Close())
+	wantOpensWhole(t, disk, records)
+	wantFormat1(t, disk, Format1Copy("store"), records)
+}
+
+func wantFormat1(t *testing.T, disk vfs.FS, dir string, records map[storedRecord]string) {
+	t.Helper()
+	store := must(Open(dir, Options{FS: disk, ReadOnly: true}))
+	head := headers.MustGet(store)
+	check(store.Close())
+	if head.Format != 1 || !maps.Equal(storedRecords(disk, dir), records) {
+		t.Errorf("%s has the header %+v, or other records than the sample", dir, head)
+	}
+}
+
+// The power is cut before each change to the disk in turn, and keeps some of what was not synced.
+func TestAMigrationSurvivesACrashAtEachStep(t *testing.T) {
+	disk := sample("format-1")
+	records := storedRecords(disk, "store")
+	var mu sync.Mutex
+	var cuts []*vfs.MemFS
+	chance := rand.New(rand.NewPCG(1, 2))
+	watched := errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		mu.Lock()
+		defer mu.Unlock()
+		if op.Kind.ReadOrWrite() == errorfs.OpIsWrite {
+			cuts = append(cuts, disk.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: 50 * (len(cuts) % 3), RNG: chance}))
+		}
+		return nil
+	}))
+	check(must(Open("store", Options{FS: watched})).Abandon())
+	if len(cuts) < 30 {
+		t.Fatalf("the migration had only %d steps", len(cuts))
+	}
+	for _, cut := range cuts {
+		wantOpensWhole(t, cut, records)
+		wantFormat1(t, cut, Format1Copy("store"), records)
 	}
 }

@@ -16,7 +16,7 @@ var (
 	JobsByAge = newIndex(Jobs, "age", func(j messages.JobRecord) (Key, bool) { return Key{j.CreatedAt}, true })
 
 	// Runs is keyed by id, which is oldest first.
-	Runs = newTable("run", slices.Concat(byScheduler, byConversation), func(r messages.Run) Key { return Key{r.ID} })
+	Runs = newTable("run", slices.Concat(byScheduler, byConversation), func(r messages.Run) Key { return Key{r.ID} }).packedBy(runCodec{})
 	// RunsByJob lists runs by job, oldest first.
 	RunsByJob = newIndex(Runs, "job", func(r messages.Run) (Key, bool) { return Key{r.Job}, true })
 	// RunsByTime lists runs by slot, without the slots that were missed or skipped.
@@ -28,6 +28,10 @@ var (
 	// Claims lists runs by job and slot. A slot that is listed here never fires again.
 	Claims = newIndex(Runs, "slot", func(r messages.Run) (Key, bool) {
 		return Key{r.Job, r.ScheduledAt}, !r.Manual && r.State != messages.RunMissed
+	})
+	// FailedOutputs lists the runs that needed the owner and still have their output, by attention item and end.
+	FailedOutputs = newIndex(Runs, "failed", func(r messages.Run) (Key, bool) {
+		return Key{r.Attention, r.EndedAt}, r.State == messages.RunDone && r.Status.Actionable() && !r.Expired
 	})
 )
 

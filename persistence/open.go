@@ -1,13 +1,14 @@
 package persistence
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -17,8 +18,13 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// FormatVersion is the layout that this code writes. Upgrades are explicit and one-way.
-const FormatVersion = 1
+// The layouts of a store. An older one is migrated at start, one way.
+const (
+	// FormatVersion is the first, and the oldest that this code opens.
+	FormatVersion = 1
+	// CurrentFormat is the one that this code writes.
+	CurrentFormat = 2
+)
 
 // ErrInUse means that another process has the store open.
 var ErrInUse = errors.New("another node is using this data directory")
@@ -34,54 +40,43 @@ type Options struct {
 	// Scanning is told of each scan of the store or a batch, with the name of the
 	// table or index. The simulator watches for scans that grow with the store.
 	Scanning func(name string, selected Range)
-	// Fatal is called when Pebble cannot go on, as on a full disk. It must not return.
+	// Fatal is called when Pebble cannot go on, as on a full disk or a damaged file. It must not return.
 	Fatal func(error)
 	// Warn is called with errors from Pebble's background work.
 	Warn func(error)
 }
 
-// header is the record that every store has.
-type header struct {
-	Format int `json:"format"`
-	// Opens is also kept in opensFile. Pebble takes a destroyed log for a torn
-	// write and drops it; a count that went backwards reveals the loss.
-	Opens int `json:"opens"`
+func (o Options) withDefaults() Options {
+	if o.FS == nil {
+		o.FS = vfs.Default
+	}
+	if o.Warn == nil {
+		o.Warn = func(error) {}
+	}
+	return o
 }
 
 var headers = newTable("store", byNoActor, func(header) Key { return nil })
 
+// opensFile is what format 1 had in place of the mark.
 const opensFile = "OPENS"
 
-// Open opens the store in dir, or creates one if there is none. A damaged or
-// newer store is refused and left as it is.
+// Open opens the store in dir, or creates one if there is none, and migrates
+// one of an older format. A damaged or newer store is refused and left as it is.
 func Open(dir string, options Options) (*Store, error) {
-	if options.FS == nil {
-		options.FS = vfs.Default
+	options = options.withDefaults()
+	if options.ReadOnly {
+		store, _, err := inspect(dir, options)
+		return store, err
 	}
-	names, err := options.FS.List(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := judge(dir, options); err != nil {
 		return nil, err
-	}
-	var head header
-	if slices.ContainsFunc(names, holdsData) || options.ReadOnly {
-		// Opening for writing rewrites files, so the store is judged read-only first.
-		var probe *Store
-		probe, head, err = inspect(dir, options)
-		if err != nil {
-			return nil, err
-		}
-		if options.ReadOnly {
-			return probe, nil
-		}
-		if err := probe.Close(); err != nil {
-			return nil, err
-		}
 	}
 	store, err := openPebble(dir, options, false)
 	if err != nil {
 		return nil, err
 	}
-	if err := store.begin(dir, options.FS, head.Opens+1); err != nil {
+	if err := store.begin(options); err != nil {
 		return nil, errors.Join(err, store.Abandon())
 	}
 	if options.Around != nil {
@@ -91,13 +86,37 @@ func Open(dir string, options Options) (*Store, error) {
 	return store, nil
 }
 
-func holdsData(name string) bool {
-	return name == opensFile || strings.HasSuffix(name, ".sst") || strings.HasSuffix(name, ".log")
+// judge reads a store before it is opened for writing, which rewrites files.
+func judge(dir string, options Options) error {
+	names, err := options.FS.List(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if !slices.ContainsFunc(names, holdsData) {
+		return nil
+	}
+	probe, head, err := inspect(dir, options)
+	if err != nil {
+		return err
+	}
+	noted := slices.Contains(names, damageNote)
+	if noted || head.Format == 1 || probe.tableBytes() <= smallStore {
+		err = probe.CheckFiles(context.Background(), 0)
+	}
+	if err == nil && noted {
+		err = options.FS.Remove(options.FS.PathJoin(dir, damageNote))
+	}
+	return errors.Join(err, probe.Close())
 }
 
+func holdsData(name string) bool {
+	return name == opensFile || name == markFile || strings.HasSuffix(name, ".sst") || strings.HasSuffix(name, ".log")
+}
+
+// inspect opens a store for reading, unless it is newer or has lost writes.
 func inspect(dir string, options Options) (*Store, header, error) {
-	store, err := openPebble(dir, options, true)
-	if errors.Is(err, ErrInUse) {
+	store, err := openPebble(dir, options.withDefaults(), true)
+	if errors.Is(err, ErrInUse) || errors.Is(err, fs.ErrPermission) {
 		return nil, header{}, err
 	}
 	if err != nil {
@@ -105,17 +124,21 @@ func inspect(dir string, options Options) (*Store, header, error) {
 	}
 	var head header
 	var hasRecords bool
+	var commits uint64
 	err = Catch(func() {
-		head = headers.GetOrZero(store)
+		head, commits = headers.GetOrZero(store), countCommits(store)
 		hasRecords = Conversations.Count(store, Range{Limit: 1}) > 0
 	})
-	switch {
+	switch synced := readMark(options.FS, dir); {
+	case errors.Is(err, fs.ErrPermission):
 	case err != nil:
 		err = damaged(dir, err)
-	case head.Format > FormatVersion:
+	case head.Format > CurrentFormat:
 		err = fmt.Errorf("the store in %s has format %d, and this Pippa reads up to %d; "+
-			"it was left untouched, so run a newer Pippa", dir, head.Format, FormatVersion)
-	case head.Opens < readOpens(dir, options.FS), head.Format == 0 && hasRecords:
+			"it was left untouched, so run a newer Pippa", dir, head.Format, CurrentFormat)
+	case commits < synced:
+		err = damaged(dir, fmt.Errorf("it holds %d of the %d writes that reached the disk", commits, synced))
+	case head.Format <= 1 && head.Opens < readOpens(dir, options.FS), head.Format == 0 && hasRecords:
 		err = damaged(dir, errors.New("its newest writes are missing"))
 	}
 	if err != nil {
@@ -124,70 +147,70 @@ func inspect(dir string, options Options) (*Store, header, error) {
 	return store, head, nil
 }
 
-func damaged(dir string, cause error) error {
-	return fmt.Errorf("the store in %s is damaged (%w); it was left untouched, "+
-		"so move it aside and run `pippa restore` on a backup", dir, cause)
-}
-
 // readOpens returns 0 when the file is missing or torn: it is only ever a lower bound.
 func readOpens(dir string, files vfs.FS) int {
-	file, err := files.Open(files.PathJoin(dir, opensFile))
-	if err != nil {
-		return 0
-	}
-	defer file.Close()
-	text, _ := io.ReadAll(file)
+	text, _ := readFile(files, files.PathJoin(dir, opensFile))
 	opens, _ := strconv.Atoi(strings.TrimSpace(string(text)))
 	return opens
 }
 
-func (s *Store) begin(dir string, files vfs.FS, opens int) error {
-	b := s.Batch()
-	if err := Catch(func() {
-		headers.Put(b, header{Format: FormatVersion, Opens: opens})
-		last, _ := First(feed.Scan(s, Range{Reverse: true}))
-		s.lastFeed, s.syncedFeed = last.Position, last.Position
-		for handover := range Handovers.Scan(s, Range{}) {
-			s.lastHandover.Store(max(s.lastHandover.Load(), handover.Serial))
+func (s *Store) begin(options Options) (err error) {
+	failure := s.Read(func() {
+		s.mark, err = startMark(s.files, s.dir, countCommits(s), options.Warn)
+		if err == nil {
+			s.resume()
+			err = s.migrate()
 		}
-	}); err != nil {
-		return damaged(dir, err)
-	}
-	if err := b.Commit(); err != nil {
-		return err
-	}
-	file, err := files.Create(files.PathJoin(dir, opensFile), vfs.WriteCategoryUnspecified)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(file, opens)
-	return errors.Join(err, file.Close())
+	})
+	return errors.Join(err, failure)
 }
 
-func openPebble(dir string, options Options, readOnly bool) (*Store, error) {
-	logger := pebbleLogger{options}
+// resume finds where the feed and the hand-overs' serials left off.
+func (s *Store) resume() {
+	last, _ := First(feed.Scan(s, Range{Reverse: true}))
+	s.lastFeed, s.syncedFeed = last.Position, last.Position
+	for handover := range Handovers.Scan(s, Range{}) {
+		s.lastHandover.Store(max(s.lastHandover.Load(), handover.Serial))
+	}
+}
+
+func pebbleSettings() *pebble.Options {
 	settings := &pebble.Options{
-		FS:                 options.FS,
-		ReadOnly:           readOnly,
 		FormatMajorVersion: pebble.FormatTableFormatV6,
+		Merger:             commitAdder,
 		// This includes the memtables. With no cgo it is on Go's heap, where the collector doubles it.
-		CacheSize:     12 << 20,
-		Logger:        logger,
-		EventListener: &pebble.EventListener{BackgroundError: logger.background},
+		CacheSize: 12 << 20,
 	}
 	// Most reads by id are for ids that are new.
 	settings.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
 	// Opening a store looks at each of its files, so they had better be few.
 	settings.TargetFileSizes[0] = 8 << 20
-	db, err := pebble.Open(dir, settings)
-	if errors.Is(err, syscall.EAGAIN) || err != nil && strings.Contains(err.Error(), "lock held") {
-		return nil, ErrInUse
+	return settings
+}
+
+func openPebble(dir string, options Options, readOnly bool) (*Store, error) {
+	logger := pebbleLogger{options}
+	settings := pebbleSettings()
+	settings.FS, settings.ReadOnly, settings.Logger = options.FS, readOnly, logger
+	settings.EventListener = &pebble.EventListener{BackgroundError: logger.background, DataCorruption: logger.stopAtDamage(dir)}
+	if readOnly {
+		// The read that met the damage returns it.
+		settings.FS, settings.EventListener.DataCorruption = readerFS{options.FS}, func(pebble.DataCorruptionInfo) {}
 	}
+	db, err := pebble.Open(dir, settings)
 	if err != nil {
-		return nil, err
+		return nil, lockError(err)
 	}
 	direct := func(_ *messages.Commit, write func() error) error { return write() }
-	return &Store{db: db, readOnly: readOnly, around: direct}, nil
+	return &Store{db: db, dir: dir, files: options.FS, readOnly: readOnly, around: direct}, nil
+}
+
+// lockError names a failure to take the lock, and passes on any other.
+func lockError(err error) error {
+	if errors.Is(err, syscall.EAGAIN) || strings.Contains(err.Error(), "lock held") {
+		return ErrInUse
+	}
+	return err
 }
 
 type pebbleLogger struct{ Options }
@@ -195,9 +218,7 @@ type pebbleLogger struct{ Options }
 func (pebbleLogger) Infof(string, ...any) {}
 
 func (l pebbleLogger) Errorf(format string, args ...any) {
-	if l.Warn != nil {
-		l.Warn(fmt.Errorf(format, args...))
-	}
+	l.Warn(fmt.Errorf(format, args...))
 }
 
 func (l pebbleLogger) Fatalf(format string, args ...any) {
@@ -214,4 +235,20 @@ func (l pebbleLogger) background(err error) {
 		l.Fatal(err)
 	}
 	l.Errorf("%w", err)
+}
+
+// stopAtDamage acts once, however many reads meet the damage.
+func (l pebbleLogger) stopAtDamage(dir string) func(pebble.DataCorruptionInfo) {
+	var once sync.Once
+	return func(info pebble.DataCorruptionInfo) {
+		once.Do(func() {
+			cause := failsChecksum(info.Path)
+			if err := writeFile(l.FS, l.FS.PathJoin(dir, damageNote), fmt.Appendln(nil, cause)); err != nil {
+				l.Warn(err)
+			}
+			if l.Fatal != nil {
+				l.Fatal(damaged(dir, cause))
+			}
+		})
+	}
 }

@@ -4,18 +4,22 @@ package persistence
 
 import (
 	"errors"
-	"math"
 	"sync"
 	"sync/atomic"
 
 	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 // Store is an open store. It is safe for concurrent use.
 type Store struct {
-	db           *pebble.DB
+	db    *pebble.DB
+	dir   string
+	files vfs.FS
+	// mark is nil in a store that is open for reading.
+	mark         *mark
 	readOnly     bool
 	around       func(*messages.Commit, func() error) error
 	scanning     func(string, Range)
@@ -43,20 +47,15 @@ func (s *Store) Close() error {
 	return errors.Join(err, s.Abandon())
 }
 
-// Abandon releases the store without writing anything more.
+// Abandon releases the store without writing any more records.
 func (s *Store) Abandon() error {
 	s.closing.Lock()
 	defer s.closing.Unlock()
 	s.closed = true
-	return s.db.Close()
-}
-
-// Checkpoint makes a consistent copy of the store in a directory that does not exist yet.
-func (s *Store) Checkpoint(dir string) error {
-	if err := s.db.Checkpoint(dir, pebble.WithFlushedWAL()); err != nil {
-		return err
+	if s.mark != nil {
+		s.mark.close()
 	}
-	return Catch(func() { s.unsynced().await(nil, []byte{math.MaxUint8}) })
+	return s.db.Close()
 }
 
 // DiskBytes is the room that the store takes.

@@ -115,7 +115,7 @@ func TestADamagedOrNewerStoreIsRefusedAndLeftUntouched(t *testing.T) {
 		"garbled log":      {each("*.log", garble), "damaged"},
 		"newer": {func(dir string) {
 			store := must(Open(dir, Options{}))
-			commit(store, func(b *Batch) { headers.Put(b, header{Format: FormatVersion + 1, Opens: 9}) })
+			commit(store, func(b *Batch) { headers.Put(b, header{Format: CurrentFormat + 1, Opens: 9}) })
 			check(store.Close())
 		}, "newer Pippa"},
 	} {

@@ -16,13 +16,24 @@ type Table[V any] struct {
 	writers writers
 	key     func(V) Key
 	indexes []*Index[V]
+	// codec is nil for records that are stored as they are.
+	codec codec[V]
+}
+
+// codec stores a record in another shape than its readers see.
+type codec[V any] interface {
+	pack(b *Batch, key []byte, record V) any
+	unpack(r Reader, value []byte) V
 }
 
 // anyTable is what export and verify need from a table of any type.
 type anyTable interface {
 	Name() string
 	entries(Reader, Range) iter.Seq2[[]byte, []byte]
-	verify(r Reader, problem func(string))
+	verify(r Reader, head header, problem func(string))
+	export(r Reader, value []byte) []byte
+	holds(key, value []byte) bool
+	indexSteps() []step
 }
 
 var tables []anyTable
@@ -36,16 +47,35 @@ func newTable[V any](name string, by writers, key func(V) Key) *Table[V] {
 // Name is the table's name, as in [messages.Change].
 func (t *Table[V]) Name() string { return string(t.space) }
 
-func (t *Table[V]) decode(value []byte) V {
-	var record V
-	if err := json.Unmarshal(value, &record); err != nil {
-		check(fmt.Errorf("a record of %s is damaged: %w", t.space, err))
+func (t *Table[V]) packedBy(c codec[V]) *Table[V] {
+	t.codec = c
+	return t
+}
+
+func (t *Table[V]) decode(r Reader, value []byte) (record V) {
+	if t.codec != nil {
+		return t.codec.unpack(r, value)
 	}
+	unmarshal(t.space, value, &record)
 	return record
 }
 
+func unmarshal(table space, value []byte, record any) {
+	if err := json.Unmarshal(value, record); err != nil {
+		check(fmt.Errorf("a record of %s is %w: %w", table, ErrDamaged, err))
+	}
+}
+
+func marshal(table space, record any) []byte {
+	value, err := json.Marshal(record)
+	if err != nil {
+		panic(fmt.Errorf("persistence: cannot encode a record of %s: %w", table, err))
+	}
+	return value
+}
+
 func (t *Table[V]) load(r Reader, key []byte) (record V, found bool) {
-	found = lookup(r, key, func(value []byte) { record = t.decode(value) })
+	found = lookup(r, key, func(value []byte) { record = t.decode(r, value) })
 	return record, found
 }
 
@@ -78,7 +108,7 @@ func (t *Table[V]) Scan(r Reader, selected Range) iter.Seq[V] {
 		count := 0
 		for _, value := range t.entries(r, selected) {
 			count++
-			if !yield(t.decode(value)) || count == selected.Limit {
+			if !yield(t.decode(r, value)) || count == selected.Limit {
 				return
 			}
 		}
@@ -111,6 +141,9 @@ func (t *Table[V]) Delete(b *Batch, key ...any) {
 	}
 }
 
+// Remove is Delete for a caller that has the record.
+func (t *Table[V]) Remove(b *Batch, record V) { t.Delete(b, t.key(record)...) }
+
 func (t *Table[V]) write(b *Batch, key []byte, old, record *V) {
 	t.checkWriter(b)
 	b.keys = append(b.keys, key)
@@ -133,11 +166,11 @@ func (t *Table[V]) write(b *Batch, key []byte, old, record *V) {
 		b.changes = append(b.changes, messages.Change{Table: t.Name(), Record: *old, Deleted: true})
 		return
 	}
-	value, err := json.Marshal(record)
-	if err != nil {
-		panic(fmt.Errorf("persistence: cannot encode a record of %s: %w", t.space, err))
+	var stored any = record
+	if t.codec != nil {
+		stored = t.codec.pack(b, key, *record)
 	}
-	check(b.batch.Set(key, value, nil))
+	check(b.batch.Set(key, marshal(t.space, stored), nil))
 	b.changes = append(b.changes, messages.Change{Table: t.Name(), Record: *record})
 }
 

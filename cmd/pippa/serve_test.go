@@ -201,10 +201,10 @@ func raiseFormat(store string) error {
 	if err != nil {
 		return err
 	}
-	current := fmt.Appendf(nil, `{"format":%d,`, persistence.FormatVersion)
+	current := fmt.Appendf(nil, `{"format":%d,`, persistence.CurrentFormat)
 	for records.First(); records.Valid(); records.Next() {
 		if rest, isHeader := bytes.CutPrefix(records.Value(), current); isHeader {
-			err = db.Set(records.Key(), fmt.Appendf(nil, `{"format":%d,%s`, persistence.FormatVersion+1, rest), pebble.Sync)
+			err = db.Set(records.Key(), fmt.Appendf(nil, `{"format":%d,%s`, persistence.CurrentFormat+1, rest), pebble.Sync)
 		}
 	}
 	return errors.Join(err, records.Close(), db.Close())

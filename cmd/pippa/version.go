@@ -11,7 +11,7 @@ func (c *versionCmd) Run(a *app) error {
 	build := struct {
 		version.Build
 		StoreFormat int `json:"store_format"`
-	}{version.Current(), persistence.FormatVersion}
+	}{version.Current(), persistence.CurrentFormat}
 	return a.show(build, func() {
 		a.printf("pippa %s (%s, %s, store format %d)\n", build.Version, build.Go, build.Platform, build.StoreFormat)
 	})

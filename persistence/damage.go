@@ -1,0 +1,179 @@
+package persistence
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/sstable"
+	"github.com/cockroachdb/pebble/v2/vfs"
+)
+
+// ErrDamaged is within every error that means that what was stored cannot be read back.
+var ErrDamaged = errors.New("damaged")
+
+// DamageRemedy is what the owner can do about a damaged store.
+const DamageRemedy = "put a backup in a new data directory with `pippa restore`, " +
+	"or copy what can be read with `pippa salvage NEW_DIR`"
+
+const (
+	// damageNote is left by a node that met damage, so that the next start looks for it and refuses.
+	damageNote = "DAMAGED"
+	// smallStore is the size up to which every start checks every file. It takes a few milliseconds.
+	smallStore = 4 << 20
+)
+
+// Damage says in a few words what is damaged, if that is what the error is about.
+func Damage(err error) (string, bool) {
+	if corruption := pebble.ExtractDataCorruptionInfo(err); corruption != nil {
+		return failsChecksum(corruption.Path).Error(), true
+	}
+	if refusal, ok := errors.AsType[damageError](err); ok {
+		return refusal.cause, true
+	}
+	failure, unreadable := errors.AsType[Failure](err)
+	if unreadable && (errors.Is(err, ErrDamaged) || errors.Is(err, syscall.EIO) || pebble.IsCorruptionError(err)) {
+		return firstLine(failure.Err), true
+	}
+	return "", false
+}
+
+func failsChecksum(path string) error {
+	return fmt.Errorf("%s fails its checksum", vfs.Default.PathBase(path))
+}
+
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
+}
+
+type damageError struct{ dir, cause string }
+
+func (e damageError) Error() string {
+	return fmt.Sprintf("the store in %s is damaged (%s) and was left untouched; %s", e.dir, e.cause, DamageRemedy)
+}
+
+func (damageError) Unwrap() error { return ErrDamaged }
+
+func damaged(dir string, cause error) error {
+	short, known := Damage(cause)
+	if !known {
+		short = firstLine(cause)
+	}
+	return damageError{dir, short}
+}
+
+// Read is [Catch] for a caller that reports to the owner: damage comes back with what to do about it.
+func (s *Store) Read(read func()) error {
+	err := Catch(read)
+	if _, isDamage := Damage(err); isDamage {
+		return damaged(s.dir, err)
+	}
+	return err
+}
+
+// CheckFiles reads every table file from the disk and checks its checksums,
+// resting between files, which hold about 8 MB each. The store may be in use.
+// Its log is checked by opening it.
+func (s *Store) CheckFiles(ctx context.Context, rest time.Duration) error {
+	levels, err := s.db.SSTables()
+	if err != nil {
+		return err
+	}
+	for _, table := range slices.Concat(levels...) {
+		path := s.files.PathJoin(s.dir, table.BackingSSTNum.String()+".sst")
+		switch err := checkTableFile(s.files, path); {
+		case err == nil:
+		case errors.Is(err, fs.ErrNotExist) && !s.readOnly:
+			// A compaction has read the file, and replaced it.
+		case pebble.IsCorruptionError(err):
+			return damaged(s.dir, failsChecksum(path))
+		case errors.Is(err, fs.ErrPermission):
+			return err
+		default:
+			return damaged(s.dir, fmt.Errorf("%s: %w", s.files.PathBase(path), err))
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(rest):
+		}
+	}
+	return nil
+}
+
+func checkTableFile(files vfs.FS, path string) error {
+	reader, err := openTableFile(files, path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(reader.ValidateBlockChecksums(), reader.Close())
+}
+
+func openTableFile(files vfs.FS, path string) (*sstable.Reader, error) {
+	file, err := files.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	readable, err := sstable.NewSimpleReadable(file)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	settings := pebbleSettings()
+	settings.EnsureDefaults()
+	reader, err := sstable.NewReader(context.Background(), readable, settings.MakeReaderOptions())
+	if err != nil {
+		return nil, errors.Join(err, readable.Close())
+	}
+	return reader, nil
+}
+
+func (s *Store) tableBytes() (total uint64) {
+	for _, level := range s.db.Metrics().Levels {
+		total += uint64(level.TablesSize)
+	}
+	return total
+}
+
+// Checkpoint makes a consistent copy of the store in a directory that does not
+// exist yet, and reads it back. A damaged store leaves no copy.
+func (s *Store) Checkpoint(dir string) error {
+	if s.readOnly {
+		return errors.New("a store that is open for reading cannot be checkpointed")
+	}
+	commits := s.mark.commits.Load()
+	// Until its first flush, Pebble takes the manifest that it opened for empty, and would copy none of it.
+	if err := s.db.Flush(); err != nil {
+		return err
+	}
+	if err := s.db.Checkpoint(dir, pebble.WithFlushedWAL()); err != nil {
+		return err
+	}
+	err := errors.Join(Catch(func() { s.unsynced().await(nil, []byte{math.MaxUint8}) }),
+		writeFile(s.files, s.files.PathJoin(dir, markFile), encodeMark(commits)))
+	if err == nil {
+		err = checkCopy(s.files, dir)
+	}
+	if err == nil {
+		return nil
+	}
+	if cause, isDamage := Damage(err); isDamage {
+		err = damageError{s.dir, cause}
+	}
+	return errors.Join(err, s.files.RemoveAll(dir))
+}
+
+func checkCopy(files vfs.FS, dir string) error {
+	copied, err := Open(dir, Options{FS: files, ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	return errors.Join(copied.CheckFiles(context.Background(), 0), copied.Close())
+}
