@@ -25,6 +25,8 @@ type Settings struct {
 	TurnTimeout            Duration
 	KeepOutput             Duration
 	MaxConcurrentRuns      int
+	// MaxConcurrentAsks bounds the automated asks that run at once.
+	MaxConcurrentAsks int
 
 	Channels Channels
 	Queues   map[string]Queue
@@ -59,6 +61,9 @@ type Model struct {
 	// MaxOutputTokens bounds a reply; zero leaves it to replay's default.
 	MaxOutputTokens int
 	Fallback        string
+	// NoSecondAsk is second_ask: false.
+	NoSecondAsk bool
+	Price       Price
 }
 
 // Routing names the entry of models for each role; empty means [DefaultModel].

@@ -32,10 +32,8 @@ var (
 	// Approvals is keyed by id, and holds only those that wait.
 	Approvals = newTable("approval", byConversation, func(a messages.Approval) Key { return Key{a.ID} })
 
-	// Usage is keyed by day, background, conversation and model.
-	Usage = newTable("usage", byConversation, func(u messages.Usage) Key {
-		return Key{u.Day, u.Background, u.Conversation, u.Model}
-	})
+	// Usage is keyed by day, background, conversation, entry and, if the record has one, the model's name.
+	Usage = newTable("usage", byConversation, usageKey)
 
 	// Expiries is keyed by the run's end and its id.
 	Expiries = newTable("expiry", byConversation, func(e messages.Expiry) Key { return Key{e.At, e.Run} })
@@ -65,3 +63,18 @@ var (
 
 // Grants is keyed by id. A conversation writes a grant whole, and the router deletes it.
 var Grants = newTable("grant", slices.Concat(byConversation, byRouter), func(g messages.Grant) Key { return Key{g.ID} })
+
+func usageKey(u messages.Usage) Key {
+	key := Key{u.Day, u.Background, u.Conversation, u.Model}
+	if u.Name != "" {
+		key = append(key, u.Name)
+	}
+	return key
+}
+
+// AddUsage adds some calls to their day's total.
+func AddUsage(b *Batch, used messages.Usage) {
+	total := Usage.GetOrZero(b, usageKey(used)...)
+	used.Calls, used.Tokens = used.Calls+total.Calls, used.Plus(total.Tokens)
+	Usage.Put(b, used)
+}

@@ -22,6 +22,7 @@ type conversation struct {
 	*kit.Self
 	head       messages.Conversation
 	afterPanic bool
+	asks       *askLimit
 
 	running *runningTurn
 	waiting []messages.Turn
@@ -30,9 +31,9 @@ type conversation struct {
 	history *replay.History
 }
 
-func newConversation(self *kit.Self, id messages.ConversationID, parentPanicked bool) kit.Actor {
+func newConversation(self *kit.Self, id messages.ConversationID, asks *askLimit, parentPanicked bool) kit.Actor {
 	c := &conversation{
-		Self: self, head: messages.Conversation{ID: id}, afterPanic: parentPanicked || self.Reborn(),
+		Self: self, head: messages.Conversation{ID: id}, asks: asks, afterPanic: parentPanicked || self.Reborn(),
 		waiters: map[messages.TurnID][]*messages.Reply[messages.Turn]{},
 	}
 	if id == messages.Master {
@@ -53,6 +54,7 @@ func (c *conversation) Start() {
 
 // Stop tells whoever waits for a turn to ask again.
 func (c *conversation) Stop() {
+	c.asks.release(c)
 	for _, id := range slices.Sorted(maps.Keys(c.waiters)) {
 		for _, waiter := range c.waiters[id] {
 			waiter.Refuse(askAgain(id))
@@ -81,7 +83,6 @@ func (c *conversation) Receive(message any) {
 	case turn.Step:
 		c.record(message)
 	case turn.Ending:
-		c.running.SecondAsk = message.SecondAsk
 		c.end(message)
 	}
 }

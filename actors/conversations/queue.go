@@ -105,7 +105,9 @@ func (c *conversation) enqueue(b *persistence.Batch, spec messages.TurnSpec) mes
 	if len(c.waiting) > 0 {
 		arrived.Arrival = max(arrived.Arrival, c.waiting[len(c.waiting)-1].Arrival+1)
 	}
-	if c.running == nil && len(c.waiting) == 0 && !c.Draining() {
+	// With none running, those that wait are asks with no place yet, and the owner goes ahead of them.
+	isNext := len(c.waiting) == 0 || spec.Origin == messages.FromOwner
+	if c.running == nil && isNext && !c.Draining() && c.takePlace(spec) {
 		arrived = c.start(b, arrived)
 	} else {
 		c.waiting = append(c.waiting, arrived)
@@ -117,10 +119,14 @@ func (c *conversation) enqueue(b *persistence.Batch, spec messages.TurnSpec) mes
 // startNext starts the owner's oldest waiting turn, or else the oldest of any origin.
 func (c *conversation) startNext(b *persistence.Batch) {
 	if len(c.waiting) == 0 || c.Draining() {
+		c.asks.release(c)
 		return
 	}
 	at := max(slices.IndexFunc(c.waiting, func(t messages.Turn) bool { return t.Origin == messages.FromOwner }), 0)
 	next := c.waiting[at]
+	if !c.takePlace(next.TurnSpec) {
+		return
+	}
 	c.waiting = slices.Delete(c.waiting, at, at+1)
 	persistence.Turns.Put(b, c.start(b, next))
 }

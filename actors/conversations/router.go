@@ -19,6 +19,7 @@ const idleAfter = 2 * time.Minute
 type router struct {
 	*kit.Self
 	children map[messages.ConversationID]*child
+	asks     *askLimit
 	// arriving holds the ids of turns that are on their way to the store, so
 	// that one id sent to two conversations at once still makes one turn.
 	arriving     map[messages.TurnID]*arrival
@@ -55,7 +56,9 @@ type (
 
 // New builds the parent of all conversations.
 func New(self *kit.Self) kit.Actor {
-	return &router{Self: self, children: map[messages.ConversationID]*child{}, arriving: map[messages.TurnID]*arrival{}}
+	return &router{
+		Self: self, children: map[messages.ConversationID]*child{}, asks: newAskLimit(self.Settings), arriving: map[messages.TurnID]*arrival{},
+	}
 }
 
 func (r *router) Start() {
@@ -154,7 +157,7 @@ func (r *router) revoke(request *messages.RevokeGrant) {
 func (r *router) child(id messages.ConversationID) *child {
 	running := r.children[id]
 	if running == nil {
-		build := func(self *kit.Self) kit.Actor { return newConversation(self, id, r.Reborn()) }
+		build := func(self *kit.Self) kit.Actor { return newConversation(self, id, r.asks, r.Reborn()) }
 		running = &child{Child: r.Spawn("conversation", build, nil)}
 		r.children[id] = running
 	}

@@ -53,9 +53,7 @@ func (c *conversation) write(b *persistence.Batch, writes turn.Writes) []message
 		rows = append(rows, row)
 	}
 	for _, used := range writes.Usage {
-		total := persistence.Usage.GetOrZero(b, used.Day, used.Background, used.Conversation, used.Model)
-		used.Calls, used.Tokens = used.Calls+total.Calls, used.Plus(total.Tokens)
-		persistence.Usage.Put(b, used)
+		persistence.AddUsage(b, used)
 	}
 	return rows
 }
@@ -71,6 +69,7 @@ func (c *conversation) end(ending turn.Ending) {
 	}
 	c.finish(b, running.Turn, ending)
 	c.running = nil
+	c.asks.release(c)
 	c.startNext(b)
 	c.Commit(b)
 }
@@ -78,7 +77,7 @@ func (c *conversation) end(ending turn.Ending) {
 // finish stores how a turn ended, with a hand-over for everyone who must hear of it.
 func (c *conversation) finish(b *persistence.Batch, ended messages.Turn, ending turn.Ending) {
 	ended.State, ended.Reply, ended.Error, ended.Failure = ending.State, ending.Reply, ending.Error, ending.Failure
-	ended.EndedAt = c.Now()
+	ended.SecondAsk, ended.EndedAt = ending.SecondAsk, c.Now()
 	persistence.Turns.Put(b, ended)
 	if ended.Origin == messages.FromWake {
 		b.Hand(messages.Handover{Inbox: messages.Inbox{To: messages.Ledger}, WakeEnded: ended.ID})

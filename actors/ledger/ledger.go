@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/cooptx"
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -71,7 +72,7 @@ func (l *ledger) Receive(message any) {
 }
 
 func (l *ledger) rulesOn(b *persistence.Batch) coop.Ledger {
-	return coop.Ledger{Tx: tx{b}, Now: l.Now(), Settings: l.Settings(), FruitlessLimit: l.Rules.FruitlessReviews}
+	return coop.Ledger{Tx: cooptx.On(b), Now: l.Now(), Settings: l.Settings(), FruitlessLimit: l.Rules.FruitlessReviews}
 }
 
 // commitOrRefuse returns what to do with a rule's result: commit and answer, or refuse and write nothing.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/cooptx"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -81,7 +82,7 @@ func (l *ledger) Take(b *persistence.Batch, handover messages.Handover) {
 		l.fail(b, run, err, turn.Failure)
 		return
 	}
-	rules.Tx = tx{b}
+	rules.Tx = cooptx.On(b)
 	run, err := rules.Apply(run, turn)
 	if err != nil {
 		panic(err)
@@ -105,7 +106,7 @@ func (l *ledger) fail(b *persistence.Batch, run messages.Review, cause error, ki
 }
 
 func (l *ledger) announce(b *persistence.Batch, run messages.Review, result metrics.WakeResult) {
-	pace := tx{b}.Pace()
+	pace := cooptx.On(b).Pace()
 	b.Then(func() {
 		l.Log.Info("a Coop review ended", "run", run.ID, "result", result, "error", run.Error)
 		l.Metrics.Wakes.WithLabelValues(string(result)).Inc()

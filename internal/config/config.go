@@ -85,6 +85,7 @@ func decode(name string, root yamlfile.Node, options Options, contains containme
 		"shell":               r.Flag(&settings.Shell),
 		"keep_output":         r.Duration(&settings.KeepOutput, time.Second),
 		"turn_timeout":        r.Duration(&settings.TurnTimeout, time.Millisecond),
+		"max_concurrent_asks": yamlfile.Whole(r.Decoder, &settings.MaxConcurrentAsks, 1, maxJobs),
 		"max_concurrent_runs": yamlfile.Whole(r.Decoder, &settings.MaxConcurrentRuns, 1, maxJobs),
 		"channels":            r.channels(&settings.Channels),
 		"mcp":                 r.mcpServers(settings.MCP),
@@ -116,6 +117,7 @@ func defaults() *messages.Settings {
 		TurnTimeout:       messages.DefaultTurnTimeout,
 		KeepOutput:        messages.Duration(90 * 24 * time.Hour),
 		MaxConcurrentRuns: 4,
+		MaxConcurrentAsks: 4,
 		Queues:            map[string]messages.Queue{},
 		MCP:               map[string]messages.MCPServer{},
 		Coop: messages.CoopSettings{

@@ -66,6 +66,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 		},
 		Routing:                messages.Routing{Master: "default", Jobs: "default", Coop: "default"},
 		BackgroundTokensPerDay: new(2000000), Shell: true, TurnTimeout: minutes(5), KeepOutput: minutes(90 * 24 * 60), MaxConcurrentRuns: 8,
+		MaxConcurrentAsks: 4,
 		Channels: messages.Channels{
 			Telegram: &messages.TelegramSettings{TokenEnv: "TELEGRAM_TOKEN", ChatID: 1234, BaseURL: "https://api.telegram.org"},
 			Email: &messages.EmailSettings{
@@ -184,6 +185,10 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		{"owner: Ren\xe9", 1, "UTF-8"},
 		{"timezone: Mars/Olympus", 1, "Mars/Olympus"},
 		{"listen: 7477", 1, "host and a port"},
+		{"models: {default: {name: m, price: {input: $3, output: 15}}}", 1, "no currency sign"},
+		{"models: {default: {name: m, price: {input: NaN, output: 15}}}", 1, "write a number"},
+		{"models: {default: {name: m, price: {input: 3}}}", 1, "price needs output"},
+		{"models: {default: {name: m, price: 3}}", 1, "a million tokens"},
 		{"budget: {background_tokens_per_day: 2M}", 1, "whole number"},
 		{"max_concurrent_runs: 0", 1, "from 1 to"},
 		{"models:\n  default:\n    api: gemini", 3, "anthropic or ollama"},

@@ -97,6 +97,7 @@ func (r *reader) models(section yamlfile.Node, fromFlag *messages.Model) map[str
 			r.Fail(entry.Line, "a model has a name of its own and keys below it, as in models: {default: {name: gpt-5}}")
 		}
 		model := messages.Model{API: messages.OpenAI}
+		secondAsk := true
 		r.Read(entry, yamlfile.Fields{
 			"api":               yamlfile.OneOf(r.Decoder, &model.API, messages.OpenAI, messages.Responses, messages.Anthropic, messages.Ollama),
 			"base_url":          r.modelURL(&model.BaseURL),
@@ -105,7 +106,10 @@ func (r *reader) models(section yamlfile.Node, fromFlag *messages.Model) map[str
 			"context_tokens":    yamlfile.Whole(r.Decoder, &model.ContextTokens, 256, math.MaxInt32),
 			"max_output_tokens": yamlfile.Whole(r.Decoder, &model.MaxOutputTokens, 1, math.MaxInt32),
 			"fallback":          yamlfile.Word(r.Decoder, &model.Fallback),
+			"second_ask":        r.Flag(&secondAsk),
+			"price":             r.price(&model.Price),
 		})
+		model.NoSecondAsk = !secondAsk
 		if fromFlag == nil || entry.Key != messages.DefaultModel {
 			r.Require(entry, "name")
 		}
@@ -128,12 +132,13 @@ func (r *reader) models(section yamlfile.Node, fromFlag *messages.Model) map[str
 	return models
 }
 
-// overlay keeps the file's fallback, and its sizes unless they describe another model.
+// overlay keeps the file's fallback, and its sizes, price and second_ask unless they describe another model.
 func overlay(fromFlag, fromFile messages.Model) messages.Model {
 	fromFlag.Fallback = fromFile.Fallback
 	if fromFile.Name == "" || fromFile.Name == fromFlag.Name {
 		fromFlag.ContextTokens = cmp.Or(fromFile.ContextTokens, fromFlag.ContextTokens)
 		fromFlag.MaxOutputTokens = fromFile.MaxOutputTokens
+		fromFlag.Price, fromFlag.NoSecondAsk = fromFile.Price, fromFile.NoSecondAsk
 	}
 	return fromFlag
 }

@@ -60,6 +60,7 @@ func TestWhenThereIsNoSecondAskOrItBringsNothing(t *testing.T) {
 		why     string
 	}{
 		"valid":        {"", body{}, []modeltest.Reply{{Text: "CRON_OUTCOME: " + diskFull}}, messages.Failed, "receipt said failed"},
+		"turned off":   {"    second_ask: false\n", body{}, []modeltest.Reply{prose}, messages.Unknown, "is not a receipt"},
 		"not eligible": {"", body{"chief_report": "never"}, []modeltest.Reply{prose}, messages.Unknown, "was not asked"},
 		"broken":       {"", body{}, []modeltest.Reply{{Text: "half", Finish: "length"}}, messages.Failed, "The run broke"},
 		"prose again":  {"", body{}, []modeltest.Reply{prose, prose}, messages.Unknown, "its reply is not a receipt"},

@@ -149,8 +149,8 @@ func TestRetriesAndThenTheFallbackCarriesOn(t *testing.T) {
 }
 
 func TestTheBudgetStopsBackgroundCallsAndIsToldOnce(t *testing.T) {
-	f := startWith(t, "budget: {background_tokens_per_day: 10}\n", func(modeltest.Request) modeltest.Reply {
-		return modeltest.Reply{Text: "ok", NoUsage: true}
+	f := startWith(t, "budget: {background_tokens_per_day: 1000}\n", func(modeltest.Request) modeltest.Reply {
+		return modeltest.Reply{Text: strings.Repeat("ok ", 800), NoUsage: true}
 	})
 	app := f.app("tidings", false)
 	brief := func() messages.Turn {

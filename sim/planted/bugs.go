@@ -23,7 +23,7 @@ var bugs = []bug{
 	{"rerun-an-interrupted-turn", "actors/conversations/queue.go",
 		"if live.State == messages.TurnWaiting {", "if !live.State.Ended() {"},
 	{"ignore-the-turn-lock", "actors/conversations/queue.go",
-		"if c.running == nil && len(c.waiting) == 0 && !c.Draining() {", "if len(c.waiting) == 0 && !c.Draining() {"},
+		"if c.running == nil && isNext &&", "if isNext &&"},
 	{"keep-the-row-count-only-in-memory", "actors/conversations/conversation.go",
 		"\tpersistence.Conversations.Put(b, *head)\n",
 		"\tif row.Kind != messages.RowReport {\n\t\tpersistence.Conversations.Put(b, *head)\n\t}\n"},
@@ -70,7 +70,7 @@ var bugs = []bug{
 		"\tl.save(item)\n\tl.setObligation(item.ID, messages.CauseSilence, \"\")\n", "\tl.save(item)\n"},
 	{"resubmit-a-wake-under-a-new-id", "internal/rules/coop/review.go",
 		"\tcase !run.SubmittedAt.IsZero():\n",
-		"\tcase !run.SubmittedAt.IsZero():\n\t\tl.Tx.Hand(wakeTurn(messages.ReviewID(l.Tx.NextID(\"review\")), \"Again.\").Handover())\n"},
+		"\tcase !run.SubmittedAt.IsZero():\n\t\tl.Tx.Hand(WakeTurn(messages.ReviewID(l.Tx.NextID(\"review\")), \"Again.\").Handover())\n"},
 	{"commit-half-a-refused-list", "actors/ledger/reviews.go",
 		"\trules := l.rulesOn(l.Batch())\n\tif _, err := rules.Apply(run, turn); err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n\t}\n" +
 			"\trules.Tx = tx{b}\n\trun, err := rules.Apply(run, turn)\n\tif err != nil {\n\t\tpanic(err)\n",

@@ -97,6 +97,9 @@ func (t *turn) retry(asked time.Duration) bool {
 func (t *turn) nextModel() (messages.Model, bool) {
 	current := t.input.Model
 	fallback, found := t.input.Settings.Models[current.Fallback]
+	if t.secondAsk != nil && fallback.NoSecondAsk {
+		return fallback, false
+	}
 	return fallback, found && fallback.Entry != current.Entry && !slices.Contains(t.tried, fallback.Entry)
 }
 

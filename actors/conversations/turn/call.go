@@ -1,7 +1,6 @@
 package turn
 
 import (
-	"cmp"
 	"strings"
 	"sync"
 	"time"
@@ -11,10 +10,13 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// modelCall is a call that is under way.
+// modelCall is a call that is under way, or that waits for the budget.
 type modelCall struct {
 	request messages.ModelRequest
-	began   time.Time
+	done    func(messages.ModelReply)
+	// began is zero until the call is sent.
+	began time.Time
+	budgetShare
 
 	// The text arrives on the caller's goroutine.
 	mu     sync.Mutex
@@ -29,12 +31,19 @@ func (c *modelCall) close() string {
 	return c.text.String()
 }
 
-// callModel makes one call to a model. If the budget is spent, it ends the turn instead.
+// callModel makes one call to a model. If the budget cannot cover it, it ends the turn instead.
 func (t *turn) callModel(request messages.ModelRequest, done func(messages.ModelReply)) {
-	if t.refusedByBudget() {
+	t.inFlight = &modelCall{request: request, done: done}
+	if t.background() {
+		t.reserve(t.inFlight)
 		return
 	}
-	call := &modelCall{request: request, began: t.Now()}
+	t.send(t.inFlight)
+}
+
+func (t *turn) send(call *modelCall) {
+	request := call.request
+	call.began = t.Now()
 	if request.Purpose == messages.ForAnswer {
 		request.OnText = func(text string) {
 			call.mu.Lock()
@@ -48,7 +57,6 @@ func (t *turn) callModel(request messages.ModelRequest, done func(messages.Model
 	if t.secondAsk != nil {
 		t.secondAsk.Unsent = false
 	}
-	t.inFlight = call
 	t.cancelWait = kit.Call(t.Self, t.World.Model, request, func(reply messages.ModelReply) {
 		call.close()
 		t.inFlight = nil
@@ -57,24 +65,12 @@ func (t *turn) callModel(request messages.ModelRequest, done func(messages.Model
 			result = string(reply.Err.Kind)
 		}
 		t.countUsage(call, reply, result)
-		done(reply)
+		if call.wasCutByBudget(reply) {
+			t.endOverBudget(call.reservation.Day, "ran out in the middle of the reply", strings.TrimSpace(reply.Text))
+			return
+		}
+		call.done(reply)
 	})
-}
-
-func (t *turn) background() bool { return t.task.Spec.Origin != messages.FromOwner }
-
-func (t *turn) refusedByBudget() bool {
-	if !t.background() {
-		return false
-	}
-	today, spent := t.Budget.Spent()
-	if spent {
-		t.end(Ending{
-			State: messages.TurnFailed, Failure: messages.FailBudget, Report: new(messages.BudgetReport(today)),
-			Error: "the daily background token budget is spent; raise budget.background_tokens_per_day, or wait for tomorrow",
-		})
-	}
-	return spent
 }
 
 // abandonCall counts the usage of the call under way, if any, and returns the text that it had streamed.
@@ -84,34 +80,32 @@ func (t *turn) abandonCall() string {
 		return ""
 	}
 	t.inFlight = nil
+	if call.began.IsZero() {
+		return ""
+	}
 	partial := call.close()
 	t.countUsage(call, messages.ModelReply{Text: partial}, "abandoned")
 	return strings.TrimSpace(partial)
 }
 
-// countUsage notes a call's tokens, and estimates those that the server did not report.
-// A call that the server rejected counts as none.
+// countUsage notes a call's tokens for the next commit, and ends its reservation.
 func (t *turn) countUsage(call *modelCall, reply messages.ModelReply, result string) {
-	model, now := call.request.Model.Entry, t.Now()
-	t.Metrics.ModelCalls.WithLabelValues(model, result).Inc()
+	model, now := call.request.Model, t.Now()
+	t.Metrics.ModelCalls.WithLabelValues(model.Entry, result).Inc()
 	t.Metrics.ModelLatency.Observe(max(now.Sub(call.began), 0).Seconds())
-	if reply.Err != nil && reply.Err.Kind != messages.ModelIncomplete && reply.Tokens.Total() == 0 {
-		return
-	}
-	written := replay.Estimate(reply.Text)
-	for _, made := range reply.Calls {
-		written += replay.Estimate(made.Name + made.Arguments)
-	}
-	used := reply.Tokens
-	used.Input, used.Output = cmp.Or(max(used.Input, 0), call.request.Estimate), cmp.Or(max(used.Output, 0), written)
-	t.Metrics.ModelTokens.WithLabelValues(model, "input").Add(float64(used.Input))
-	t.Metrics.ModelTokens.WithLabelValues(model, "output").Add(float64(used.Output))
 	usage := messages.Usage{
-		Day: t.input.Settings.DayOf(now), Conversation: call.request.Conversation, Model: model,
-		Background: t.background(), Calls: 1, Tokens: used,
+		Day: t.input.Settings.DayOf(now), Conversation: call.request.Conversation, Model: model.Entry, Name: model.Name, Price: model.Price,
+		Background: t.background(), Calls: 1, Tokens: replay.Used(call.request, reply),
 	}
 	if usage.Background {
-		t.Budget.Spend(usage.Day, used.Total())
+		usage.Day = call.reservation.Day
+		t.Budget.Spend(usage.Day, usage.Total())
+		t.Budget.Release(call.reservation)
 	}
+	if usage.Total() == 0 {
+		return
+	}
+	t.Metrics.ModelTokens.WithLabelValues(model.Entry, "input").Add(float64(usage.Input))
+	t.Metrics.ModelTokens.WithLabelValues(model.Entry, "output").Add(float64(usage.Output))
 	t.unrecorded = append(t.unrecorded, usage)
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
@@ -70,7 +69,7 @@ func (t *turn) schedule(arguments string, done func(messages.ToolResult)) {
 	}
 	switch parsed.Action {
 	case "add", "create", "":
-		job, err := schedule.Patch(messages.Job{}, jobFields(arguments))
+		job, err := schedule.Patch(messages.Job{}, schedule.PatchOfCall(arguments))
 		if err != nil {
 			done(resultOf("", err))
 			return
@@ -78,7 +77,7 @@ func (t *turn) schedule(arguments string, done func(messages.ToolResult)) {
 		job.ID, job.Notify = id, cmp.Or(job.Notify, messages.NotifyChief)
 		kit.Ask(t.Self, messages.Scheduler, &messages.CreateJob{Job: job}, describe)
 	case "change", "edit", "update":
-		kit.Ask(t.Self, messages.Scheduler, &messages.EditJob{ID: id, Patch: jobFields(arguments)}, describe)
+		kit.Ask(t.Self, messages.Scheduler, &messages.EditJob{ID: id, Patch: schedule.PatchOfCall(arguments)}, describe)
 	case "remove", "delete":
 		kit.Ask(t.Self, messages.Scheduler, &messages.RemoveJob{ID: id}, func(_ messages.JobRecord, err error) {
 			done(resultOf("Removed the job "+parsed.ID+".", err))
@@ -86,18 +85,6 @@ func (t *turn) schedule(arguments string, done func(messages.ToolResult)) {
 	default:
 		done(resultOf("", errors.New("the arguments are not valid: action is add, change or remove")))
 	}
-}
-
-// jobFields drops the empty texts that small models give for every field they have no use for.
-func jobFields(arguments string) json.RawMessage {
-	var fields map[string]json.RawMessage
-	// The fence has already read the arguments as an object.
-	_ = json.Unmarshal([]byte(arguments), &fields)
-	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool {
-		return name == "action" || name == "id" || string(value) == `""`
-	})
-	patch, _ := json.Marshal(fields)
-	return patch
 }
 
 func (t *turn) coop(arguments string, done func(messages.ToolResult)) {

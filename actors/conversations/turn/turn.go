@@ -77,6 +77,10 @@ func (t *turn) Receive(message any) {
 }
 
 func (t *turn) timeOut() {
+	if t.waitsForBudget() {
+		t.endOverBudget(t.inFlight.reservation.Day, "was held by other calls until this turn's deadline", "")
+		return
+	}
 	cause := fmt.Sprintf("timed out: the turn passed its deadline of %s", t.timeout)
 	if t.awaiting != nil {
 		cause += " while a tool call waited for approval, so the call was not run"

@@ -51,14 +51,15 @@ func (l Ledger) anyDue() bool {
 	return false
 }
 
-func wakeTurn(id messages.ReviewID, text string) messages.TurnSpec {
+// WakeTurn is the turn that carries a review's message.
+func WakeTurn(id messages.ReviewID, text string) messages.TurnSpec {
 	return messages.TurnSpec{
 		ID: messages.TurnID(id), Conversation: messages.CoopChief, Sender: messages.Engine, Origin: messages.FromWake, Text: text,
 	}
 }
 
 func (l Ledger) wakeModel(pace messages.Pace, budgetSpent bool) (messages.Model, messages.Stall) {
-	model, found := l.Settings.ModelFor(wakeTurn("", ""))
+	model, found := l.Settings.ModelFor(WakeTurn("", ""))
 	switch {
 	case !l.Tx.Role().Bound:
 		return model, messages.StallNoRole
@@ -117,7 +118,7 @@ func (l Ledger) Submit(request messages.WakeRequest) (messages.Wake, error) {
 		return messages.Wake{}, err
 	}
 	pace := l.Tx.Pace()
-	l.Tx.Hand(wakeTurn(run.ID, pace.Brief).Handover())
+	l.Tx.Hand(WakeTurn(run.ID, pace.Brief).Handover())
 	pace.Brief = ""
 	l.Tx.PutPace(pace)
 	run.State, run.SubmittedAt = messages.ReviewSubmitted, l.Now

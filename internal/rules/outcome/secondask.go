@@ -10,7 +10,7 @@ import (
 
 // NeedsSecondAsk returns the record that a second ask starts from, or nil if the answer calls for none.
 func NeedsSecondAsk(turn messages.TurnSpec, model messages.Model, answer string) *messages.SecondAsk {
-	if !turn.AskReceipt {
+	if !turn.AskReceipt || model.NoSecondAsk {
 		return nil
 	}
 	first, _ := ReadReceipt(answer)

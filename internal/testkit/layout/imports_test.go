@@ -27,14 +27,15 @@ var layers = []struct {
 	{"persistence", []string{"", "messages"}},
 	{"internal/rules", []string{"", "messages"}},
 	{"internal/view", []string{"messages", "persistence", "internal/rules"}},
-	{"actors", []string{"", "messages", "metrics", "persistence", "internal/rules", "internal/view"}},
+	{"internal/cooptx", []string{"messages", "persistence", "internal/rules", "internal/view"}},
+	{"actors", []string{"", "messages", "metrics", "persistence", "internal/rules", "internal/view", "internal/cooptx"}},
 	// A channel reads its own section of the file, with the decoder that the config lends it.
 	{"internal/config", []string{"", "messages", "internal/rules", "internal/outbound/channels"}},
 	{"internal/outbound/channels", edge("internal/config/yamlfile")},
 	{"internal/outbound", edge()},
 	{"internal/inbound", edge("internal/ops")},
 	{"internal/client", []string{"", "messages", "internal/rules", "internal/view", "internal/inbound/keys", "internal/outbound/command"}},
-	{"internal/ops", edge("internal/config", "internal/outbound", "internal/client", "internal/inbound/keys")},
+	{"internal/ops", edge("internal/cooptx", "internal/config", "internal/outbound", "internal/client", "internal/inbound/keys")},
 	{"internal/node", edge("actors", "internal/config", "internal/inbound", "internal/outbound", "internal/client", "internal/ops")},
 	// These three drive a whole node.
 	{"internal/demo", edge("internal")},

@@ -19,6 +19,8 @@ func (c *Checker) checkSecondAsk(caller *turn, request messages.ModelRequest) {
 		c.Fail(SecondAskOnce, "%s was asked again for the receipt that it had given", asked.ID)
 	case caller.answeredAgain:
 		c.Fail(SecondAskOnce, "%s was asked for a receipt a third time", asked.ID)
+	case request.Model.NoSecondAsk:
+		c.Fail(SecondAskOnce, "%s asked %s, which has second_ask: false", asked.ID, request.Model.Entry)
 	case len(request.Tools) > 0 || !json.Valid(request.Schema):
 		c.Fail(SecondAskOnce, "the second ask of %s offers tools or has no schema", asked.ID)
 	}
@@ -32,7 +34,7 @@ func (c *Checker) ModelAnswered(request messages.ModelRequest, text string) {
 	}
 	switch request.Purpose {
 	case messages.ForAnswer:
-		caller.answer = &text
+		caller.answer, caller.noSecondAsk = &text, request.Model.NoSecondAsk
 		c.WorkerSaid(id, text)
 	case messages.ForReceipt:
 		caller.answeredAgain = true

@@ -1,16 +1,20 @@
-package ledger
+// Package cooptx lets Coop's rules read and write one batch of the store.
+package cooptx
 
 import (
 	"iter"
 	"slices"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// tx implements coop.Tx on one batch.
+// On returns the ledger as the batch sees it.
+func On(b *persistence.Batch) coop.Tx { return tx{b} }
+
 type tx struct{ *persistence.Batch }
 
 func (t tx) Item(id messages.ItemID) (messages.Item, bool) { return persistence.Items.Get(t, id) }
