@@ -133,7 +133,8 @@ func (c *conversation) historyFor(r persistence.Reader, spec messages.TurnSpec) 
 	if c.history == nil || !c.history.Suits(settings.Zone, model) {
 		summary := persistence.Rows.GetOrZero(r, c.head.ID, c.head.Summary)
 		newestFirst := persistence.RowsToReplay(r, c.head.ID)
-		c.history = new(replay.Recall(newestFirst, summary, settings.Zone, model))
+		turnOf := func(id messages.TurnID) messages.Turn { return persistence.Turns.MustGet(r, id) }
+		c.history = new(replay.Recall(replay.MarkUnfinished(newestFirst, turnOf), summary, settings.Zone, model))
 	}
 	return *c.history
 }
