@@ -21,6 +21,7 @@ type opsCommands struct {
 	Status     statusCmd     `cmd:"" group:"Operate" help:"Show the node at a glance."`
 	Doctor     doctorCmd     `cmd:"" group:"Operate" help:"Find what is wrong, and say what to do about it."`
 	Check      checkCmd      `cmd:"" group:"Operate" help:"Check a config file, and show its jobs as understood."`
+	Model      modelCmd      `cmd:"" group:"Operate" help:"Find out whether a model is good enough."`
 	Backup     backupCmd     `cmd:"" group:"Operate" help:"Save the store, config, keys and workspace as a tar.gz."`
 	Restore    restoreCmd    `cmd:"" group:"Operate" help:"Put a backup into an empty data directory."`
 	Verify     verifyCmd     `cmd:"" group:"Operate" help:"Check the store of a node that is stopped."`

@@ -1,0 +1,9 @@
+package config
+
+import "github.com/pippa-runtime/pippa/messages"
+
+// WithoutFile is the settings that an empty file at the path would give. It writes nothing.
+func WithoutFile(path string, options Options) (*messages.Settings, error) {
+	settings, _, err := parse(path, nil, options, Contains)
+	return settings, err
+}
