@@ -11,8 +11,9 @@ import (
 type Duration time.Duration
 
 const (
-	day     = 24 * time.Hour
-	maxDays = 36500
+	day = 24 * time.Hour
+	// longest bounds the whole and not its parts, so that a duration parses however it is written back.
+	longest = 73000 * day
 )
 
 // ParseDuration reads Go's duration syntax, with an optional leading count of days.
@@ -22,7 +23,7 @@ func ParseDuration(text string) (Duration, error) {
 	var total time.Duration
 	if count, after, found := strings.Cut(rest, "d"); found {
 		days, err := strconv.ParseUint(count, 10, 32)
-		if err != nil || days > maxDays {
+		if err != nil || days > uint64(longest/day) {
 			return 0, refusal
 		}
 		total, rest = time.Duration(days)*day, after
@@ -31,7 +32,7 @@ func ParseDuration(text string) (Duration, error) {
 		}
 	}
 	part, err := time.ParseDuration(rest)
-	if err != nil || part < 0 || part > maxDays*day {
+	if err != nil || part < 0 || part > longest-total {
 		return 0, refusal
 	}
 	return Duration(total + part), nil
@@ -54,8 +55,13 @@ func (d Duration) String() string {
 	return text
 }
 
-// MarshalText implements [encoding.TextMarshaler].
-func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+// MarshalText implements [encoding.TextMarshaler]. It refuses what could not be read back.
+func (d Duration) MarshalText() ([]byte, error) {
+	if d < 0 || d.Std() > longest {
+		return nil, fmt.Errorf("the duration %s is out of range", d)
+	}
+	return []byte(d.String()), nil
+}
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (d *Duration) UnmarshalText(text []byte) (err error) {

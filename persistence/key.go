@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"time"
+	"unicode/utf8"
 )
 
 // Key is a tuple of strings, integers, booleans and times. Keys sort part by
@@ -23,8 +24,13 @@ func (k Key) appendTo(out []byte) []byte {
 		}
 		switch value := reflect.ValueOf(part); {
 		case value.Kind() == reflect.String:
-			out = binary.BigEndian.AppendUint16(out, uint16(min(value.Len(), math.MaxUint16)))
-			out = append(out, value.String()...)
+			text := value.String()
+			if !utf8.ValidString(text) {
+				// This is what the record's JSON holds, so the record gives the same key when it is read back.
+				text = string([]rune(text))
+			}
+			out = binary.BigEndian.AppendUint16(out, uint16(min(len(text), math.MaxUint16)))
+			out = append(out, text...)
 		case value.CanUint():
 			out = binary.BigEndian.AppendUint64(out, value.Uint())
 		case value.CanInt():

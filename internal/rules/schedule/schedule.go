@@ -14,6 +14,8 @@ import (
 const (
 	shortestInterval = time.Second
 	maxScheduleBytes = 1000
+	// lastYear is the last that JSON can hold.
+	lastYear = 9999
 
 	forms = `write five cron fields such as "0 9 * * mon-fri", @daily, "every 15m" or "at 2027-03-01T09:00"`
 )
@@ -88,8 +90,8 @@ func (s Schedule) Next(after, anchor time.Time) time.Time {
 		after = anchor
 	}
 	slot := s.next(after, anchor)
-	if slot.IsZero() {
-		return slot
+	if slot.IsZero() || max(slot.UTC().Year(), slot.In(s.zone).Year()) > lastYear {
+		return time.Time{}
 	}
 	return slot.In(s.zone)
 }
