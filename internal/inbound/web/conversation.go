@@ -119,7 +119,7 @@ func loadRow(r *http.Request, store persistence.Reader) (rowPage, error) {
 // loadDraft renders an answer that is still streaming, and so is not in the store.
 func loadDraft(r *http.Request, _ persistence.Reader) (template.HTML, error) {
 	text, err := io.ReadAll(io.LimitReader(r.Body, maxMarkdownBytes))
-	return markdown(string(text)), err
+	return formatted(string(text)), err
 }
 
 type conversationsPage struct {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"html/template"
 	"net/url"
 	"sync"
@@ -13,30 +12,27 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/pippa-runtime/pippa/internal/rules/markdown"
 )
 
-// maxMarkdownBytes bounds what is parsed as Markdown, because some inputs
-// take the parser quadratic time. Longer text is shown as it was written.
+// maxMarkdownBytes bounds what is formatted. Longer text is shown as it was written.
 const maxMarkdownBytes = 32 << 10
 
-var converter = sync.OnceValue(func() goldmark.Markdown {
-	return goldmark.New(
-		goldmark.WithExtensions(
-			// The default alignment is a style attribute, which the content security policy forbids.
-			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-			extension.Strikethrough, extension.Linkify,
-		),
+var converter = sync.OnceValue(func() markdown.Converter {
+	return markdown.NewConverter(maxMarkdownBytes,
+		goldmark.WithExtensions(extension.Strikethrough, extension.Linkify),
 		goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(inert{}, 0))),
 	)
 })
 
-// markdown renders untrusted text.
-func markdown(text string) template.HTML {
-	var out bytes.Buffer
-	if len(text) > maxMarkdownBytes || converter().Convert([]byte(text), &out) != nil {
+// formatted renders untrusted Markdown.
+func formatted(text string) template.HTML {
+	markup, fits := converter().HTML(text)
+	if !fits {
 		return verbatim(text)
 	}
-	return template.HTML(out.String()) //nolint:gosec // inert escapes all that the text could make active
+	return template.HTML(markup) //nolint:gosec // inert escapes all that the text could make active
 }
 
 // verbatim keeps the text's own lines and spaces.

@@ -22,15 +22,22 @@ func TestMarkdownIsInert(t *testing.T) {
 		`[a](/x"onclick="b "t")`:          `<p><a href="/x%22onclick=%22b" rel="noreferrer">a</a></p>`,
 		"sam@example.net":                 `<p><a href="mailto:sam@example.net" rel="noreferrer">sam@example.net</a></p>`,
 	} {
-		if got := strings.TrimSpace(string(markdown(text))); got != want {
+		if got := strings.TrimSpace(string(formatted(text))); got != want {
 			t.Errorf("%q became\n%s, want\n%s", text, got, want)
 		}
 	}
 }
 
 func TestTablesNeedNoInlineStyle(t *testing.T) {
-	if got := string(markdown("|a|\n|-:|\n|1|")); strings.Contains(got, "style") || !strings.Contains(got, `<td align="right">`) {
+	if got := string(formatted("|a|\n|-:|\n|1|")); strings.Contains(got, "style") || !strings.Contains(got, `<td align="right">`) {
 		t.Error(got)
+	}
+}
+
+func TestTextThatWouldGrowTooMuchIsShownAsWritten(t *testing.T) {
+	text := "[a]: /" + strings.Repeat("x", 4000) + "\n\n" + strings.Repeat("[a] ", 1000)
+	if got := formatted(text); got != verbatim(text) {
+		t.Errorf("%d bytes became %d", len(text), len(got))
 	}
 }
 

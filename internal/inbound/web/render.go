@@ -18,7 +18,7 @@ var templateFiles embed.FS
 
 func (s *site) parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"markdown": markdown,
+		"markdown": formatted,
 		"brief":    brief,
 		"excerpt":  excerpt,
 		"jobName":  jobName,

@@ -17,10 +17,11 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/internal/rules/markdown"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// maxMarkdownBytes bounds what is formatted: on some texts a Markdown parser's time grows with the square.
+// maxMarkdownBytes bounds what is formatted. Longer text is sent as it was written.
 const maxMarkdownBytes = 64 << 10
 
 // compose builds the same message at every attempt, so that mail programs drop a second copy.
@@ -58,16 +59,16 @@ func compose(settings messages.EmailSettings, send messages.Send, baseURL string
 }
 
 func toHTML(source string) string {
-	var page strings.Builder
-	if len(source) > maxMarkdownBytes || newMarkdown().Convert([]byte(source), &page) != nil {
+	page, fits := newConverter().HTML(source)
+	if !fits {
 		return `<pre style="white-space: pre-wrap">` + html.EscapeString(source) + "</pre>"
 	}
-	return page.String()
+	return page
 }
 
-// newMarkdown knows no HTML, so a tag in the source arrives as the text that it is.
-func newMarkdown() goldmark.Markdown {
-	return goldmark.New(
+// newConverter knows no HTML, so a tag in the source arrives as the text that it is.
+func newConverter() markdown.Converter {
+	return markdown.NewConverter(maxMarkdownBytes,
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(
 				util.Prioritized(parser.NewThematicBreakParser(), 1), util.Prioritized(parser.NewListParser(), 2),
@@ -80,7 +81,7 @@ func newMarkdown() goldmark.Markdown {
 				util.Prioritized(parser.NewAutoLinkParser(), 3), util.Prioritized(parser.NewEmphasisParser(), 4),
 			),
 		)),
-		goldmark.WithExtensions(extension.Table, extension.Strikethrough),
+		goldmark.WithExtensions(extension.Strikethrough),
 		goldmark.WithRendererOptions(
 			markdownhtml.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(imageAsText{}, 1))),
 	)

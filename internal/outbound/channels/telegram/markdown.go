@@ -10,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/pippa-runtime/pippa/internal/rules/markdown"
 )
 
 // maxFormattedLine bounds what is parsed at once: on some texts a Markdown parser's time grows with the square.
@@ -20,18 +22,21 @@ var (
 	headingPattern = regexp.MustCompile(`^#{1,6} +`)
 )
 
-// markdown writes Markdown into a document. Telegram has no lists, tables or
+// markdownWriter writes Markdown into a document. Telegram has no lists, tables or
 // headings, so lines keep the layout that they were written with, and all that
 // is not recognised stays as it is.
-type markdown struct {
+type markdownWriter struct {
 	*document
 	inline parser.Parser
 	// fence opened the block of code in hand, if there is one.
 	fence, language string
 }
 
+// writeMarkdown writes the source as it is if, formatted, it would outgrow its room:
+// a link's address is sent again with each change of style in its label.
 func (d *document) writeMarkdown(source string) {
-	m := markdown{document: d, inline: parser.NewParser(
+	before := *d
+	m := markdownWriter{document: d, inline: parser.NewParser(
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2),
@@ -41,9 +46,17 @@ func (d *document) writeMarkdown(source string) {
 	for line := range strings.Lines(strings.ReplaceAll(source, "\r\n", "\n")) {
 		m.line(line)
 	}
+	size := len(d.units) - len(before.units)
+	for _, styled := range d.spans[len(before.spans):] {
+		size += len(styled.link)
+	}
+	if size > markdown.Room(source) {
+		*d = before
+		d.write(source, style{})
+	}
 }
 
-func (m *markdown) line(line string) {
+func (m *markdownWriter) line(line string) {
 	content := strings.TrimSpace(line)
 	fence := fencePattern.FindStringSubmatch(content)
 	switch {
@@ -63,7 +76,7 @@ func (m *markdown) line(line string) {
 	}
 }
 
-func (m *markdown) prose(content string) {
+func (m *markdownWriter) prose(content string) {
 	var format style
 	if marks := headingPattern.FindString(content); marks != "" {
 		content, format.bold = content[len(marks):], true
@@ -78,13 +91,13 @@ func (m *markdown) prose(content string) {
 	m.children(m.inline.Parse(text.NewReader(source)), source, format)
 }
 
-func (m *markdown) children(parent ast.Node, source []byte, format style) {
+func (m *markdownWriter) children(parent ast.Node, source []byte, format style) {
 	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
 		m.node(child, source, format)
 	}
 }
 
-func (m *markdown) node(node ast.Node, source []byte, format style) {
+func (m *markdownWriter) node(node ast.Node, source []byte, format style) {
 	switch node := node.(type) {
 	case *ast.Text:
 		value := node.Value(source)
@@ -109,7 +122,7 @@ func (m *markdown) node(node ast.Node, source []byte, format style) {
 }
 
 // link shows an address that cannot be a link beside its label.
-func (m *markdown) link(node ast.Node, source []byte, format style, address, title string) {
+func (m *markdownWriter) link(node ast.Node, source []byte, format style, address, title string) {
 	label, start := format, len(m.units)
 	if linkable(address) && format.link == "" && node.HasChildren() {
 		label.link = address

@@ -140,3 +140,11 @@ func BenchmarkRender(b *testing.B) {
 		})
 	}
 }
+
+func TestALongAddressIsNotSentAgainForEveryStyleInItsLabel(t *testing.T) {
+	body := "[" + strings.Repeat("*a* ", 500) + "](https://example.net/" + strings.Repeat("x", 1900) + ")"
+	parts := render(messages.Notice{Kind: messages.NoticeAnswer, Body: body}, "")
+	if len(parts) != 1 || parts[0].text != body {
+		t.Errorf("%d bytes became %d messages", len(body), len(parts))
+	}
+}
