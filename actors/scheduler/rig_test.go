@@ -201,7 +201,9 @@ func (r *rig) run(id messages.JobID) view.RunInfo {
 	return run
 }
 
-func (r *rig) runs(id messages.JobID) []view.RunInfo { return view.Runs(r.store, id, view.RunPage{}) }
+func (r *rig) runs(id messages.JobID) []view.RunInfo {
+	return view.Runs(r.store, id, view.RunPage{}).Items
+}
 
 func (r *rig) job(id messages.JobID) view.JobInfo {
 	job, _ := view.Job(r.store, r.settings, r.Wall, id)

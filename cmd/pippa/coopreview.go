@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -37,7 +36,7 @@ func (coopUnbindCmd) Run(a *app) error {
 type coopRunsCmd struct{}
 
 func (coopRunsCmd) Run(a *app) error {
-	runs, err := call[client.List[messages.Review]](a, http.MethodGet, "/v1/coop/runs?newest=true&limit=50", nil)
+	runs, err := listNewest(a, "/v1/coop/runs", 50, func(run messages.Review) string { return string(run.ID) })
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ type jobRunsCmd struct {
 }
 
 func (c *jobRunsCmd) Run(a *app) error {
-	runs, err := c.fetch(a)
+	runs, err := listNewest(a, c.path("/runs"), c.Limit, func(run view.RunInfo) messages.RunID { return run.ID })
 	if err != nil {
 		return err
 	}
@@ -57,13 +57,6 @@ func (c *jobRunsCmd) Run(a *app) error {
 		}
 		a.table(rows...)
 	})
-}
-
-func (c *jobRunsCmd) fetch(a *app) (client.List[view.RunInfo], error) {
-	if c.Limit == 0 {
-		return listAll(a, c.path("/runs"), func(run view.RunInfo) messages.RunID { return run.ID })
-	}
-	return call[client.List[view.RunInfo]](a, http.MethodGet, c.path(fmt.Sprint("/runs?newest=true&limit=", c.Limit)), nil)
 }
 
 func tellingOf(run view.RunInfo) string {

@@ -28,7 +28,7 @@ func (c *logCmd) Run(a *app) error {
 	if c.Follow {
 		return c.follow(a, node)
 	}
-	rows, err := c.read(a, node)
+	rows, err := c.read(a)
 	if err != nil {
 		return err
 	}
@@ -42,17 +42,9 @@ func (c *logCmd) Run(a *app) error {
 	})
 }
 
-func (c *logCmd) read(a *app, node *client.Client) (client.List[messages.Row], error) {
-	const maxPage = 1000
+func (c *logCmd) read(a *app) (client.List[messages.Row], error) {
 	path := client.Path("/v1/conversations/%s/rows", c.Conversation)
-	if c.Last > 0 && c.Last <= maxPage {
-		return client.Get[client.List[messages.Row]](a.ctx, node, fmt.Sprint(path, "?newest=true&limit=", c.Last))
-	}
-	rows, err := client.All(a.ctx, node, path, func(row messages.Row) messages.Seq { return row.Seq })
-	if c.Last > 0 {
-		rows.Items = rows.Items[max(len(rows.Items)-c.Last, 0):]
-	}
-	return rows, err
+	return listNewest(a, path, max(c.Last, 0), func(row messages.Row) messages.Seq { return row.Seq })
 }
 
 // follow subscribes before it reads, so that no row falls between the two.
@@ -62,7 +54,7 @@ func (c *logCmd) follow(a *app, node *client.Client) error {
 		return err
 	}
 	defer events.Close()
-	rows, err := c.read(a, node)
+	rows, err := c.read(a)
 	var last messages.Seq
 	show := func(row messages.Row) {
 		switch {

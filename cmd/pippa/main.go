@@ -160,3 +160,15 @@ func listAll[T, ID any](a *app, path string, cursor func(T) ID) (client.List[T],
 	}
 	return client.All(a.ctx, node, path, cursor)
 }
+
+// listNewest reads the last items of a list, or all of it if count is zero.
+func listNewest[T, ID any](a *app, path string, count int, cursor func(T) ID) (client.List[T], error) {
+	if count == 0 {
+		return listAll(a, path, cursor)
+	}
+	node, err := a.client()
+	if err != nil {
+		return client.List[T]{}, err
+	}
+	return client.Newest(a.ctx, node, path, count, cursor)
+}

@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/inbound/keys"
@@ -141,7 +142,8 @@ func Post[T any](ctx context.Context, c *Client, path string, body any) (T, erro
 
 // List is the shape of every list.
 type List[T any] struct {
-	Items []T `json:"items"`
+	Items []T  `json:"items"`
+	More  bool `json:"more,omitempty"`
 }
 
 const pageSize = 1000
@@ -156,10 +158,24 @@ func All[T any, ID any](ctx context.Context, c *Client, path string, cursor func
 	for {
 		page, err := Get[List[T]](ctx, c, fmt.Sprint(path, joiner, "limit=", pageSize, after))
 		all.Items = append(all.Items, page.Items...)
-		if err != nil || len(page.Items) < pageSize {
+		// A node of the first release never says that there is more.
+		if err != nil || !page.More && len(page.Items) < pageSize {
 			return all, err
 		}
 		after = "&after=" + url.QueryEscape(fmt.Sprint(cursor(page.Items[len(page.Items)-1])))
+	}
+}
+
+// Newest reads the last items of a list that takes newest=true, oldest first.
+func Newest[T any, ID any](ctx context.Context, c *Client, path string, count int, cursor func(T) ID) (List[T], error) {
+	last, before := List[T]{Items: []T{}}, ""
+	for {
+		page, err := Get[List[T]](ctx, c, fmt.Sprint(path, "?newest=true&limit=", min(count-len(last.Items), pageSize), before))
+		last.Items = slices.Insert(last.Items, 0, page.Items...)
+		if err != nil || len(last.Items) == count || !page.More && len(page.Items) < pageSize {
+			return last, err
+		}
+		before = "&before=" + url.QueryEscape(fmt.Sprint(cursor(page.Items[0])))
 	}
 }
 

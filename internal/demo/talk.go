@@ -68,7 +68,7 @@ func (s *script) afterTool(request modeltest.Request) modeltest.Reply {
 }
 
 func (s *script) whatNeedsYou() string {
-	needs := view.Needs(s.store.Load(), view.Page[string]{Limit: 10})
+	needs := view.Needs(s.store.Load(), view.Page[string]{Limit: 10}).Items
 	if len(needs) == 0 {
 		return "Nothing needs you. The [jobs](/jobs) go on quietly."
 	}

@@ -11,8 +11,8 @@ func ConversationExists(r persistence.Reader, id messages.ConversationID) bool {
 }
 
 // Rows returns a page of a conversation, oldest first.
-func Rows(r persistence.Reader, id messages.ConversationID, page Page[messages.Seq]) []messages.Row {
-	return Select(r, persistence.Rows, page, id)
+func Rows(r persistence.Reader, id messages.ConversationID, page Page[messages.Seq]) List[messages.Row] {
+	return ListOf(r, persistence.Rows, page, id)
 }
 
 // Usage returns the totals from one day on, by day.

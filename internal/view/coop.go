@@ -2,7 +2,6 @@ package view
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -24,22 +23,16 @@ func CoopItem(r persistence.Reader, id messages.ItemID) (messages.ItemDetail, bo
 }
 
 // CoopItems lists items, oldest first, each with the end of its history. An empty state means any.
-func CoopItems(r persistence.Reader, state messages.ItemState, page Page[string]) []messages.ItemDetail {
-	var items []messages.Item
+func CoopItems(r persistence.Reader, state messages.ItemState, page Page[string]) List[messages.ItemDetail] {
+	detail := func(item messages.Item) messages.ItemDetail { return CoopDetail(r, item, historyInList) }
 	if state == "" {
-		items = Select(r, persistence.Items, page)
-	} else {
-		items = Select(r, persistence.ItemsByState, page, state)
+		return listAs(r, persistence.Items, page.selection(nil), detail)
 	}
-	details := make([]messages.ItemDetail, len(items))
-	for i, item := range items {
-		details[i] = CoopDetail(r, item, historyInList)
-	}
-	return details
+	return listAs(r, persistence.ItemsByState, page.selection(persistence.Key{state}), detail)
 }
 
 // CoopDetail adds to an item its hold, its obligation, and at most so many of
-// its newest replies, reports and events.
+// its newest replies, reports and events, each list within [MaxListBytes].
 func CoopDetail(r persistence.Reader, item messages.Item, history int) messages.ItemDetail {
 	detail := messages.ItemDetail{Item: item}
 	if binding, found := persistence.Bindings.Get(r, item.BindingID); found {
@@ -59,16 +52,14 @@ func CoopDetail(r persistence.Reader, item messages.Item, history int) messages.
 }
 
 func endOfHistory[V any](newestFirst iter.Seq[V], limit int, abridged *bool) []V {
-	kept := []V{}
-	for record := range newestFirst {
-		if len(kept) == limit {
-			*abridged = true
-			break
-		}
-		kept = append(kept, record)
+	if limit == 0 {
+		_, some := persistence.First(newestFirst)
+		*abridged = *abridged || some
+		return []V{}
 	}
-	slices.Reverse(kept)
-	return kept
+	kept := take(persistence.Range{Reverse: true, Limit: limit}, newestFirst)
+	*abridged = *abridged || kept.More
+	return kept.Items
 }
 
 // CoopRole returns the Coop chief's role, bound or not.

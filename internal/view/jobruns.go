@@ -25,15 +25,13 @@ type RunInfo struct {
 type RunPage = Page[messages.RunID]
 
 // Runs returns a page of a job's runs, which outlast the job.
-func Runs(r persistence.Reader, job messages.JobID, page RunPage) []RunInfo {
-	runs := []RunInfo{}
-	for _, run := range Select(r, persistence.RunsByJob, page, job) {
+func Runs(r persistence.Reader, job messages.JobID, page RunPage) List[RunInfo] {
+	return listAs(r, persistence.RunsByJob, page.selection(persistence.Key{job}), func(run messages.Run) RunInfo {
 		info := describeRun(run)
 		// These can be large, and a page has many.
 		info.Definition, info.Queue = nil, nil
-		runs = append(runs, info)
-	}
-	return runs
+		return info
+	})
 }
 
 // Run returns one run with its full result.

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
@@ -30,24 +29,20 @@ type JobPage struct {
 }
 
 // Jobs returns a page of jobs.
-func Jobs(r persistence.Reader, settings *messages.Settings, now time.Time, page JobPage) ([]JobInfo, error) {
+func Jobs(r persistence.Reader, settings *messages.Settings, now time.Time, page JobPage) (List[JobInfo], error) {
 	after, err := jobPosition(r, page.After)
 	if err != nil {
-		return nil, err
+		return List[JobInfo]{}, err
 	}
 	before, err := jobPosition(r, page.Before)
 	if err != nil {
-		return nil, err
+		return List[JobInfo]{}, err
 	}
 	selected := persistence.Range{After: after, Before: before, Limit: page.Limit, Reverse: before != nil && after == nil}
-	jobs, live := []JobInfo{}, liveRuns(r)
-	for record := range persistence.JobsByAge.Scan(r, selected) {
-		jobs = append(jobs, describeJob(r, record, settings, now, live[record.Job.ID]))
-	}
-	if selected.Reverse {
-		slices.Reverse(jobs)
-	}
-	return jobs, nil
+	live := liveRuns(r)
+	return listAs(r, persistence.JobsByAge, selected, func(record messages.JobRecord) JobInfo {
+		return describeJob(r, record, settings, now, live[record.Job.ID])
+	}), nil
 }
 
 func jobPosition(r persistence.Reader, id messages.JobID) (persistence.Key, error) {

@@ -7,22 +7,16 @@ import (
 
 // Needs returns a page of the "Needs you" list: open items, oldest first, and
 // then the tool calls that wait for approval, whose ids are longer and so sort last.
-func Needs(r persistence.Reader, page Page[string]) []messages.Need {
-	var needs []messages.Need
-	for _, item := range Select(r, persistence.OpenAttention, page) {
-		needs = append(needs, messages.Need{Attention: item})
+func Needs(r persistence.Reader, page Page[string]) List[messages.Need] {
+	selected := page.selection(nil)
+	items := shownAs(persistence.OpenAttention.Scan(r, andNext(selected)), func(item messages.Attention) messages.Need {
+		return messages.Need{Attention: item}
+	})
+	approvals := shownAs(persistence.Approvals.Scan(r, andNext(selected)), messages.Approval.Need)
+	if selected.Reverse {
+		return take(selected, approvals, items)
 	}
-	for _, approval := range Select(r, persistence.Approvals, page) {
-		needs = append(needs, approval.Need())
-	}
-	switch extra := len(needs) - page.Limit; {
-	case page.Limit == 0 || extra <= 0:
-		return needs
-	case page.Newest || page.Before != "" && page.After == "":
-		return needs[extra:]
-	default:
-		return needs[:page.Limit]
-	}
+	return take(selected, items, approvals)
 }
 
 // NeedCount is the length of the "Needs you" list.

@@ -23,17 +23,23 @@ type Scanner[V any] interface {
 	Scan(persistence.Reader, persistence.Range) iter.Seq[V]
 }
 
-// Select returns a page of the records under a key's first parts, oldest first.
-func Select[V any, Cursor comparable](r persistence.Reader, from Scanner[V], page Page[Cursor], prefix ...any) []V {
+func (p Page[Cursor]) selection(prefix persistence.Key) persistence.Range {
 	var none Cursor
-	selected := persistence.Range{Prefix: prefix, Limit: page.Limit, Reverse: page.Newest}
-	if page.After != none {
-		selected.After = persistence.Key{page.After}
+	selected := persistence.Range{Prefix: prefix, Limit: p.Limit, Reverse: p.Newest}
+	if p.After != none {
+		selected.After = persistence.Key{p.After}
 	}
-	if page.Before != none {
-		selected.Before = persistence.Key{page.Before}
-		selected.Reverse = page.Newest || page.After == none
+	if p.Before != none {
+		selected.Before = persistence.Key{p.Before}
+		selected.Reverse = p.Newest || p.After == none
 	}
+	return selected
+}
+
+// Select returns a page of the records under a key's first parts, oldest first.
+// It is for a page of a few; one whose length a caller chooses needs [ListOf].
+func Select[V any, Cursor comparable](r persistence.Reader, from Scanner[V], page Page[Cursor], prefix ...any) []V {
+	selected := page.selection(prefix)
 	records := slices.Collect(from.Scan(r, selected))
 	if selected.Reverse {
 		slices.Reverse(records)

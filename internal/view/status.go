@@ -36,7 +36,7 @@ func Status(r persistence.Reader, settings *messages.Settings, now time.Time, id
 	}
 	if job, found := Job(r, settings, now, messages.JobID(id)); found {
 		var runs []messages.RunBrief
-		for _, run := range Runs(r, job.ID, RunPage{Newest: true, Limit: recentRuns}) {
+		for _, run := range Runs(r, job.ID, RunPage{Newest: true, Limit: recentRuns}).Items {
 			runs = append(runs, messages.RunBrief{ID: run.ID, Status: run.Status, Summary: run.Summary, EndedAt: run.EndedAt})
 		}
 		return asJSON(struct {
@@ -89,7 +89,7 @@ func overviewOf(r persistence.Reader, settings *messages.Settings, now time.Time
 		Now: now.In(settings.Zone).Format(timeLayout), NeedCount: NeedCount(r), JobCount: persistence.Jobs.Count(r, persistence.Range{}),
 	}
 	newest := Page[string]{Newest: true, Limit: statusEntries}
-	for _, need := range Needs(r, newest) {
+	for _, need := range Needs(r, newest).Items {
 		all.Needs = append(all.Needs, needBrief{need.ID, need.Name, need.Status, need.Summary, need.Count, need.Run})
 	}
 	for record := range persistence.Jobs.Scan(r, persistence.Range{Limit: statusEntries}) {

@@ -42,7 +42,7 @@ func (s *server) postReport(ctx context.Context, in *reportRequest) (messages.Po
 }
 
 func (s *server) listNeeds(_ context.Context, in *struct{ Paging }) (list[messages.Need], error) {
-	return listOf(view.Needs(s.Store, in.page())), nil
+	return pagedList(view.Needs(s.Store, in.page())), nil
 }
 
 // NeedPath is exported for huma to fill.
@@ -91,7 +91,7 @@ func (s *server) approve(ctx context.Context, in *approveRequest) (messages.Need
 }
 
 func (s *server) listGrants(_ context.Context, in *struct{ Paging }) (list[messages.Grant], error) {
-	return listOf(view.Select(s.Store, persistence.Grants, in.page())), nil
+	return pagedList(view.ListOf(s.Store, persistence.Grants, in.page())), nil
 }
 
 type grantPath struct {

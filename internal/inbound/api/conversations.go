@@ -16,7 +16,7 @@ func (s *server) conversationRoutes() {
 }
 
 func (s *server) listConversations(_ context.Context, in *struct{ Paging }) (list[messages.Conversation], error) {
-	return listOf(view.Select(s.Store, persistence.Conversations, in.page())), nil
+	return pagedList(view.ListOf(s.Store, persistence.Conversations, in.page())), nil
 }
 
 type rowsQuery struct {
@@ -29,10 +29,10 @@ type rowsQuery struct {
 
 func (s *server) listRows(_ context.Context, in *rowsQuery) (list[messages.Row], error) {
 	rows := view.Rows(s.Store, in.ID, view.Page[messages.Seq]{After: in.After, Before: in.Before, Limit: in.Limit, Newest: in.Newest})
-	if len(rows) == 0 && !view.ConversationExists(s.Store, in.ID) {
+	if len(rows.Items) == 0 && !view.ConversationExists(s.Store, in.ID) {
 		return list[messages.Row]{}, messages.NotFound.Errorf("there is no conversation %q; `pippa log --list` shows them", in.ID)
 	}
-	return listOf(rows), nil
+	return pagedList(rows), nil
 }
 
 type usageQuery struct {

@@ -39,7 +39,7 @@ func pageOf[V any](s *server, table *persistence.Table[V]) func(context.Context,
 	return func(_ context.Context, in *tableQuery) (list[V], error) {
 		page := in.page()
 		page.Newest = in.Newest
-		return listOf(view.Select(s.Store, table, page)), nil
+		return pagedList(view.ListOf(s.Store, table, page)), nil
 	}
 }
 
@@ -53,7 +53,7 @@ type itemsQuery struct {
 }
 
 func (s *server) listItems(_ context.Context, in *itemsQuery) (list[messages.ItemDetail], error) {
-	return listOf(view.CoopItems(s.Store, in.State, in.page())), nil
+	return pagedList(view.CoopItems(s.Store, in.State, in.page())), nil
 }
 
 func (s *server) addItem(ctx context.Context, in *struct{ Body messages.NewItem }) (*answer[messages.ItemDetail], error) {

@@ -47,7 +47,7 @@ func (s *server) listRuns(_ context.Context, in *runsQuery) (list[view.RunInfo],
 	if !persistence.Jobs.Has(s.Store, in.ID) && !persistence.HasRuns(s.Store, in.ID) {
 		return list[view.RunInfo]{}, view.NoSuchJob(in.ID)
 	}
-	return listOf(view.Runs(s.Store, in.ID, page)), nil
+	return pagedList(view.Runs(s.Store, in.ID, page)), nil
 }
 
 type runQuery struct {

@@ -51,7 +51,7 @@ type JobPath struct {
 func (s *server) listJobs(_ context.Context, in *Paging) (list[view.JobInfo], error) {
 	page := view.JobPage{After: messages.JobID(in.After), Before: messages.JobID(in.Before), Limit: in.Limit}
 	jobs, err := view.Jobs(s.Store, s.Settings(), s.Clock.Now(), page)
-	return listOf(jobs), err
+	return pagedList(jobs), err
 }
 
 func (s *server) getJob(_ context.Context, in *JobPath) (view.JobInfo, error) {

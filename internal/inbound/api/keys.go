@@ -41,11 +41,12 @@ func (s *server) createKey(_ context.Context, in *keyRequest) (*answer[Key], err
 }
 
 func (s *server) listKeys(_ context.Context, in *struct{ Paging }) (list[Key], error) {
-	var shown []Key
-	for _, key := range view.Select(s.Store, persistence.Keys, in.page()) {
-		shown = append(shown, Key{Caller: key.Caller, CreatedAt: key.CreatedAt})
+	page := view.ListOf(s.Store, persistence.Keys, in.page())
+	shown := list[Key]{Items: []Key{}, More: page.More}
+	for _, key := range page.Items {
+		shown.Items = append(shown.Items, Key{Caller: key.Caller, CreatedAt: key.CreatedAt})
 	}
-	return listOf(shown), nil
+	return shown, nil
 }
 
 type keyPath struct {

@@ -6,15 +6,18 @@ import (
 
 // list is the shape of every list.
 type list[T any] struct {
-	Items []T `json:"items" nullable:"false"`
+	Items []T  `json:"items" nullable:"false"`
+	More  bool `json:"more,omitempty" doc:"The list goes on past this page, which holds at most limit items and about 4 MiB"`
 }
 
 func listOf[T any](items []T) list[T] {
 	if items == nil {
 		items = []T{}
 	}
-	return list[T]{items}
+	return list[T]{Items: items}
 }
+
+func pagedList[T any](page view.List[T]) list[T] { return list[T](page) }
 
 // Paging is embedded in the input of a list that is paged by id. It is exported for huma to fill.
 type Paging struct {

@@ -49,7 +49,7 @@ func (s *server) listOutbox(_ context.Context, in *outboxQuery) (list[messages.D
 	if in.Sent {
 		from = persistence.Outbox
 	}
-	return listOf(view.Select(s.Store, from, in.page())), nil
+	return pagedList(view.ListOf(s.Store, from, in.page())), nil
 }
 
 func (s *server) getMessage(_ context.Context, in *messagePath) (view.Message, error) {

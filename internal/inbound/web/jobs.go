@@ -66,11 +66,11 @@ type jobsPage struct {
 func (s *site) loadJobs(r *http.Request, store persistence.Reader) (jobsPage, error) {
 	now := time.Now()
 	loaded := jobsPage{heading: heading{"Jobs", tabJobs}, After: messages.JobID(r.URL.Query().Get("after")), Chart: s.chart(store, now)}
-	jobs, err := view.Jobs(store, s.Settings(), now, view.JobPage{After: loaded.After, Limit: listedJobs + 1})
-	if len(jobs) > listedJobs {
-		jobs, loaded.Next = jobs[:listedJobs], jobs[listedJobs-1].ID
+	jobs, err := view.Jobs(store, s.Settings(), now, view.JobPage{After: loaded.After, Limit: listedJobs})
+	if jobs.More {
+		loaded.Next = jobs.Items[len(jobs.Items)-1].ID
 	}
-	for _, job := range jobs {
+	for _, job := range jobs.Items {
 		loaded.Jobs = append(loaded.Jobs, newJobRow(store, job))
 	}
 	return loaded, err

@@ -39,7 +39,7 @@ type need struct {
 func (s *site) needs(store persistence.Reader, after messages.AttentionID) needsList {
 	list := needsList{
 		heading: heading{"Needs you", tabNeeds}, Count: view.NeedCount(store), After: after,
-		Approvals: view.Select(store, persistence.Approvals, view.Page[string]{Limit: listedNeeds}),
+		Approvals: view.ListOf(store, persistence.Approvals, view.Page[string]{Limit: listedNeeds}).Items,
 		Today:     s.days(store, time.Now(), 1)[0],
 	}
 	for _, item := range view.Select(store, persistence.OpenAttention, view.Page[messages.AttentionID]{After: after, Limit: listedNeeds + 1}) {

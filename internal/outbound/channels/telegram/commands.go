@@ -42,7 +42,7 @@ func (d *doorway) stop(ctx context.Context, update gotgbot.Update) error {
 // needs is a message for each of the newest entries of "Needs you", so that each has its buttons and takes a reply.
 func (d *doorway) needs() []messages.Notice {
 	var notices []messages.Notice
-	for _, need := range view.Needs(d.store, view.Page[string]{Limit: maxNeeds, Newest: true}) {
+	for _, need := range view.Needs(d.store, view.Page[string]{Limit: maxNeeds, Newest: true}).Items {
 		notices = append(notices, needNotice(need))
 	}
 	if len(notices) == 0 {
