@@ -39,7 +39,7 @@ func (t *Table[V]) roundTrip(test *rapid.T, b *Batch) {
 	if !found || !same(reflect.ValueOf(record), reflect.ValueOf(read)) {
 		test.Fatalf("%+v was read back as %+v", record, read)
 	}
-	t.verify(b, func(problem string) { test.Fatal(problem) })
+	t.verify(b, newHeader(), func(problem string) { test.Fatal(problem) })
 	t.Delete(b, t.key(read)...)
 	if t.Has(b, t.key(record)...) {
 		test.Fatalf("%+v cannot be deleted by its own key", read)
@@ -124,9 +124,9 @@ func same(wrote, read reflect.Value) bool {
 	case kind == reflect.Pointer && !wrote.IsNil() && !read.IsNil():
 		return same(wrote.Elem(), read.Elem())
 	case kind == reflect.Struct:
-		return each(wrote.NumField(), func(i int) bool { return same(wrote.Field(i), read.Field(i)) })
+		return everyOne(wrote.NumField(), func(i int) bool { return same(wrote.Field(i), read.Field(i)) })
 	case kind == reflect.Slice:
-		return wrote.Len() == read.Len() && each(wrote.Len(), func(i int) bool { return same(wrote.Index(i), read.Index(i)) })
+		return wrote.Len() == read.Len() && everyOne(wrote.Len(), func(i int) bool { return same(wrote.Index(i), read.Index(i)) })
 	case kind == reflect.Map:
 		was, is := wrote.MapRange(), read.MapRange()
 		return wrote.Len() == read.Len() && (!was.Next() || is.Next() && same(was.Key(), is.Key()) && same(was.Value(), is.Value()))
@@ -135,7 +135,7 @@ func same(wrote, read reflect.Value) bool {
 	}
 }
 
-func each(count int, holds func(int) bool) bool {
+func everyOne(count int, holds func(int) bool) bool {
 	for i := range count {
 		if !holds(i) {
 			return false
