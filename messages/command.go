@@ -26,4 +26,9 @@ type Snapshot struct {
 	Drafts map[string]string `json:"drafts"`
 	// Error says why the queue could not be read; Drafts then means nothing.
 	Error string `json:"error,omitempty"`
+	// Expired is how many drafts were dropped with the run's output.
+	Expired int `json:"expired_drafts,omitempty"`
 }
+
+// Size is how many drafts the queue held.
+func (s Snapshot) Size() int { return len(s.Drafts) + s.Expired }

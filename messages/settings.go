@@ -24,7 +24,9 @@ type Settings struct {
 	Shell                  bool
 	TurnTimeout            Duration
 	KeepOutput             Duration
-	MaxConcurrentRuns      int
+	// KeepFailedOutput is for runs that needed the owner, once their item is closed. Zero keeps them for ever.
+	KeepFailedOutput  Duration
+	MaxConcurrentRuns int
 	// MaxConcurrentAsks bounds the automated asks that run at once.
 	MaxConcurrentAsks int
 

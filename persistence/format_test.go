@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"sync"
 	"testing"
@@ -108,6 +109,14 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 	check(unmigrated.Close())
 	wantOpensWhole(t, disk, records)
 	wantFormat1(t, disk, Format1Copy("store"), records)
+}
+
+// A sample of format 2 is written by TestWriteTheSample in cmd/pippa.
+func TestEachLaterSampleOpensWhole(t *testing.T) {
+	for _, later := range must(os.ReadDir("testdata"))[1:] {
+		disk := sample(later.Name())
+		wantOpensWhole(t, disk, storedRecords(disk, "store"))
+	}
 }
 
 func wantFormat1(t *testing.T, disk vfs.FS, dir string, records map[storedRecord]string) {

@@ -94,8 +94,6 @@ type wreck struct {
 	dir    string
 	files  vfs.FS
 	losses []Loss
-	// skippedCommits counts those in the logs that a loss already stands for.
-	skippedCommits sum
 }
 
 // version is one write of a key. Of two, that with the higher number is the newer.
@@ -136,21 +134,10 @@ func (d *wreck) readFiles(opened bool) versions {
 			sources = append(sources, d.tableFile(d.files.PathJoin(d.dir, name)))
 		}
 	}
-	return func(yield func(version) bool) {
-		var found sum
-		for next := range merge(sources) {
-			if bytes.Equal(next.key, commitsKey) {
-				check(found.MergeOlder(next.value))
-			} else if !yield(next) {
-				return
-			}
-		}
-		// A log that Pebble has yet to reuse counts commits a second time, so a sum above the mark proves nothing.
-		synced := readMark(d.files, d.dir)
-		if !opened && (synced == 0 || synced != uint64(found+d.skippedCommits)) {
-			d.losses = append(d.losses, Loss{What: "the newest writes, or a whole file", From: lastWrite, To: d.modified(markFile)})
-		}
+	if !opened {
+		d.losses = append(d.losses, Loss{What: "whatever came after the last readable write", From: lastWrite, To: d.modified(markFile)})
 	}
+	return merge(sources)
 }
 
 func merge(sources []versions) versions {
@@ -191,7 +178,6 @@ func (d *wreck) readLogs(names []string) (logged []version, lastWrite time.Time)
 		for skipped, commit := range logCommits(content, uint32(log)) {
 			written, at := decodeCommit(commit)
 			if len(skipped) > 0 {
-				d.skippedCommits++
 				d.losses = append(d.losses, Loss{"part of " + name, tablesNamedIn(skipped), lastWrite, cmp.Or(at, d.modified(name))})
 			}
 			logged, lastWrite = append(logged, written...), cmp.Or(at, lastWrite)

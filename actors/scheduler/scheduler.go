@@ -120,7 +120,11 @@ func (s *scheduler) setTimer() {
 		s.advanceSoon()
 		return
 	}
-	s.cancelTimer = s.After(pause, func() { s.advance(s.Batch()) })
+	s.cancelTimer = s.After(pause, func() {
+		b := s.Batch()
+		persistence.DropUnusedSnapshots(b)
+		s.advance(b)
+	})
 }
 
 // advanceSoon advances once the messages already in the mailbox have been handled.

@@ -25,6 +25,7 @@ type opsCommands struct {
 	Backup     backupCmd     `cmd:"" group:"Operate" help:"Save the store, config, keys and workspace as a tar.gz."`
 	Restore    restoreCmd    `cmd:"" group:"Operate" help:"Put a backup into an empty data directory."`
 	Verify     verifyCmd     `cmd:"" group:"Operate" help:"Check the store of a node that is stopped."`
+	Salvage    salvageCmd    `cmd:"" group:"Operate" help:"Copy what can be read of a damaged store into a new data directory."`
 	Export     exportCmd     `cmd:"" group:"Operate" help:"Print every record as JSON Lines."`
 	Service    serviceCmd    `cmd:"" group:"Operate" help:"Print or install a systemd or launchd unit."`
 	Completion completionCmd `cmd:"" group:"Operate" help:"Print a completion script for bash, zsh or fish."`
@@ -53,13 +54,26 @@ func isStopped(err error) bool {
 	return errors.Is(err, client.ErrNoNode) && os.Getenv("PIPPA_URL") == ""
 }
 
-// withStore holds the lock of a stopped node's store while it is read.
-func (a *app) withStore(read func(*persistence.Store) error) error {
+func (a *app) storeDir() (string, error) {
 	dir := filepath.Join(a.data, node.StoreDir)
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no store in %s; give --data the node's data directory", a.data)
+		return "", fmt.Errorf("there is no store in %s; give --data the node's data directory", a.data)
 	}
-	return readStore(dir, read)
+	return dir, nil
+}
+
+// withStore holds the lock of a stopped node's store while it is read, once its files have passed their checksums.
+func (a *app) withStore(read func(*persistence.Store) error) error {
+	dir, err := a.storeDir()
+	if err != nil {
+		return err
+	}
+	return readStore(dir, func(store *persistence.Store) error {
+		if err := store.CheckFiles(a.ctx, 0); err != nil {
+			return err
+		}
+		return read(store)
+	})
 }
 
 func readStore(dir string, read func(*persistence.Store) error) error {
@@ -67,7 +81,7 @@ func readStore(dir string, read func(*persistence.Store) error) error {
 	if err != nil {
 		return err
 	}
-	unreadable := persistence.Catch(func() { err = read(store) })
+	unreadable := store.Read(func() { err = read(store) })
 	return errors.Join(err, unreadable, store.Close())
 }
 

@@ -36,7 +36,7 @@ func (c *verifyCmd) Run(a *app) error {
 		}
 	})
 	if len(problems) > 0 {
-		return errors.New("the store is not sound; move the data directory aside, and run `pippa restore` on a backup")
+		return errors.New("the store is not sound; " + persistence.DamageRemedy)
 	}
 	return err
 }

@@ -84,6 +84,7 @@ func decode(name string, root yamlfile.Node, options Options, contains containme
 		"budget":              r.Section(yamlfile.Fields{"background_tokens_per_day": r.budget(settings)}),
 		"shell":               r.Flag(&settings.Shell),
 		"keep_output":         r.Duration(&settings.KeepOutput, time.Second),
+		"keep_failed_output":  r.Duration(&settings.KeepFailedOutput, time.Second),
 		"turn_timeout":        r.Duration(&settings.TurnTimeout, time.Millisecond),
 		"max_concurrent_asks": yamlfile.Whole(r.Decoder, &settings.MaxConcurrentAsks, 1, maxJobs),
 		"max_concurrent_runs": yamlfile.Whole(r.Decoder, &settings.MaxConcurrentRuns, 1, maxJobs),

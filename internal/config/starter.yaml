@@ -10,6 +10,9 @@
 #     api: ollama
 #     name: qwen3:8b
 
+# How long the output of a run that needed you is kept, once you have closed its item.
+keep_failed_output: 90d
+
 jobs:
   # Quiet while all is well. A nearly full disk is one line in Master Chief,
   # however long it stays so, and clears itself once there is room again.

@@ -160,6 +160,9 @@ func (n *Node) openStore(collected *metrics.Metrics) (err error) {
 }
 
 func diskFailure(cause error) error {
+	if damage, isDamage := persistence.Damage(cause); isDamage {
+		return fmt.Errorf("the node stopped because its store is damaged (%s); %s", damage, persistence.DamageRemedy)
+	}
 	return fmt.Errorf("the node stopped because its store failed: %w; nothing that it acknowledged is lost, "+
 		"so free some space or repair the disk, and start it again", cause)
 }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/persistence"
 )
 
 const (
@@ -83,7 +84,7 @@ func (p packer) addAll(source Source) error {
 		case err != nil:
 			return err
 		case name == storeName, name == configName, name == workspaceName, name == client.NodeFile:
-		case strings.HasPrefix(name, ".pippa-"):
+		case strings.HasPrefix(name, ".pippa-"), strings.HasPrefix(name, persistence.Format1Copy(storeName)):
 		default:
 			err = p.addTree(name, filepath.Join(source.DataDir, name))
 		}
@@ -103,7 +104,7 @@ func (p packer) addStore(source Source) error {
 	defer os.RemoveAll(scratch)
 	copied := filepath.Join(scratch, storeName)
 	if err := source.Checkpoint(copied); err != nil {
-		return fmt.Errorf("cannot checkpoint the store: %w", err)
+		return fmt.Errorf("cannot copy the store: %w", err)
 	}
 	return p.addTree(storeName, copied)
 }

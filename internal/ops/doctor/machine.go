@@ -36,10 +36,12 @@ func (e *exam) disk() {
 	if syscall.Statfs(e.DataDir, &volume) == nil {
 		e.findings = append(e.findings, diskFinding(volume.Bavail*uint64(volume.Bsize)))
 	}
+	e.largestJobs()
+	e.format1Copy()
 }
 
 func diskFinding(free uint64) Finding {
-	finding := Finding{Warning, topicDisk, Size(free) + " free", "free some space, or shorten keep_output; the node stops when its disk is full"}
+	finding := Finding{Warning, topicDisk, Size(free) + " free", "free some space, or shorten keep_output and keep_failed_output; the node stops when its disk is full"}
 	switch {
 	case free < criticalDisk:
 		finding.Severity = Problem

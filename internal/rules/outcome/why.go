@@ -76,7 +76,7 @@ func whyQueue(run messages.Run) string {
 		verdict = fmt.Sprintf("%d new or revised, and Pippa trusts the queue over the worker", check.NewDrafts)
 	}
 	return fmt.Sprintf("The queue %s held %s %s and %d after: %s.",
-		name, plural(len(check.Before.Drafts), "draft"), before, len(check.After.Drafts), verdict)
+		name, plural(check.Before.Size(), "draft"), before, check.After.Size(), verdict)
 }
 
 func whyGate(run messages.Run) string {
