@@ -73,7 +73,7 @@ var bugs = []bug{
 		"\tcase !run.SubmittedAt.IsZero():\n\t\tl.Tx.Hand(WakeTurn(messages.ReviewID(l.Tx.NextID(\"review\")), \"Again.\").Handover())\n"},
 	{"commit-half-a-refused-list", "actors/ledger/reviews.go",
 		"\trules := l.rulesOn(l.Batch())\n\tif _, err := rules.Apply(run, turn); err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n\t}\n" +
-			"\trules.Tx = tx{b}\n\trun, err := rules.Apply(run, turn)\n\tif err != nil {\n\t\tpanic(err)\n",
+			"\trules.Tx = cooptx.On(b)\n\trun, err := rules.Apply(run, turn)\n\tif err != nil {\n\t\tpanic(err)\n",
 		"\trun, err := l.rulesOn(b).Apply(run, turn)\n\tif err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n"},
 
 	// The outbox.
