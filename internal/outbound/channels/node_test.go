@@ -248,7 +248,7 @@ func TestALongMessageResumesAtThePartThatWasLimited(t *testing.T) {
 }
 
 func TestARefusedMessageBlocksNothingAndItsJobRunsOnce(t *testing.T) {
-	o := newOwner(t, modeltest.Say("Cursed"), pairedChat, "jobs:\n- {id: bad, schedule: '@yearly', prompt: Go, notify: telegram}\n"+
+	o := newOwner(t, modeltest.Say("Cursed\nCRON_OUTCOME: {\"status\": \"success\"}"), pairedChat, "jobs:\n- {id: bad, schedule: '@yearly', prompt: Go, notify: telegram}\n"+
 		"- {id: good, schedule: '@yearly', command: echo Fine, notify: telegram}\n")
 	o.phone.SetFault(func(call telegramtest.Call) (fault telegramtest.Fault) {
 		if strings.Contains(call.Form["text"], "Cursed") {

@@ -31,7 +31,7 @@ var layers = []struct {
 	{"actors", []string{"", "messages", "metrics", "persistence", "internal/rules", "internal/view", "internal/cooptx"}},
 	// A channel reads its own section of the file, with the decoder that the config lends it.
 	{"internal/config", []string{"", "messages", "internal/rules", "internal/outbound/channels"}},
-	{"internal/outbound/channels", edge("internal/config/yamlfile")},
+	{"internal/outbound/channels", edge("internal/config/yamlfile", "internal/outbound/guard")},
 	{"internal/outbound", edge()},
 	{"internal/inbound", edge("internal/ops")},
 	{"internal/client", []string{"", "messages", "internal/rules", "internal/view", "internal/inbound/keys", "internal/outbound/command"}},
