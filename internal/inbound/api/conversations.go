@@ -12,7 +12,7 @@ import (
 func (s *server) conversationRoutes() {
 	route(s, "GET /v1/conversations", "List conversations", ownerOnly, s.listConversations)
 	route(s, "GET /v1/conversations/{id}/rows", "Read a conversation's rows", ownerOnly, s.listRows)
-	route(s, "GET /v1/usage", "Model calls and tokens by day, conversation and model", ownerOnly, s.listUsage)
+	route(s, "GET /v1/usage", "Model calls, tokens and cost by day, conversation and model", ownerOnly, s.listUsage)
 }
 
 func (s *server) listConversations(_ context.Context, in *struct{ Paging }) (list[messages.Conversation], error) {
@@ -39,8 +39,8 @@ type usageQuery struct {
 	Days int `query:"days" minimum:"1" maximum:"3660" default:"7" doc:"How many days, ending today"`
 }
 
-func (s *server) listUsage(_ context.Context, in *usageQuery) (list[messages.Usage], error) {
+func (s *server) listUsage(_ context.Context, in *usageQuery) (list[view.PricedUsage], error) {
 	settings := s.Settings()
 	first := time.Now().In(settings.Zone).AddDate(0, 0, 1-in.Days)
-	return listOf(view.Usage(s.Store, settings.DayOf(first))), nil
+	return listOf(view.PriceUsage(view.Usage(s.Store, settings.DayOf(first)), settings)), nil
 }
