@@ -183,6 +183,8 @@ func pebbleSettings() *pebble.Options {
 	}
 	// Most reads by id are for ids that are new.
 	settings.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
+	// Records of one table are much alike, and each block is compressed by itself.
+	settings.Levels[0].BlockSize = 16 << 10
 	// Opening a store looks at each of its files, so they had better be few.
 	settings.TargetFileSizes[0] = 8 << 20
 	return settings

@@ -36,6 +36,7 @@ const (
 	SlotOnce        Invariant = "no-slot-twice"
 	SlotsAccounted  Invariant = "every-slot-accounted"
 	RunsBounded     Invariant = "runs-bounded"
+	OutputKept      Invariant = "output-kept"
 
 	WakeOnce          Invariant = "no-wake-twice"
 	NoStaleDecision   Invariant = "no-stale-decision"

@@ -152,8 +152,20 @@ func (c *Checker) checkProgress(now *run, was messages.Run) {
 		now.decided = c.commits
 		c.checkOutcome(now)
 	}
+	if now.Expired && !was.Expired {
+		c.checkExpiry(now.Run)
+	}
 	if now.State.Ended() {
 		c.liveRuns = slices.DeleteFunc(c.liveRuns, func(live *run) bool { return live == now })
+	}
+}
+
+func (c *Checker) checkExpiry(expired messages.Run) {
+	if !expired.Status.Actionable() {
+		return
+	}
+	if c.settings().KeepFailedOutput == 0 || c.items[expired.Attention].State == messages.AttentionOpen {
+		c.Fail(OutputKept, "%s ended %s, and its output expired with no keep_failed_output or while its item was open", expired.ID, expired.Status)
 	}
 }
 

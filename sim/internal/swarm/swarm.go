@@ -138,6 +138,7 @@ func (a *author) place() {
 	}
 	if a.oneIn(6) {
 		a.set("keep_output: 5m")
+		a.set("keep_failed_output: 7m")
 	}
 }
 
