@@ -67,8 +67,10 @@ func OfTurn(turn messages.Turn) Work {
 		work = Cancelled()
 	case messages.TurnInterrupted:
 		work = Lost(cmp.Or(turn.Failure, messages.FailNodeDeath))
-	default:
+	case messages.TurnFailed:
 		work = Broken(cmp.Or(turn.Failure, messages.FailModel), cmp.Or(turn.Error, "the model call failed"))
+	case messages.TurnWaiting, messages.TurnRunning:
+		panic(fmt.Sprintf("outcome: turn %s has not ended", turn.ID))
 	}
 	work.HasRows = turn.FirstSeq != 0
 	return work

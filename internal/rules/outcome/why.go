@@ -22,9 +22,11 @@ func Why(run messages.Run) string {
 		return "It did not run: " + run.Summary + ".\n" +
 			"After the node has been down or asleep, only the newest slot runs, and only within the job's catch_up.\n" +
 			"A missed slot is recorded and never reported."
-	default:
+	case messages.RunReporting, messages.RunDone:
 		steps := []string{whyWork(run), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyNotice(run)}
 		return strings.Join(slices.DeleteFunc(steps, func(step string) bool { return step == "" }), "\n")
+	default:
+		return fmt.Sprintf("Its state, %q, is not one that this version knows.", run.State)
 	}
 }
 
@@ -91,8 +93,10 @@ func whyGate(run messages.Run) string {
 		return outcome + ". The job belongs to the app " + run.Definition.App + silent
 	case messages.GateNeverReport:
 		return outcome + ". The job has chief_report: never" + silent
-	default:
+	case messages.GateOptedOut:
 		return outcome + ". The job's notify is missing or off" + silent + " Set notify to chief to change that."
+	default:
+		return fmt.Sprintf("%s. The gate's reason, %q, is not one that this version knows.", outcome, run.Gate)
 	}
 }
 
