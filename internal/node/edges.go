@@ -20,9 +20,10 @@ func (n *Node) wireEdges(world *messages.World) {
 	n.models = model.NewClient(n.log)
 	n.toolbox = tools.New(n.settings.Load, n.store, n.log)
 	n.onReload(n.toolbox.Reload)
+	n.onReload(n.fitModels)
 	n.onStop(n.toolbox.Close)
 
-	world.Model = guardedCall(n, "the model client", n.models.Call, failedModelCall)
+	world.Model = guardedCall(n, "the model client", n.callModel, failedModelCall)
 	world.Tool = guardedCall(n, "the tool", n.toolbox.Run, failedToolCall)
 	world.Read = inGoroutine(n, func(_ context.Context, read func()) struct{} {
 		read()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
+	"github.com/pippa-runtime/pippa/internal/outbound/model"
 	"github.com/pippa-runtime/pippa/internal/outbound/tools/mcpclient"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -77,6 +78,9 @@ type Running struct {
 	Channels          []channel.Problem
 	Servers           []mcpclient.Status
 	WorkspaceWarnings []string
+	// Briefing and Models are set together. Models knows what the servers have refused so far.
+	Briefing func() messages.Briefing
+	Models   *model.Client
 }
 
 type exam struct {
@@ -85,7 +89,7 @@ type exam struct {
 	findings []Finding
 }
 
-// Examine checks everything that it can reach. It spends no tokens and sends no message.
+// Examine checks everything that it can reach. It makes one small call to each model, and sends no message.
 func Examine(ctx context.Context, input Input) Report {
 	e := &exam{Input: input, now: time.Now()}
 	e.node()

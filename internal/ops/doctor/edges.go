@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"os"
 	"os/exec"
 	"slices"
 	"sync"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/guard"
-	"github.com/pippa-runtime/pippa/internal/outbound/model"
 	"github.com/pippa-runtime/pippa/internal/outbound/queue"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
@@ -23,37 +21,25 @@ func (e *exam) probe(ctx context.Context) {
 		e.add(Warning, topicModel, "there is no model, so only command and remind jobs work",
 			"start with --model ollama/NAME, openai/NAME or anthropic/NAME, or add models to pippa.yaml")
 	}
-	var probes []func() Finding
+	var probes []func() []Finding
 	for _, name := range slices.Sorted(maps.Keys(e.Settings.Models)) {
-		probes = append(probes, func() Finding { return probeModel(ctx, e.Settings.Models[name]) })
+		probes = append(probes, func() []Finding { return e.probeModel(ctx, e.Settings.Models[name]) })
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Settings.Queues)) {
-		probes = append(probes, func() Finding { return probeQueue(ctx, e.Settings.Queues[name]) })
+		probes = append(probes, func() []Finding { return []Finding{probeQueue(ctx, e.Settings.Queues[name])} })
 	}
-	found := make([]Finding, len(probes))
+	found := make([][]Finding, len(probes))
 	var probing sync.WaitGroup
 	for i, probe := range probes {
 		probing.Go(func() {
 			err := guard.Call(slog.Default(), "the check of a model or queue", func() { found[i] = probe() })
 			if err != nil {
-				found[i] = Finding{Problem, topicNode, err.Error(), "report the panic, with the lines that the log has about it"}
+				found[i] = []Finding{{Problem, topicNode, err.Error(), "report the panic, with the lines that the log has about it"}}
 			}
 		})
 	}
 	probing.Wait()
-	e.findings = append(e.findings, found...)
-}
-
-func probeModel(ctx context.Context, entry messages.Model) Finding {
-	if entry.APIKeyEnv != "" && os.Getenv(entry.APIKeyEnv) == "" {
-		return Finding{Problem, topicModel, fmt.Sprintf("%s has no key: %s is not set", entry.Entry, entry.APIKeyEnv),
-			"set it where the node starts, or remove api_key_env if the server wants no key"}
-	}
-	_, err := model.NewClient(slog.New(slog.DiscardHandler)).Probe(ctx, entry, 1)
-	if err != nil {
-		return Finding{Problem, topicModel, err.Error(), "check its server, and models." + entry.Entry + " in pippa.yaml or --model"}
-	}
-	return Finding{OK, topicModel, fmt.Sprintf("%s (%s) answers", entry.Entry, entry.Name), ""}
+	e.findings = append(e.findings, slices.Concat(found...)...)
 }
 
 func probeQueue(ctx context.Context, entry messages.Queue) Finding {

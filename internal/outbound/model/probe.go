@@ -14,6 +14,8 @@ const (
 	// probeTimeout allows for a local server that must first load its model.
 	probeTimeout = time.Minute
 	probeTool    = "ping"
+	// manyTools is a count that every known server takes.
+	manyTools = 64
 )
 
 // Probed is what one small call showed of a model.
@@ -22,9 +24,9 @@ type Probed struct {
 	Limits     messages.ModelLimits
 }
 
-// Probe asks the model to call a tool, which nothing then runs. The request is
-// padded with empty tools to the given count, to see whether the server takes
-// that many. The error says what to do.
+// Probe asks the model to call a tool, which nothing then runs. If turns offer
+// many tools, the request is padded with empty ones to that count, to see whether
+// the server takes them. The error says what to do.
 func (c *Client) Probe(ctx context.Context, model messages.Model, tools int) (Probed, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
@@ -34,7 +36,7 @@ func (c *Client) Probe(ctx context.Context, model messages.Model, tools int) (Pr
 		Messages: []messages.ModelMessage{{Speaker: messages.SpeakerUser, Text: "Call the " + probeTool + " tool."}},
 		Tools:    []messages.ToolSpec{{Name: probeTool, Description: "Shows that tools work.", Parameters: noArguments}},
 	}
-	for len(request.Tools) < tools {
+	for tools > manyTools && len(request.Tools) < tools {
 		request.Tools = append(request.Tools, messages.ToolSpec{Name: fmt.Sprint("t", len(request.Tools)), Parameters: noArguments})
 	}
 	reply := c.Call(ctx, request)

@@ -37,8 +37,8 @@ var (
 	Claude     = Provider{Name: "claude", API: messages.Anthropic, rules: []rule{anthropicLimits, boundToPrefix}}
 	Ollama     = Provider{Name: "ollama", API: messages.Ollama, rules: []rule{neverCuts}}
 	// SmallOllama serves a model with no tools and no reasoning.
-	SmallOllama = Provider{Name: "small_ollama", API: messages.Ollama, NoTools: true, rules: []rule{
-		neverCuts, refuses("tools", "small_ollama does not support tools"), refuses("think", "small_ollama does not support thinking"),
+	SmallOllama = Provider{Name: "smallollama", API: messages.Ollama, NoTools: true, rules: []rule{
+		neverCuts, refuses("tools", "smallollama does not support tools"), refuses("think", "smallollama does not support thinking"),
 	}}
 	VLLM = Provider{Name: "vllm", API: messages.OpenAI, NoTools: true, shape: closingTagOnly, rules: []rule{
 		refuses("tools", `"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set`), fitsWindow, rolesAlternate,

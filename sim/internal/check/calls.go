@@ -15,6 +15,11 @@ const PartialText = "and then the reply broke o"
 // bytesPerToken is generous: a request that is too long by this count is too long by any.
 const bytesPerToken = 6
 
+// Signature is what the fake model hands over with its tool calls, and wants back with them.
+func Signature(calls []messages.ToolCall) json.RawMessage {
+	return fmt.Appendf(nil, `"signed %s"`, calls[0].ID)
+}
+
 func holdsPartialText(text string) bool { return strings.Contains(text, PartialText) }
 
 type calls struct {
@@ -72,6 +77,11 @@ func malformed(request messages.ModelRequest) string {
 		size += len(message.Text)
 		if problem := misplaced(message, last, owed); problem != "" {
 			return fmt.Sprintf("has %s at message %d", problem, i+1)
+		}
+		// What a job's run was handed is kept only for that run.
+		kept := request.Conversation.Kind() != messages.KindJob
+		if kept && len(message.Calls) > 0 && string(message.Thinking) != string(Signature(message.Calls)) {
+			return fmt.Sprintf("has a tool call without its signature at message %d", i+1)
 		}
 		last = message.Speaker
 		if last == messages.SpeakerTool {

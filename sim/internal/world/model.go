@@ -29,6 +29,9 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 	answer := w.answer(w.modelScript(request))
 	fault := w.strike(answer.Fault, script.ModelFaults...)
 	reply := w.reply(request, answer, fault)
+	if len(reply.Calls) > 0 {
+		reply.Thinking = check.Signature(reply.Calls)
+	}
 	if reply.Err == nil || reply.Text != "" {
 		reply.Tokens = messages.Tokens{Input: promptTokens(request), Output: len(reply.Text)/bytesPerToken + 1}
 	}
