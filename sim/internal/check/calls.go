@@ -29,17 +29,20 @@ type calls struct {
 	approved map[string]int
 	granted  map[string]bool
 	usage    map[messages.Day]map[string]int
+	// ceilings is the highest budget that any of a day's calls was made under.
+	ceilings map[messages.Day]int
 }
 
 func newCalls() calls {
 	return calls{
 		executed: map[string]bool{}, approvals: map[messages.AttentionID]messages.Approval{},
 		approved: map[string]int{}, granted: map[string]bool{}, usage: map[messages.Day]map[string]int{},
+		ceilings: map[messages.Day]int{},
 	}
 }
 
 // ModelCalled checks a request as it leaves the node.
-func (c *Checker) ModelCalled(request messages.ModelRequest) {
+func (c *Checker) ModelCalled(request messages.ModelRequest, promptTokens int) {
 	caller := c.turns[request.Turn]
 	switch {
 	case caller == nil || caller.life == 0:
@@ -56,7 +59,7 @@ func (c *Checker) ModelCalled(request messages.ModelRequest) {
 			c.Fail(ToolsFenced, "the %s turn %s was offered %q", caller.Origin, caller.ID, tool.Name)
 		}
 	}
-	c.checkBudget(caller)
+	c.checkCost(caller, request, promptTokens)
 	if request.Purpose == messages.ForReceipt {
 		c.checkSecondAsk(caller, request)
 	}
@@ -114,31 +117,6 @@ func misplaced(message messages.ModelMessage, last messages.Speaker, owed []mess
 		return "a failed reply as something the model said"
 	default:
 		return ""
-	}
-}
-
-func (c *Checker) noteUsage(usage messages.Usage) {
-	if !usage.Background {
-		return
-	}
-	if c.usage[usage.Day] == nil {
-		c.usage[usage.Day] = map[string]int{}
-	}
-	c.usage[usage.Day][string(usage.Conversation)+" "+usage.Model] = usage.Input + usage.Output
-}
-
-func (c *Checker) checkBudget(caller *turn) {
-	settings := c.settings()
-	budget := settings.BackgroundTokensPerDay
-	if caller.Origin == messages.FromOwner || budget == nil {
-		return
-	}
-	spent := 0
-	for _, tokens := range c.usage[settings.DayOf(c.kernel.Now())] {
-		spent += tokens
-	}
-	if spent >= *budget {
-		c.Fail(BudgetHolds, "turn %s called the model with %d of the day's %d tokens spent", caller.ID, spent, *budget)
 	}
 }
 

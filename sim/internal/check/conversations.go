@@ -25,6 +25,7 @@ type turn struct {
 	userRows   int
 	// toolCalls holds the tool of each call, by the call's id.
 	toolCalls map[string]string
+	call      *openCall
 	// answer is the model's final answer, and noSecondAsk that model's setting.
 	answer      *string
 	noSecondAsk bool

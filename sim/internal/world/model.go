@@ -25,7 +25,7 @@ type ModelCall struct {
 }
 
 func (w *World) model(request messages.ModelRequest, done func(messages.ModelReply)) messages.Cancel {
-	w.check.ModelCalled(request)
+	w.check.ModelCalled(request, promptTokens(request))
 	answer := w.answer(w.modelScript(request))
 	fault := w.strike(answer.Fault, script.ModelFaults...)
 	reply := w.reply(request, answer, fault)
@@ -35,17 +35,22 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 	if reply.Err == nil || reply.Text != "" {
 		reply.Tokens = messages.Tokens{Input: promptTokens(request), Output: len(reply.Text)/bytesPerToken + 1}
 	}
+	// Only under a budget: an incident's replies are longer than today's output limits.
+	if w.scenario.Settings.BackgroundTokensPerDay != nil && reply.Tokens.Output > request.MaxTokens {
+		reply = cutAtLimit(reply, request.MaxTokens)
+	}
 	w.tally.ModelCalled(request.Conversation, reply.Tokens.Total())
 	w.kernel.Record("model_call", ModelCall{
 		request.Conversation, request.Turn, request.Purpose, request.Model.Entry, len(request.Messages), reply.Tokens,
 	})
 	if fault == script.ModelHang || fault == script.Crash {
-		return func() {}
+		return func() { w.check.ModelCallEnded(request) }
 	}
 	// A prompt run's turn has the run's id.
 	run := messages.RunID(request.Turn)
 	w.touchQueues(answer, run)
-	return w.kernel.After(w.delay(answer.Takes), func() {
+	cancel := w.kernel.After(w.delay(answer.Takes), func() {
+		w.check.ModelCallEnded(request)
 		if request.OnText != nil && reply.Text != "" {
 			request.OnText(reply.Text)
 		}
@@ -54,6 +59,17 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 		}
 		done(reply)
 	})
+	return func() {
+		cancel()
+		w.check.ModelCallEnded(request)
+	}
+}
+
+func cutAtLimit(reply messages.ModelReply, limit int) messages.ModelReply {
+	return messages.ModelReply{
+		Text: strings.ToValidUTF8(reply.Text[:limit*bytesPerToken], ""), Tokens: messages.Tokens{Input: reply.Tokens.Input, Output: limit},
+		Err: &messages.ModelError{Kind: messages.ModelIncomplete, Message: "the reply was cut at its output limit"},
+	}
 }
 
 func (w *World) modelScript(request messages.ModelRequest) *script.Script {
