@@ -1,9 +1,6 @@
 package messages
 
-import (
-	"strings"
-	"time"
-)
+import "strings"
 
 // MaxReportLinesPerHour bounds the lines that one app key puts in Master Chief.
 const MaxReportLinesPerHour = 60
@@ -45,6 +42,22 @@ func (id JobID) Source() Source { return Source("job:" + id) }
 // Source is the source of the sender's reports that have this name.
 func (s Sender) Source(name string) Source { return Source("app:" + string(s) + ":" + name) }
 
+// The sources of the node's own items.
+const (
+	BudgetSource Source = "engine:budget"
+	ConfigSource Source = "engine:config"
+	StormSource  Source = "engine:storm"
+)
+
+// UnknownsSource is the source of the item that says that the job's outcomes keep being unknown.
+func (id JobID) UnknownsSource() Source { return Source("engine:unknowns:" + id) }
+
+// ModelSource is the source of the item that jobs share while this entry of models cannot answer.
+func ModelSource(entry string) Source { return Source("engine:model:" + entry) }
+
+// Model returns the entry of models that a [ModelSource] names.
+func (s Source) Model() (string, bool) { return strings.CutPrefix(string(s), "engine:model:") }
+
 // Sender returns who came through the report door with this source.
 func (s Source) Sender() (Sender, bool) {
 	rest, ok := strings.CutPrefix(string(s), "app:")
@@ -60,6 +73,13 @@ type Report struct {
 	Name    string `json:"name"`
 	Status  Status `json:"status"`
 	Summary string `json:"summary"`
+	// Text is the exact words, if Summary does not hold them whole.
+	Text     string `json:"text,omitempty"`
+	Reminder bool   `json:"reminder,omitempty"`
+	// NoRow opens the item with no line and no message.
+	NoRow bool `json:"no_row,omitempty"`
+	// Shared, if set, names a cause that other jobs may have too. All that have it share one item, with that source.
+	Shared Source `json:"shared,omitempty"`
 	// Key replaces the cleaned summary as the fold key.
 	Key string `json:"key,omitempty"`
 	// Standalone reports never fold and never clear themselves.
@@ -80,7 +100,7 @@ type Report struct {
 // BudgetReport is the one line for a day's spent budget, whichever actor reports it first.
 func BudgetReport(day Day) Report {
 	return Report{
-		Source: "engine:budget", Name: "Budget", Status: Blocked, Link: "/jobs", Push: true,
+		Source: BudgetSource, Name: "Budget", Status: Blocked, Link: "/jobs", Push: true,
 		Summary: "The background token budget for " + string(day) + " is spent. " +
 			"Jobs, wakes and automated asks get no model until tomorrow; you can still talk.",
 		Once: "budget:" + string(day),
@@ -102,49 +122,22 @@ const (
 	Overflowed Telling = "overflowed"
 	// AlreadyTold means that an earlier report had the same [Report.Once].
 	AlreadyTold Telling = "already_told"
+	// Joined added a job to the item of a cause that it shares with others.
+	Joined Telling = "joined"
+	// HeldBack opened an item in a storm, with no row.
+	HeldBack Telling = "held_back"
+	// ToldFlapping is a new item, whose row says that its source is flapping.
+	ToldFlapping Telling = "flapping"
+	// FoldedSnoozed added to the count of a snoozed item, which stays hidden.
+	FoldedSnoozed Telling = "snoozed"
+	// Returned brought a snoozed item back, because its cause is a new one.
+	Returned Telling = "returned"
+	// Listed opened an item for a report with [Report.NoRow].
+	Listed Telling = "listed"
 )
 
 // MadeRow reports whether the owner got a line.
-func (t Telling) MadeRow() bool { return t == Told || t == OverflowOpened }
-
-// AttentionState is whether an item still needs the owner.
-type AttentionState string
-
-// The states of an attention item.
-const (
-	AttentionOpen         AttentionState = "open"
-	AttentionAcknowledged AttentionState = "acknowledged"
-	AttentionCleared      AttentionState = "cleared"
-)
-
-// Attention is an item of the "Needs you" list. Its name and summary are cleaned.
-type Attention struct {
-	ID         AttentionID    `json:"id"`
-	State      AttentionState `json:"state"`
-	Source     Source         `json:"source"`
-	Name       string         `json:"name"`
-	Status     Status         `json:"status"`
-	Summary    string         `json:"summary"`
-	Count      int            `json:"count"`
-	Key        string         `json:"key,omitempty"`
-	Standalone bool           `json:"standalone,omitempty"`
-	// Overflow lists what an overflow item holds; it is empty for any other.
-	Overflow  []OverflowEntry `json:"overflow,omitempty"`
-	Link      string          `json:"link"`
-	Job       JobID           `json:"job_id,omitempty"`
-	Run       RunID           `json:"run_id,omitempty"`
-	Seq       Seq             `json:"seq,omitempty" doc:"The item's row in Master Chief"`
-	CreatedAt time.Time       `json:"created_at"`
-	UpdatedAt time.Time       `json:"updated_at"`
-}
-
-// OverflowEntry is one distinct outcome within an overflow item.
-type OverflowEntry struct {
-	Status  Status `json:"status"`
-	Summary string `json:"summary"`
-	Key     string `json:"key"`
-	Count   int    `json:"count"`
-}
+func (t Telling) MadeRow() bool { return t == Told || t == OverflowOpened || t == ToldFlapping }
 
 // Need is an entry of "Needs you": an attention item, or an approval in the same shape.
 type Need struct {
@@ -156,12 +149,6 @@ type Need struct {
 type Occasion struct {
 	Once      string      `json:"once"`
 	Attention AttentionID `json:"attention_id"`
-}
-
-// Acknowledge asks [Conversations] to close an item, or to decline an approval.
-type Acknowledge struct {
-	Reply[Need]
-	ID AttentionID
 }
 
 // Outcome is a payload at the report door.

@@ -35,9 +35,13 @@ func (s TurnSpec) Handover() Handover { return Handover{Inbox: s.Conversation.In
 // Handover addresses the notice to the courier.
 func (n Notice) Handover() Handover { return Handover{Inbox: Inbox{To: Courier}, Notice: &n} }
 
-// Recovery tells Master Chief to clear a source's open failed and blocked items.
+// Recovery tells Master Chief that a cause has gone. It clears the source's failed and blocked items.
 type Recovery struct {
 	Source Source `json:"source"`
+	// All clears the source's other items too, except those that stand alone.
+	All bool `json:"all,omitempty"`
+	// Closure is how they ended. Empty means [ClosedRecovered].
+	Closure Closure `json:"closure,omitempty"`
 	// Run, if set, is finished by Master Chief with the items that it cleared.
 	Run RunID `json:"run_id,omitempty"`
 }

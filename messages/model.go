@@ -132,6 +132,8 @@ type ModelError struct {
 	Kind       ModelErrorKind
 	Message    string
 	RetryAfter time.Duration
+	// OfRequest marks a refusal of this one request. The model may well answer others.
+	OfRequest bool
 }
 
 func (e *ModelError) Error() string { return e.Message }

@@ -38,4 +38,6 @@ type Notice struct {
 	Turn TurnID `json:"turn_id,omitempty"`
 	// Attention is the item or approval that the notice's buttons act on.
 	Attention AttentionID `json:"attention_id,omitempty"`
+	// Returned marks the message of an item that is back from a snooze.
+	Returned bool `json:"returned,omitempty"`
 }

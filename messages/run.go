@@ -101,6 +101,8 @@ type Run struct {
 	AnswersThrough Seq `json:"answers_through,omitempty"`
 	// Notified is the channel that the job's own notification was meant for.
 	Notified Channel `json:"notified,omitempty"`
+	// ListedUnknowns marks the run that put its job in "Needs you" for a row of unknown outcomes.
+	ListedUnknowns bool `json:"listed_unknowns,omitempty"`
 
 	Aftermath
 }
@@ -119,6 +121,7 @@ type Aftermath struct {
 	Telling   Telling       `json:"telling,omitempty"`
 	Attention AttentionID   `json:"attention_id,omitempty"`
 	Cleared   []AttentionID `json:"cleared,omitempty"`
+	KeptOpen  []AttentionID `json:"kept_open,omitempty" doc:"Items that it would have cleared, were the job not flapping"`
 	Expired   bool          `json:"output_expired,omitempty"`
 }
 

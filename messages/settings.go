@@ -29,6 +29,8 @@ type Settings struct {
 	MaxConcurrentRuns int
 	// MaxConcurrentAsks bounds the automated asks that run at once.
 	MaxConcurrentAsks int
+	// StormLines is how many lines about jobs' failures may be open from the last hour; zero means any number.
+	StormLines int
 
 	Channels Channels
 	Queues   map[string]Queue
