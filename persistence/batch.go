@@ -58,7 +58,9 @@ func (b *Batch) Commit() error {
 	if len(b.changes) > 0 {
 		commit := &messages.Commit{Changes: b.changes}
 		err := b.store.around(commit, func() error {
-			return b.store.syncs.track(b.keys, func() error { return b.store.write(b, commit) })
+			return b.store.tallies.follow(b.batch, func() error {
+				return b.store.syncs.track(b.keys, func() error { return b.store.write(b, commit) })
+			})
 		})
 		if err != nil {
 			return err

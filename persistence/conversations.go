@@ -19,6 +19,14 @@ var (
 			r.Conversation.Kind() == messages.KindJob
 	})
 
+	// Lines lists Master Chief's report lines by time.
+	Lines = newIndex(Rows, "line", func(r messages.Row) (Key, bool) {
+		if r.Conversation != messages.Master || r.Kind != messages.RowReport {
+			return nil, false
+		}
+		return Key{r.At}, true
+	})
+
 	// Turns is keyed by id.
 	Turns = newTable("turn", byConversation, func(t messages.Turn) Key { return Key{t.ID} })
 	// LiveTurns lists turns that have not ended, by conversation and arrival.

@@ -79,6 +79,7 @@ func (s space) entries(r Reader, selected Range) iter.Seq2[[]byte, []byte] {
 			first, next = cursor.Last, cursor.Prev
 		}
 		for ok := first(); ok; ok = next() {
+			keepPace(r)
 			value, err := cursor.ValueAndErr()
 			if err != nil {
 				check(fmt.Errorf("%s: %w", s, err))

@@ -25,6 +25,7 @@ type Store struct {
 	scanning     func(string, Range)
 	lastHandover atomic.Uint64
 	syncs        syncTracker
+	tallies      tallies
 
 	feeding    sync.Mutex
 	lastFeed   uint64
@@ -63,6 +64,7 @@ func (s *Store) DiskBytes() uint64 { return s.db.Metrics().DiskSpaceUsage() }
 
 // Snapshot is the store as it was at one instant.
 type Snapshot struct {
+	store    *Store
 	snapshot *pebble.Snapshot
 	// pending is a pointer so that snapshots can be compared.
 	pending *pendingSyncs
@@ -71,7 +73,7 @@ type Snapshot struct {
 // Snapshot starts a consistent view, which must be closed.
 func (s *Store) Snapshot() Snapshot {
 	snapshot := s.db.NewSnapshot()
-	return Snapshot{snapshot, new(s.unsynced())}
+	return Snapshot{s, snapshot, new(s.unsynced())}
 }
 
 func (s Snapshot) source() pebble.Reader { return s.snapshot }

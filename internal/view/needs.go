@@ -21,5 +21,5 @@ func Needs(r persistence.Reader, page Page[string]) List[messages.Need] {
 
 // NeedCount is the length of the "Needs you" list.
 func NeedCount(r persistence.Reader) int {
-	return persistence.OpenAttention.Count(r, persistence.Range{}) + persistence.Approvals.Count(r, persistence.Range{})
+	return persistence.OpenAttention.Tally(r, persistence.Range{}) + persistence.Approvals.Count(r, persistence.Range{})
 }

@@ -27,19 +27,8 @@ func (s *site) days(store persistence.Reader, now time.Time, count int) []day {
 	days := make([]day, count)
 	for i := range days {
 		start, end := dayStart(now.In(settings.Zone), i-count+1), dayStart(now.In(settings.Zone), i-count+2)
-		runs := persistence.RunsByTime.Count(store, persistence.Range{From: persistence.Key{start}, Before: persistence.Key{end}})
-		days[i] = day{Start: start, Runs: runs}
-	}
-	// Every line in Master Chief opens one attention item, and ids follow time.
-	at := count - 1
-	for item := range persistence.Attention.Scan(store, persistence.Range{Reverse: true}) {
-		for at >= 0 && item.CreatedAt.Before(days[at].Start) {
-			at--
-		}
-		if at < 0 {
-			break
-		}
-		days[at].Lines++
+		during := persistence.Range{From: persistence.Key{start}, Before: persistence.Key{end}}
+		days[i] = day{Start: start, Runs: persistence.RunsByTime.Tally(store, during), Lines: persistence.Lines.Tally(store, during)}
 	}
 	return days
 }

@@ -57,7 +57,7 @@ type boardColumn struct {
 func loadBoard(_ *http.Request, store persistence.Reader) (board, error) {
 	loaded := board{heading: heading{"Coop", tabCoop}, Role: view.CoopRole(store), Workers: workers(store)}
 	for _, state := range []messages.ItemState{messages.ItemOpen, messages.ItemHeld, messages.ItemDone, messages.ItemClosed, messages.ItemAbandoned} {
-		column := boardColumn{State: state, Count: persistence.ItemsByState.Count(store, persistence.Under(state))}
+		column := boardColumn{State: state, Count: persistence.ItemsByState.Tally(store, persistence.Under(state))}
 		if column.Count > 0 || state != messages.ItemClosed && state != messages.ItemAbandoned {
 			column.Cards = cards(store, state, "", cardsInColumn)
 			loaded.Columns = append(loaded.Columns, column)

@@ -65,7 +65,7 @@ func newNeed(store persistence.Reader, item messages.Attention) need {
 // addStuck lists the messages that a channel would not take, or may not have.
 func (l *needsList) addStuck(store persistence.Reader) {
 	for _, state := range []messages.DeliveryState{messages.DeliveryUndeliverable, messages.DeliveryUncertain} {
-		l.StuckCount += persistence.DeliveriesByState.Count(store, persistence.Under(state))
+		l.StuckCount += persistence.DeliveriesByState.Tally(store, persistence.Under(state))
 		l.Stuck = append(l.Stuck, view.Select(store, persistence.DeliveriesByState, view.Page[string]{Limit: listedStuck}, state)...)
 	}
 }
