@@ -10,6 +10,10 @@ type Command struct {
 	Job      JobID
 	Run      RunID
 	Precheck bool
+	// Watch marks a job's watch, whose standard output is compared and whose standard error tells a fault from an answer.
+	Watch bool
+	// Input is its standard input.
+	Input string
 }
 
 // CommandResult is how a command ended. Its text is valid UTF-8.

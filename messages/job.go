@@ -85,7 +85,16 @@ type Job struct {
 	Prompt   string `json:"prompt,omitempty" kind:"prose" action:"Ask the model" chat:"A model's task" label:"Prompt" placeholder:"TEXT" doc:"Ask the model this."`
 	Command  string `json:"command,omitempty" kind:"shell" action:"Run a command" chat:"" label:"Shell command" placeholder:"LINE" doc:"Run this with /bin/sh, in the workspace."`
 	Remind   string `json:"remind,omitempty" kind:"prose" action:"Remind me" chat:"Fixed text" label:"Reminder" placeholder:"TEXT" doc:"Remind you of this, with no model."`
+	Expect   bool   `json:"expect,omitempty" action:"Expect a ping" chat:"No action: alert if not pinged on schedule" approve:"true" label:"Expects a ping" doc:"Run nothing, and fail unless something calls the job's ping_url on its schedule."`
 	Precheck string `json:"precheck,omitempty" kind:"shell" chat:"" label:"Precheck command" hint:"no output skips the run" placeholder:"LINE" doc:"Run this first, and skip the run if it prints nothing."`
+
+	Hook          bool      `json:"hook,omitempty" chat:"Run on a POST" approve:"true" label:"Run on a POST to its secret address" doc:"Give the job a secret hook_url, and run it on each POST."`
+	HookSecretEnv string    `json:"hook_secret_env,omitempty" kind:"text" approve:"true" label:"Variable with the hook's secret" placeholder:"VARIABLE" doc:"Demand GitHub's or Standard Webhooks' signature, made with the secret in this variable."`
+	After         JobID     `json:"after,omitempty" kind:"text" case:"lower" chat:"Job id" label:"Run after the job" hint:"its id" placeholder:"JOB" doc:"Run after each success of this job, on its output."`
+	Watch         string    `json:"watch,omitempty" kind:"shell" chat:"Command; act when its output changes" label:"Watch command" hint:"acts only when the output changes" placeholder:"LINE" doc:"Run this on the schedule, and act only when its output has changed."`
+	Grace         *Duration `json:"grace,omitempty" label:"A ping may be late by" hint:"1h" doc:"How late a ping may be, and how long work may take after its start ping. Default: 1h."`
+	Retries       int       `json:"retries,omitempty" chat:"" label:"Retries" doc:"How often a run that broke is tried again before anyone is told."`
+	RetryDelay    *Duration `json:"retry_delay,omitempty" label:"Time between tries" hint:"1m" doc:"The time between tries. Default: 1m."`
 
 	Notify      Notify      `json:"notify,omitempty" kind:"text" case:"lower" chat:"chief (default: only what needs the owner), a channel or none" placeholder:"WHERE" doc:"chief (a line in Master Chief; the CLI's default), a channel or none."`
 	NotifyOn    NotifyOn    `json:"notify_on,omitempty" kind:"text" choices:"results=Results,always=Every run,actionable=Only what needs me" label:"Channel messages for" placeholder:"WHICH" doc:"Which outcomes go to that channel: results, always or actionable."`
@@ -112,15 +121,19 @@ const (
 	DoPrompt  JobAction = "prompt"
 	DoCommand JobAction = "command"
 	DoRemind  JobAction = "remind"
+	// DoExpect is work that runs elsewhere, and pings.
+	DoExpect JobAction = "expect"
 )
 
-// Action says which of its three possible actions the job has.
+// Action says which action the job has.
 func (j Job) Action() JobAction {
 	switch {
 	case j.Command != "":
 		return DoCommand
 	case j.Remind != "":
 		return DoRemind
+	case j.Expect:
+		return DoExpect
 	default:
 		return DoPrompt
 	}
@@ -130,9 +143,4 @@ func (j Job) Action() JobAction {
 func (j Job) TimeLimit() Duration { return cmp.Or(j.Timeout, DefaultJobTimeout) }
 
 // LateLimit is how late a slot may be and still run.
-func (j Job) LateLimit() Duration {
-	if j.CatchUp == nil {
-		return DefaultCatchUp
-	}
-	return *j.CatchUp
-}
+func (j Job) LateLimit() Duration { return orDefault(j.CatchUp, DefaultCatchUp) }

@@ -42,6 +42,11 @@ type JobRecord struct {
 	AnswersRead Seq `json:"answers_read,omitempty"`
 	// Baseline is the last snapshot read of the job's queue.
 	Baseline *Baseline `json:"baseline,omitempty"`
+
+	// Token is set while the job has a hook or expects pings.
+	Token Token `json:"token,omitempty"`
+	// PingStarted is the oldest start ping that no end has followed.
+	PingStarted time.Time `json:"ping_started,omitzero"`
 }
 
 // RunBrief is a run's outcome in short.

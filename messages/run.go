@@ -79,7 +79,7 @@ func (q QueueCheck) Compared() bool {
 type Run struct {
 	ID  RunID `json:"id"`
 	Job JobID `json:"job_id"`
-	// ScheduledAt is the run's slot, the newest of the slots missed, or when a manual run was asked for.
+	// ScheduledAt is the run's slot, the newest of the slots missed, or when a manual run was asked for or its trigger came.
 	ScheduledAt time.Time   `json:"scheduled_at"`
 	Manual      bool        `json:"manual,omitempty"`
 	State       RunState    `json:"state"`
@@ -103,6 +103,10 @@ type Run struct {
 	Notified Channel `json:"notified,omitempty"`
 	// ListedUnknowns marks the run that put its job in "Needs you" for a row of unknown outcomes.
 	ListedUnknowns bool `json:"listed_unknowns,omitempty"`
+
+	RunCause
+	RetryAt time.Time   `json:"retry_at,omitzero" doc:"Set when it broke and is to be tried again"`
+	Watch   WatchResult `json:"watch,omitempty" doc:"first, unchanged or changed"`
 
 	Aftermath
 }

@@ -27,7 +27,7 @@ var (
 	LiveRuns = newIndex(Runs, "live", func(r messages.Run) (Key, bool) { return nil, r.State.Live() })
 	// Claims lists runs by job and slot. A slot that is listed here never fires again.
 	Claims = newIndex(Runs, "slot", func(r messages.Run) (Key, bool) {
-		return Key{r.Job, r.ScheduledAt}, !r.Manual && r.State != messages.RunMissed
+		return Key{r.Job, r.ScheduledAt}, r.HasSlot() && r.State != messages.RunMissed
 	})
 	// FailedOutputs lists the runs that needed the owner and still have their output, by attention item and end.
 	FailedOutputs = newIndex(Runs, "failed", func(r messages.Run) (Key, bool) {

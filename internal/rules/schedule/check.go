@@ -44,7 +44,7 @@ func CheckJob(job messages.Job, settings *messages.Settings) (messages.Job, erro
 	if err == nil && job.Timezone != "" {
 		job.Timezone = parsed.Zone().String()
 	}
-	err = cmp.Or(checkNames(job), err, checkAction(job), checkValues(job), checkNotify(job))
+	err = cmp.Or(checkNames(job), err, checkAction(job), checkValues(job), checkTriggers(job), checkNotify(job))
 	if err == nil && settings != nil {
 		err = CheckReferences(job, settings)
 	}
@@ -140,6 +140,8 @@ func checkNames(job messages.Job) error {
 
 func checkAction(job messages.Job) error {
 	switch action := job.Action(); {
+	case job.Expect && (job.Prompt != "" || action != messages.DoExpect):
+		return refuse("expect", "such a job has no action; remove its prompt, command or remind")
 	case job.Prompt == "" && action == messages.DoPrompt:
 		return refuse("prompt", "a job needs one of prompt, command and remind")
 	case job.Prompt != "" && action != messages.DoPrompt, job.Command != "" && job.Remind != "":

@@ -73,6 +73,9 @@ func Of(job messages.Job, owner *time.Location) (Schedule, error) {
 			return Schedule{}, &FieldError{"timezone", err.Error()}
 		}
 	}
+	if job.Schedule == "" && (job.Hook || job.After != "") {
+		return Schedule{none{}, zone}, nil
+	}
 	parsed, err := Parse(job.Schedule, zone)
 	if err != nil {
 		return Schedule{}, &FieldError{"schedule", err.Error()}
