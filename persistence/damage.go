@@ -1,6 +1,7 @@
 package persistence
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/cockroachdb/pebble/v2/sstable"
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
@@ -80,59 +80,75 @@ func (s *Store) Read(read func()) error {
 }
 
 // CheckFiles reads every table file from the disk and checks its checksums,
-// resting between files, which hold about 8 MB each. The store may be in use.
+// resting after every 8 MB. The store may be in use.
 // Its log is checked by opening it.
 func (s *Store) CheckFiles(ctx context.Context, rest time.Duration) error {
 	levels, err := s.db.SSTables()
 	if err != nil {
 		return err
 	}
+	pace := &pacer{rest: rest}
 	for _, table := range slices.Concat(levels...) {
 		path := s.files.PathJoin(s.dir, table.BackingSSTNum.String()+".sst")
-		switch err := checkTableFile(s.files, path); {
+		switch err := checkTableFile(ctx, s.files, path, pace); {
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case err == nil:
 		case errors.Is(err, fs.ErrNotExist) && !s.readOnly:
 			// A compaction has read the file, and replaced it.
-		case pebble.IsCorruptionError(err):
+		case pebble.IsCorruptionError(err), errors.Is(err, errBadBlock):
 			return damaged(s.dir, failsChecksum(path))
 		case errors.Is(err, fs.ErrPermission):
 			return err
 		default:
 			return damaged(s.dir, fmt.Errorf("%s: %w", s.files.PathBase(path), err))
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(rest):
+	}
+	return nil
+}
+
+// checkTableFile decompresses nothing but the file's indexes, which reading its layout checks.
+func checkTableFile(ctx context.Context, files vfs.FS, path string, pace *pacer) error {
+	layout, err := readLayout(files, path)
+	if err != nil {
+		return err
+	}
+	file, err := files.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	blocks := append(dataBlocks(layout), layout.ValueBlock...)
+	for _, filter := range layout.Filter {
+		blocks = append(blocks, filter.Handle)
+	}
+	var stored []byte
+	for _, handle := range blocks {
+		stored, err = readStoredBlock(file, handle, stored)
+		if err := cmp.Or(err, pace.after(ctx, len(stored))); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func checkTableFile(files vfs.FS, path string) error {
-	reader, err := openTableFile(files, path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(reader.ValidateBlockChecksums(), reader.Close())
+type pacer struct {
+	rest time.Duration
+	read int
 }
 
-func openTableFile(files vfs.FS, path string) (*sstable.Reader, error) {
-	file, err := files.Open(path)
-	if err != nil {
-		return nil, err
+func (p *pacer) after(ctx context.Context, bytes int) error {
+	const stretch = 8 << 20
+	p.read += bytes
+	if p.read < stretch {
+		return nil
 	}
-	readable, err := sstable.NewSimpleReadable(file)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
+	p.read = 0
+	select {
+	case <-ctx.Done():
+	case <-time.After(p.rest):
 	}
-	settings := pebbleSettings()
-	settings.EnsureDefaults()
-	reader, err := sstable.NewReader(context.Background(), readable, settings.MakeReaderOptions())
-	if err != nil {
-		return nil, errors.Join(err, readable.Close())
-	}
-	return reader, nil
+	return ctx.Err()
 }
 
 func (s *Store) tableBytes() (total uint64) {
@@ -149,7 +165,7 @@ func (s *Store) Checkpoint(dir string) error {
 		return errors.New("a store that is open for reading cannot be checkpointed")
 	}
 	commits := s.mark.commits.Load()
-	// Until its first flush, Pebble takes the manifest that it opened for empty, and would copy none of it.
+	// A crash can leave no log to flush at start. Until a flush, Pebble would then copy none of the manifest.
 	if err := s.db.Flush(); err != nil {
 		return err
 	}

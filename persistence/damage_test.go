@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -70,11 +71,16 @@ func TestAFlushThatTheManifestForgotIsNoticed(t *testing.T) {
 	}
 }
 
-func TestACheckpointJustAfterACleanStartIsWhole(t *testing.T) {
+func TestACheckpointOfAStoreThatStartedWithNoLogIsWhole(t *testing.T) {
 	disk := vfs.NewMem()
 	store := must(Open("store", Options{FS: disk}))
 	grant(store, 1)
 	check(store.Close())
+	for _, name := range must(disk.List("store")) {
+		if strings.HasSuffix(name, ".log") {
+			check(disk.Remove("store/" + name))
+		}
+	}
 	store = must(Open("store", Options{FS: disk}))
 	check(errors.Join(store.Checkpoint("copy"), store.Close()))
 	copied := must(Open("copy", Options{FS: disk}))
@@ -88,13 +94,11 @@ func TestDamageThatARunningStoreMeetsStopsItAndTheNextStart(t *testing.T) {
 	disk := vfs.NewMem()
 	store := must(Open("store", Options{FS: disk}))
 	// These do not compress, and make the store too large to be checked at every start.
-	commit(store, func(b *Batch) {
-		for i := range 2 * smallStore >> 15 {
-			var text strings.Builder
-			for j := range 1 << 10 {
-				text.WriteString(messages.Digest(fmt.Sprint(i, j)))
-			}
-			DeliveryBodies.Put(b, messages.DeliveryBody{ID: messages.DeliveryID(fmt.Sprint(i)), Text: text.String()})
+	store.mustCommit(func(b *Batch) {
+		noise, value := rand.NewChaCha8([32]byte{}), make([]byte, 1<<15)
+		for i := range smallStore/len(value) + 1 {
+			must(noise.Read(value))
+			check(b.batch.Set(DeliveryBodies.encode(Key{i}), value, nil))
 		}
 	})
 	check(store.Close())

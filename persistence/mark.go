@@ -1,6 +1,7 @@
 package persistence
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ func encodeMark(commits uint64) []byte {
 func readMark(files vfs.FS, dir string) uint64 {
 	text, _ := readFile(files, files.PathJoin(dir, markFile))
 	var commits uint64
-	if _, err := fmt.Sscanf(string(text), "%d", &commits); err != nil || string(text) != string(encodeMark(commits)) {
+	if _, err := fmt.Sscanf(string(text), "%d", &commits); err != nil || !bytes.HasPrefix(text, encodeMark(commits)) {
 		return 0
 	}
 	return commits

@@ -2,12 +2,15 @@ package persistence
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
 	"io"
+	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/sstable"
 	"github.com/cockroachdb/pebble/v2/sstable/block"
 	"github.com/cockroachdb/pebble/v2/sstable/colblk"
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -54,8 +57,8 @@ func (d *wreck) tableFile(path string) versions {
 // findBlocks lists the blocks of records. With no index to read, it walks the
 // file from its start, and a block ends where a checksum fits.
 func findBlocks(files vfs.FS, path string) (blocks []block.Handle, complete bool) {
-	if blocks, err := indexedBlocks(files, path); err == nil {
-		return blocks, true
+	if layout, err := readLayout(files, path); err == nil {
+		return dataBlocks(layout), true
 	}
 	content, _ := readFile(files, path)
 	start, crc := 0, uint32(0)
@@ -75,24 +78,46 @@ func findBlocks(files vfs.FS, path string) (blocks []block.Handle, complete bool
 	return blocks, false
 }
 
-func indexedBlocks(files vfs.FS, path string) ([]block.Handle, error) {
-	reader, err := openTableFile(files, path)
+func readLayout(files vfs.FS, path string) (*sstable.Layout, error) {
+	file, err := files.Open(path)
 	if err != nil {
 		return nil, err
+	}
+	readable, err := sstable.NewSimpleReadable(file)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	settings := pebbleSettings()
+	settings.EnsureDefaults()
+	reader, err := sstable.NewReader(context.Background(), readable, settings.MakeReaderOptions())
+	if err != nil {
+		return nil, errors.Join(err, readable.Close())
 	}
 	defer reader.Close()
-	layout, err := reader.Layout()
-	if err != nil {
-		return nil, err
-	}
-	var blocks []block.Handle
+	return reader.Layout()
+}
+
+func dataBlocks(layout *sstable.Layout) (blocks []block.Handle) {
 	for _, data := range layout.Data {
 		blocks = append(blocks, data.Handle)
 	}
-	return blocks, nil
+	return blocks
 }
 
-var errBadBlock = errors.New("not a sound block of records")
+var errBadBlock = errors.New("not a sound block")
+
+// readStoredBlock returns a block with its trailer, in the buffer if that is large enough.
+func readStoredBlock(file io.ReaderAt, handle block.Handle, buffer []byte) ([]byte, error) {
+	end := int(handle.Length)
+	stored := slices.Grow(buffer[:0], end+blockTrailerBytes)[:end+blockTrailerBytes]
+	if _, err := io.ReadFull(io.NewSectionReader(file, int64(handle.Offset), int64(len(stored))), stored); err != nil {
+		return nil, err
+	}
+	if maskChecksum(crc32.Checksum(stored[:end+1], castagnoli)) != binary.LittleEndian.Uint32(stored[end+1:]) {
+		return nil, errBadBlock
+	}
+	return stored, nil
+}
 
 func readBlock(files vfs.FS, path string, handle block.Handle) ([]version, error) {
 	file, err := files.Open(path)
@@ -100,8 +125,8 @@ func readBlock(files vfs.FS, path string, handle block.Handle) ([]version, error
 		return nil, err
 	}
 	defer file.Close()
-	stored := make([]byte, handle.Length+blockTrailerBytes)
-	if _, err := io.ReadFull(io.NewSectionReader(file, int64(handle.Offset), int64(len(stored))), stored); err != nil {
+	stored, err := readStoredBlock(file, handle, nil)
+	if err != nil {
 		return nil, err
 	}
 	return decodeBlock(stored)
@@ -109,9 +134,6 @@ func readBlock(files vfs.FS, path string, handle block.Handle) ([]version, error
 
 func decodeBlock(stored []byte) (found []version, err error) {
 	end := len(stored) - blockTrailerBytes
-	if maskChecksum(crc32.Checksum(stored[:end+1], castagnoli)) != binary.LittleEndian.Uint32(stored[end+1:]) {
-		return nil, errBadBlock
-	}
 	// Pebble's decoder panics at a block of another kind.
 	defer func() {
 		if recover() != nil {

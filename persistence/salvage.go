@@ -227,10 +227,15 @@ func (d *wreck) modified(name string) time.Time {
 
 // tablesNamedIn finds keys in a commit that fails its checksum, since most of it is usually still there.
 func tablesNamedIn(skipped []byte) []string {
-	return slices.DeleteFunc(TableNames(), func(name string) bool {
-		return !regexp.MustCompile(`(?s)[\x00\x01].{1,2}` + name + `/`).Match(skipped)
-	})
+	var names []string
+	for _, key := range keyInCommit.FindAllSubmatch(skipped, -1) {
+		names = append(names, string(key[1]))
+	}
+	return slices.DeleteFunc(TableNames(), func(name string) bool { return !slices.Contains(names, name) })
 }
+
+// keyInCommit matches a write's kind, its key's length and its table.
+var keyInCommit = regexp.MustCompile(`(?s)[\x00\x01].{1,2}?([a-z_]+)/`)
 
 // lostKeys records that a file's keys between two versions cannot be read. Either may be zero, for the file's end.
 func (d *wreck) lostKeys(path string, before, after version) {

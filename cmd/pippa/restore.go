@@ -28,10 +28,18 @@ func (c *restoreCmd) Run(a *app) error {
 	// A store that opens is restored whatever verify finds: it may be the only copy left.
 	err = backup.Restore(archive, a.data, func(storeDir string) error {
 		return readStore(storeDir, func(store *persistence.Store) error {
+			if damage, isDamage := persistence.Damage(store.CheckFiles(a.ctx, 0)); isDamage {
+				restored.Warnings = append(restored.Warnings, "the store is damaged ("+damage+"); `pippa salvage NEW_DIR` copies what can be read")
+				return nil
+			}
 			restored.Warnings = append(restored.Warnings, verify.Store(store)...)
 			return nil
 		})
 	})
+	if damage, isDamage := persistence.Damage(err); isDamage {
+		return fmt.Errorf("%s was not restored: its store is damaged (%s); use another backup, "+
+			"or unpack this one with tar and run `pippa --data UNPACKED salvage NEW_DIR`", c.File, damage)
+	}
 	if err != nil {
 		return fmt.Errorf("%s was not restored: %w", c.File, err)
 	}

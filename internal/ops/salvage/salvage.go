@@ -74,16 +74,25 @@ func mend(store *persistence.Store, now time.Time) ([]Mended, error) {
 	return m.mended, nil
 }
 
-// note counts records of one kind of change, and widens its time to those given.
+// note counts records of one kind of change, and widens its time to take in theirs, earliest first.
+// A zero time is one that is not known.
 func (m *mender) note(what string, count int, times ...time.Time) {
+	next := Mended{What: what, Count: count}
+	if len(times) > 0 {
+		next.From, next.To = times[0], times[len(times)-1]
+	}
 	at := slices.IndexFunc(m.mended, func(other Mended) bool { return other.What == what })
 	if at < 0 {
-		at, m.mended = len(m.mended), append(m.mended, Mended{What: what})
+		m.mended = append(m.mended, next)
+		return
 	}
 	entry := &m.mended[at]
 	entry.Count += count
-	if known := slices.DeleteFunc(append(times, entry.From, entry.To), time.Time.IsZero); len(known) > 0 {
-		entry.From, entry.To = slices.MinFunc(known, time.Time.Compare), slices.MaxFunc(known, time.Time.Compare)
+	if next.From.Before(entry.From) {
+		entry.From = next.From
+	}
+	if next.To.After(entry.To) {
+		entry.To = next.To
 	}
 }
 
