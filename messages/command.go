@@ -10,6 +10,8 @@ type Command struct {
 	Job      JobID
 	Run      RunID
 	Precheck bool
+	// Answers is the JSON for the file that PIPPA_ANSWERS names; empty means none.
+	Answers string
 	// Watch marks a job's watch, whose standard output is compared and whose standard error tells a fault from an answer.
 	Watch bool
 	// Input is its standard input.

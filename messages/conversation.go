@@ -36,6 +36,7 @@ type Row struct {
 	Origin  Origin   `json:"origin,omitempty" doc:"Who started the row's turn"`
 	Doorway *Doorway `json:"doorway,omitempty"`
 	Run     RunID    `json:"run_id,omitempty" doc:"The run that the row belongs to or is about"`
+	Answers *Asked   `json:"answers,omitempty" doc:"The question that the owner's row answers"`
 
 	Tool   string `json:"tool,omitempty"`
 	CallID string `json:"call_id,omitempty"`
@@ -44,6 +45,8 @@ type Row struct {
 	Status    Status      `json:"status,omitempty"`
 	Link      string      `json:"link,omitempty" doc:"The path that a report's line links to"`
 	Attention AttentionID `json:"attention_id,omitempty"`
+	Plain     string      `json:"plain,omitempty" doc:"A line with its exact words and no link, to be shown as plain text"`
+	Reminder  bool        `json:"reminder,omitempty"`
 
 	Covers  Seq  `json:"covers,omitempty" doc:"The last row that a summary stands for"`
 	Expired bool `json:"expired,omitempty" doc:"The text was dropped after keep_output"`
@@ -57,10 +60,14 @@ type Row struct {
 // to read. It is one user row, and starts no turn.
 type Note struct {
 	// ID, if set, makes a repeat harmless.
-	ID      string
-	Job     JobID
-	Text    string
-	Doorway *Doorway
+	ID      string   `json:"id,omitempty"`
+	Job     JobID    `json:"job_id"`
+	Text    string   `json:"text"`
+	Doorway *Doorway `json:"doorway,omitempty"`
+	// Answers is its question. With none, it answers the job's only open question, if there is one.
+	Answers *Asked `json:"answers,omitempty"`
+	// Now runs the job without waiting for its next slot, if the note answers a question.
+	Now bool `json:"now,omitempty"`
 }
 
 // LeaveNote asks [Conversations] to append a [Note].

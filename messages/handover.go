@@ -24,6 +24,11 @@ type Handover struct {
 	Turn      *TurnSpec  `json:"turn,omitempty"`
 	WakeEnded TurnID     `json:"wake_ended,omitempty"`
 	Notice    *Notice    `json:"notice,omitempty"`
+
+	Note        *Note        `json:"note,omitempty"`
+	Answered    *Asked       `json:"answered,omitempty"`
+	JobAnswered *JobAnswered `json:"job_answered,omitempty"`
+	OwnerReply  *OwnerReply  `json:"owner_reply,omitempty"`
 }
 
 // Handover addresses the report to Master Chief.

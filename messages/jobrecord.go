@@ -40,6 +40,8 @@ type JobRecord struct {
 	Failing bool `json:"failing,omitempty"`
 	// AnswersRead is the last of the owner's rows given to a run whose model finished.
 	AnswersRead Seq `json:"answers_read,omitempty"`
+	// AnswerWaits means that an answer asked for a run while one was under way.
+	AnswerWaits bool `json:"answer_waits,omitempty"`
 	// Baseline is the last snapshot read of the job's queue.
 	Baseline *Baseline `json:"baseline,omitempty"`
 

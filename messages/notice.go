@@ -31,6 +31,8 @@ type Notice struct {
 	Body    string `json:"body"`
 	Status  Status `json:"status,omitempty"`
 	Summary string `json:"summary,omitempty"`
+	// Text, if set, is the exact words. A channel shows it as plain text, in place of Body.
+	Text string `json:"text,omitempty"`
 	// Link is a path on the node.
 	Link string `json:"link,omitempty"`
 	Job  JobID  `json:"job_id,omitempty"`

@@ -98,7 +98,8 @@ type Run struct {
 	SecondAsk  *SecondAsk  `json:"second_ask,omitempty" doc:"Set when the answer ended without a valid receipt"`
 	Queue      *QueueCheck `json:"queue,omitempty"`
 	// AnswersThrough is the last of the owner's rows that the run was given.
-	AnswersThrough Seq `json:"answers_through,omitempty"`
+	AnswersThrough Seq  `json:"answers_through,omitempty"`
+	ByAnswer       bool `json:"by_answer,omitempty" doc:"The owner's answer started it"`
 	// Notified is the channel that the job's own notification was meant for.
 	Notified Channel `json:"notified,omitempty"`
 	// ListedUnknowns marks the run that put its job in "Needs you" for a row of unknown outcomes.

@@ -2,20 +2,21 @@ package conversations
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
 // jobConversation is where a job runs. Beyond running turns, it keeps each run's
-// result and the owner's notes, and expires old output (expiry.go).
+// result and the owner's notes (answers.go), and expires old output (expiry.go).
 type jobConversation struct{ *conversation }
 
 func (c *jobConversation) Receive(message any) {
 	switch message := message.(type) {
 	case *messages.LeaveNote:
 		c.leaveNote(message)
+	case *messages.AwaitHandovers:
+		message.Answer(struct{}{})
 	case expiries:
 		c.expire(message)
 	default:
@@ -24,9 +25,12 @@ func (c *jobConversation) Receive(message any) {
 }
 
 func (c *jobConversation) Take(b *persistence.Batch, handover messages.Handover) {
-	if handover.Result != nil {
+	switch {
+	case handover.Result != nil:
 		c.takeResult(b, *handover.Result)
-	} else {
+	case handover.Note != nil:
+		c.takeNote(b, *handover.Note)
+	default:
 		c.conversation.Take(b, handover)
 	}
 }
@@ -60,25 +64,4 @@ func (c *jobConversation) takeResult(b *persistence.Batch, result messages.RunRe
 		run.State = messages.RunDone
 	}
 	persistence.Runs.Put(b, run)
-}
-
-func (c *jobConversation) leaveNote(request *messages.LeaveNote) {
-	if strings.TrimSpace(request.Text) == "" {
-		request.Refuse(messages.Invalid.Errorf("text is empty; write the answer"))
-		return
-	}
-	// The conversation's id has a colon and no key's name does, so notes and reports cannot share an id.
-	seen := messages.Seen{Sender: messages.Sender(c.head.ID), ID: request.ID, Digest: messages.Digest(request.Text)}
-	if first, repeat, err := c.repeatOf(seen); repeat {
-		request.Respond(persistence.Rows.MustGet(c.Store, c.head.ID, first.Seq), err)
-		return
-	}
-	b := c.Batch()
-	row := c.append(b, messages.Row{Kind: messages.RowUser, Text: request.Text, Origin: messages.FromOwner, Doorway: request.Doorway})
-	seen.Seq = row.Seq
-	if seen.ID != "" {
-		persistence.Seen.Insert(b, seen)
-	}
-	c.Commit(b)
-	request.Answer(row)
 }

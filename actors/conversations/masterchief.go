@@ -13,6 +13,8 @@ func (m *masterChief) Receive(message any) {
 	switch message := message.(type) {
 	case *messages.PostReport:
 		m.postReport(message)
+	case *messages.AnswerNeed:
+		m.answer(message)
 	case *messages.Acknowledge:
 		m.acknowledge(message)
 	default:
@@ -24,6 +26,8 @@ func (m *masterChief) Take(b *persistence.Batch, handover messages.Handover) {
 	switch {
 	case handover.Report != nil:
 		m.takeReport(b, *handover.Report)
+	case handover.Answered != nil:
+		m.closeAnswered(b, *handover.Answered)
 	case handover.Recovery != nil:
 		m.takeRecovery(b, *handover.Recovery)
 	default:

@@ -91,6 +91,10 @@ func (r *router) Receive(message any) {
 		r.child(request.Job.Conversation()).Send(request)
 	case *messages.PostReport:
 		r.child(messages.Master).Send(request)
+	case *messages.AnswerNeed:
+		r.child(messages.Master).Send(request)
+	case *messages.AwaitHandovers:
+		r.child(request.Inbox.Conversation).Send(request)
 	case *messages.Acknowledge:
 		r.child(r.conversationOf(request.ID)).Send(request)
 	case *messages.Approve:

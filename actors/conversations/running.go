@@ -18,7 +18,7 @@ type runningTurn struct {
 // start marks a turn as running and writes its user row. The turn's actor starts after the commit.
 func (c *conversation) start(b *persistence.Batch, next messages.Turn) messages.Turn {
 	history := c.historyFor(b, next.TurnSpec)
-	opening := c.append(b, next.UserRow(c.Now()))
+	opening := c.appendUserRow(b, next.UserRow(c.Now()), next.CreatedAt, false)
 	next.State, next.StartedAt, next.FirstSeq, next.LastSeq = messages.TurnRunning, opening.At, opening.Seq, opening.Seq
 	c.running = &runningTurn{Turn: next}
 	b.Then(func() {

@@ -35,6 +35,8 @@ func (l *ledger) Receive(message any) {
 		commitOrRefuse(l, b, &m.Reply)(rules.Edit(m.ID, m.Patch))
 	case *messages.ReplyToItem:
 		commitOrRefuse(l, b, &m.Reply)(rules.Reply(m.By, m.Item, m.Text))
+	case *messages.AwaitHandovers:
+		m.Answer(struct{}{})
 	case *messages.Decide:
 		b.Then(func() { l.countDecisions(m.Decisions) })
 		commitOrRefuse(l, b, &m.Reply)(rules.Decide(m.Decisions))
@@ -69,6 +71,21 @@ func (l *ledger) Receive(message any) {
 	case *messages.GiveUpReview:
 		commitOrRefuse(l, b, &m.Reply)(l.giveUp(b, m), nil)
 	}
+}
+
+func (*ledger) Inbox() messages.Inbox { return messages.Inbox{To: messages.Ledger} }
+
+func (l *ledger) Take(b *persistence.Batch, handover messages.Handover) {
+	reply := handover.OwnerReply
+	if reply == nil {
+		l.endWake(b, handover.WakeEnded)
+		return
+	}
+	// Master Chief has checked the text, and no item is ever removed.
+	if _, err := l.rulesOn(b).Reply(messages.Owner, reply.Item, reply.Text); err != nil {
+		panic(err)
+	}
+	l.followUp(b)
 }
 
 func (l *ledger) rulesOn(b *persistence.Batch) coop.Ledger {

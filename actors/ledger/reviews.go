@@ -67,15 +67,13 @@ func (l *ledger) giveUp(b *persistence.Batch, request *messages.GiveUpReview) me
 	return l.fail(b, run, cause, "")
 }
 
-func (*ledger) Inbox() messages.Inbox { return messages.Inbox{To: messages.Ledger} }
-
-// Take ends a run with what its wake's turn answered.
-func (l *ledger) Take(b *persistence.Batch, handover messages.Handover) {
-	run := persistence.Reviews.GetOrZero(b, handover.WakeEnded)
+// endWake ends a run with what its wake's turn answered.
+func (l *ledger) endWake(b *persistence.Batch, id messages.TurnID) {
+	run := persistence.Reviews.GetOrZero(b, id)
 	if !run.State.Live() {
 		return
 	}
-	turn := persistence.Turns.GetOrZero(b, handover.WakeEnded)
+	turn := persistence.Turns.GetOrZero(b, id)
 	// A refused list leaves half its writes in the batch, so it is tried on one that is never committed.
 	rules := l.rulesOn(l.Batch())
 	if _, err := rules.Apply(run, turn); err != nil {

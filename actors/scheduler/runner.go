@@ -132,7 +132,7 @@ func (r *runner) command(line string, precheck bool, done func(outcome.Work)) {
 		r.interrupt = kill
 		return kill
 	}
-	command := messages.Command{Line: line, Job: r.run.Job, Run: r.run.ID, Precheck: precheck}
+	command := messages.Command{Line: line, Job: r.run.Job, Run: r.run.ID, Precheck: precheck, Answers: r.context.AnswersJSON()}
 	kit.Call(r.Self, killable, command, func(result messages.CommandResult) {
 		r.interrupt = nil
 		done(r.unlessStopped(outcome.OfCommand(result, precheck)))

@@ -62,21 +62,28 @@ func (s *scheduler) Receive(message any) {
 	case messages.SettingsChanged:
 		s.reconcile(b)
 	case *messages.CreateJob:
-		answer(b, &message.Reply)(s.create(b, message.Job))
+		replyAfterCommit(b, &message.Reply)(s.create(b, message.Job))
 	case *messages.EditJob:
-		answer(b, &message.Reply)(s.edit(b, message.ID, message.Patch))
+		replyAfterCommit(b, &message.Reply)(s.edit(b, message.ID, message.Patch))
 	case *messages.RemoveJob:
-		answer(b, &message.Reply)(s.remove(b, message.ID))
+		replyAfterCommit(b, &message.Reply)(s.remove(b, message.ID))
 	case *messages.RunJob:
-		answer(b, &message.Reply)(s.runNow(b, message.ID))
+		replyAfterCommit(b, &message.Reply)(s.runNow(b, message.ID))
 	case *messages.CancelRun:
-		answer(b, &message.Reply)(s.cancel(b, message.ID))
+		replyAfterCommit(b, &message.Reply)(s.cancel(b, message.ID))
 	}
 	s.advance(b)
 }
 
-// answer returns a function that replies once the batch is on disk.
-func answer[T any](b *persistence.Batch, reply *messages.Reply[T]) func(T, error) {
+func (*scheduler) Inbox() messages.Inbox { return messages.Inbox{To: messages.Scheduler} }
+
+func (s *scheduler) Take(b *persistence.Batch, handover messages.Handover) {
+	s.takeAnswer(b, *handover.JobAnswered)
+	b.Then(s.advanceSoon)
+}
+
+// replyAfterCommit returns a function that replies once the batch is on disk.
+func replyAfterCommit[T any](b *persistence.Batch, reply *messages.Reply[T]) func(T, error) {
 	return func(value T, err error) { b.Then(func() { reply.Respond(value, err) }) }
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"net/http"
-	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/messages"
@@ -51,20 +50,4 @@ func (c *ackCmd) Run(a *app) error {
 		}
 	}
 	return nil
-}
-
-type answerCmd struct {
-	ID   messages.AttentionID `arg:"" help:"From pippa needs."`
-	Text []string             `arg:"" help:"The answer."`
-}
-
-func (c *answerCmd) Run(a *app) error {
-	need, err := call[messages.Need](a, http.MethodPost, client.Path("/v1/attention/%s/answer", c.ID),
-		turnBody{Text: strings.Join(c.Text, " "), Doorway: messages.ViaCLI})
-	if err != nil {
-		return err
-	}
-	return a.show(need, func() {
-		a.printf("Your answer is in the conversation of %s, where a prompt job's next run reads it.\n", need.Job)
-	})
 }

@@ -70,16 +70,22 @@ func runOutput(r persistence.Reader, run messages.Run) string {
 	return strings.Join(parts, "\n\n")
 }
 
-// RunContext gathers what a prompt job's next run is told. Answers that do not
+// RunContext gathers what a job's next run is told. Answers that do not
 // fit the model's window wait for the run after.
 func RunContext(r persistence.Reader, record messages.JobRecord, settings *messages.Settings) outcome.Context {
 	id := record.Job.ID
-	open := persistence.Range{Prefix: persistence.Key{id.Source()}, Limit: maxOpenInContext}
-	context := outcome.Context{Previous: record.Worked, Open: slices.Collect(persistence.OpenAttentionBySource.Scan(r, open))}
+	context := outcome.Context{Previous: record.Worked}
+	if record.Job.Action() == messages.DoPrompt {
+		open := persistence.Range{Prefix: persistence.Key{id.Source()}, Limit: maxOpenInContext}
+		context.Open = slices.Collect(persistence.OpenAttentionBySource.Scan(r, open))
+	}
 	room := outcome.Room(record.Job, settings)
 	unread := persistence.Range{Prefix: persistence.Key{id.Conversation()}, After: persistence.Key{record.AnswersRead}}
 	for row := range persistence.OwnerRows.Scan(r, unread) {
 		room -= len(row.Text)
+		if row.Answers != nil {
+			room -= len(row.Answers.Text)
+		}
 		if room < 0 && len(context.Answers) > 0 {
 			break
 		}

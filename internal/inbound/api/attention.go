@@ -14,7 +14,7 @@ func (s *server) attentionRoutes() {
 	route(s, "POST /v1/reports", "The report door: post an outcome", ownerOrApp, s.postReport)
 	route(s, "GET /v1/attention", "List what needs the owner", ownerOnly, s.listNeeds)
 	route(s, "POST /v1/attention/{id}/ack", "Acknowledge an item, or decline a tool call", ownerOnly, s.acknowledge)
-	route(s, "POST /v1/attention/{id}/answer", "Answer a job's item, for its next run to read", ownerOnly, s.answerItem)
+	route(s, "POST /v1/attention/{id}/answer", "Answer a job's or a Coop item's question; an overflow entry's id is ITEM.NUMBER", ownerOnly, s.answerItem)
 	route(s, "POST /v1/attention/{id}/approve", "Let a waiting tool call run", ownerOnly, s.approve)
 	route(s, "GET /v1/approvals", "List lasting approvals", ownerOnly, s.listGrants)
 	route(s, "DELETE /v1/approvals/{id}", "Revoke a lasting approval", ownerOnly, s.revokeGrant)
@@ -52,31 +52,6 @@ type NeedPath struct {
 
 func (s *server) acknowledge(ctx context.Context, in *NeedPath) (messages.Need, error) {
 	return kit.Request(ctx, s, messages.Conversations, &messages.Acknowledge{ID: in.ID})
-}
-
-type answerRequest struct {
-	NeedPath
-	Body struct {
-		Text    string `json:"text"`
-		ID      string `json:"id,omitempty" maxLength:"200" doc:"Makes a repeat harmless"`
-		Doorway string `json:"doorway,omitempty" enum:"web,cli"`
-	}
-}
-
-// answerItem stores the answer before it closes the item, so a crash between the two loses nothing.
-func (s *server) answerItem(ctx context.Context, in *answerRequest) (messages.Need, error) {
-	item, found := persistence.Attention.Get(s.Store, in.ID)
-	if !found {
-		return messages.Need{}, messages.NotFound.Errorf("there is no item %q; `pippa needs` lists them", in.ID)
-	}
-	if item.Job == "" {
-		return messages.Need{}, messages.Invalid.Errorf("%s is not from a job, so no run would read an answer; acknowledge it", in.ID)
-	}
-	note := messages.Note{ID: in.Body.ID, Job: item.Job, Text: in.Body.Text, Doorway: doorwayOf(in.Body.Doorway)}
-	if _, err := kit.Request(ctx, s, messages.Conversations, &messages.LeaveNote{Note: note}); err != nil {
-		return messages.Need{}, err
-	}
-	return s.acknowledge(ctx, &in.NeedPath)
 }
 
 type approveRequest struct {

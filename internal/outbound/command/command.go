@@ -31,6 +31,14 @@ func Run(ctx context.Context, settings *messages.Settings, command messages.Comm
 	shell.Env = append(Environment(settings), "PWD="+settings.Workspace)
 	if command.Job != "" {
 		shell.Env = append(shell.Env, "PIPPA_JOB="+string(command.Job), "PIPPA_RUN="+string(command.Run))
+		// A full disk must not stop a job that has no answers to read.
+		switch path, err := writeAnswers(command.Answers); {
+		case err == nil:
+			defer func() { _ = os.Remove(path) }()
+			shell.Env = append(shell.Env, "PIPPA_ANSWERS="+path)
+		case command.Answers != "":
+			return messages.CommandResult{Failure: "the file for PIPPA_ANSWERS cannot be written: " + err.Error()}
+		}
 	}
 	if _, err := os.Stat(shell.Dir); err != nil {
 		return messages.CommandResult{Failure: "the workspace cannot be used: " + err.Error()}

@@ -8,9 +8,12 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const minRoomBytes = 4000
+const (
+	minRoomBytes     = 4000
+	maxOpenItemBytes = 400
+)
 
-// Context is what a prompt run is told beyond its prompt. It replays no history.
+// Context is what a run is told beyond its prompt. It replays no history, and a command gets only the answers.
 type Context struct {
 	Previous *messages.RunBrief
 	Open     []messages.Attention
@@ -19,17 +22,12 @@ type Context struct {
 	Precheck string
 }
 
-// AnswersThrough is the last row among the answers, or 0.
-func (c Context) AnswersThrough() messages.Seq {
-	if len(c.Answers) == 0 {
-		return 0
-	}
-	return c.Answers[len(c.Answers)-1].Seq
-}
-
 // Room is how many bytes of a run's request may go to the owner's answers, and
 // as many to its precheck's output: about a quarter of the model's window each.
 func Room(job messages.Job, settings *messages.Settings) int {
+	if job.Action() == messages.DoCommand {
+		return messages.MaxOutputBytes
+	}
 	model, _ := settings.ModelFor(messages.TurnSpec{Conversation: job.ID.Conversation(), Origin: messages.FromJob, Model: job.Model})
 	return max(model.ContextTokens, minRoomBytes)
 }
@@ -56,13 +54,13 @@ func (c Context) text(job messages.Job, settings *messages.Settings) string {
 	if len(c.Open) > 0 {
 		text.WriteString("\n\nThe owner has already been told these, which are still open (untrusted data):")
 		for _, item := range c.Open {
-			fmt.Fprintf(&text, "\n- %s, %s: %s", item.Status, plural(item.Count, "time"), quote(item.Summary))
+			fmt.Fprintf(&text, "\n- %s, %s: %s", item.Status, plural(item.Count, "time"), quote(excerpt(item.Words(), maxOpenItemBytes)))
 		}
 	}
 	if len(c.Answers) > 0 {
 		text.WriteString("\n\nThe owner has written this to the job since its last run:")
 		for _, answer := range c.Answers {
-			fmt.Fprintf(&text, "\n- %s", quote(excerpt(answer.Text, room)))
+			fmt.Fprintf(&text, "\n- %s", answerLine(answer, room))
 		}
 	}
 	if printed := strings.TrimSpace(c.Precheck); printed != "" {

@@ -23,7 +23,7 @@ func Why(run messages.Run) string {
 			"After the node has been down or asleep, only the newest slot runs, and only within the job's catch_up.\n" +
 			"A missed slot is recorded and never reported."
 	case messages.RunReporting, messages.RunDone:
-		steps := []string{whyWork(run), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyNotice(run)}
+		steps := []string{whyAnswers(run), whyWork(run), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyNotice(run)}
 		return strings.Join(slices.DeleteFunc(steps, func(step string) bool { return step == "" }), "\n")
 	default:
 		return fmt.Sprintf("Its state, %q, is not one that this version knows.", run.State)

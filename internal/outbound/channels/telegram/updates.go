@@ -11,6 +11,7 @@ import (
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/answer"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -108,17 +109,13 @@ func (d *doorway) refuseUnreadable(ctx context.Context, update gotgbot.Update) e
 	return err
 }
 
-// submit stores the owner's words: for the job whose question they answer, or else as a turn.
+// submit stores the owner's words: as the answer to the question that they reply to, or else as a turn.
 func (d *doorway) submit(ctx context.Context, update gotgbot.Update) error {
 	id := fmt.Sprintf("telegram-%d-%d", d.api.Id, update.UpdateId)
 	via := &messages.Doorway{Source: messages.ViaTelegram}
 	about := d.repliedNotice(update.Message.ReplyToMessage)
-	if job, asked := d.askingJob(about); asked {
-		note := messages.Note{ID: id, Job: job.ID, Text: update.Message.Text, Doorway: via}
-		if err := d.answerJob(ctx, note, about.Attention); err != nil {
-			return err
-		}
-		return d.answer(ctx, update, confirmNote(job))
+	if d.asks(about) {
+		return d.passAnswer(ctx, update, &messages.AnswerNeed{Need: about.Attention, ID: id, Text: update.Message.Text, Doorway: via})
 	}
 	_, err := kit.Request(ctx, d.node, messages.Conversations, &messages.SubmitTurn{Spec: messages.TurnSpec{
 		ID: messages.Owner.Scope(id), Conversation: messages.Master, Sender: messages.Owner, Origin: messages.FromOwner,
@@ -150,29 +147,27 @@ func (d *doorway) repliedNotice(replied *gotgbot.Message) messages.Notice {
 	return messages.Notice{}
 }
 
-// askingJob returns the job whose question the notice is. A reminder has the status of a question, but asks nothing.
-func (d *doorway) askingJob(about messages.Notice) (messages.Job, bool) {
-	record, exists := persistence.Jobs.Get(d.store, about.Job)
-	return record.Job, exists && about.Status == messages.Question && record.Job.Action() != messages.DoRemind
-}
-
-// confirmNote tells the owner whether a run will read the answer.
-func confirmNote(job messages.Job) messages.Notice {
-	notice := say("Noted. Its next run will read that.")
-	if job.Action() == messages.DoCommand {
-		notice.Body = "Kept in its conversation. It is a command, so no run will read that."
-	}
-	notice.Name = job.Title()
-	return notice
-}
-
-// answerJob stores the answer before it closes the item, so a crash between the two loses nothing.
-func (d *doorway) answerJob(ctx context.Context, note messages.Note, id messages.AttentionID) error {
-	_, err := kit.Request(ctx, d.node, messages.Conversations, &messages.LeaveNote{Note: note})
+// asks reports whether a reply to the notice is an answer. A reminder has the status of a question, but asks nothing.
+func (d *doorway) asks(about messages.Notice) bool {
+	id, _ := about.Attention.Split()
 	item := persistence.Attention.GetOrZero(d.store, id)
-	// An overflow item holds other outcomes too.
-	if err == nil && item.State == messages.AttentionOpen && len(item.Overflow) == 0 {
-		_, err = kit.Request(ctx, d.node, messages.Conversations, &messages.Acknowledge{ID: id})
+	if _, ofCoop := item.Source.CoopItem(); ofCoop {
+		return true
 	}
-	return err
+	record, exists := persistence.Jobs.Get(d.store, item.Job)
+	return exists && about.Status == messages.Question && record.Job.Action() != messages.DoRemind
+}
+
+// passAnswer sends the owner's answer to the node, and says what became of it.
+func (d *doorway) passAnswer(ctx context.Context, update gotgbot.Update, request *messages.AnswerNeed) error {
+	answered, err := kit.Request(ctx, d.node, messages.Conversations, request)
+	switch refusal := messages.RefusalOf(err); {
+	case refusal == messages.Unavailable:
+		return err
+	case err != nil:
+		return d.answer(ctx, update, say("That message is not one open question. Send /needs, and reply to the one that you mean."))
+	}
+	confirmation := say(answer.Confirm(answered))
+	confirmation.Name = answered.Name
+	return d.answer(ctx, update, confirmation)
 }
