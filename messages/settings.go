@@ -37,8 +37,13 @@ type Settings struct {
 	MCP      map[string]MCPServer
 	Coop     CoopSettings
 	Jobs     []Job
-	// SecretEnv lists the environment variables that hold secrets.
+	// SecretEnv lists the environment variables that hold secrets. A node adds those that earlier configs named.
 	SecretEnv []string
+
+	// Backup is nil when none is automatic.
+	Backup *BackupSettings
+	// HeartbeatURL is a secret: it goes in no log or error.
+	HeartbeatURL string
 }
 
 // DefaultModel is the entry of models that routing falls back to.

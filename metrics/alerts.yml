@@ -49,3 +49,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The {{ $labels.actor }} actor panicked and was restarted. The node's log has the cause.
+
+      - alert: PippaUpkeepFailing
+        expr: pippa_upkeep_failing > 0
+        # One heartbeat that is lost is no news.
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The node's {{ $labels.task }} is failing. pippa doctor says why.

@@ -14,6 +14,7 @@ type Metrics struct {
 	Jobs
 	Coop
 	Outbox
+	Upkeep
 }
 
 // New returns a fresh set of collectors.
@@ -26,6 +27,7 @@ func New() *Metrics {
 		Jobs:     newJobs(with),
 		Coop:     newCoop(with),
 		Outbox:   newOutbox(with),
+		Upkeep:   newUpkeep(with),
 	}
 }
 

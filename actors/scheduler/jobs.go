@@ -30,6 +30,7 @@ func (s *scheduler) create(b *persistence.Batch, job messages.Job) (messages.Job
 	if err != nil {
 		return messages.JobRecord{}, err
 	}
+	persistence.RemovedJobs.Delete(b, job.ID)
 	return s.define(b, s.newRecord(b, job.ID, messages.InStore), job), nil
 }
 
@@ -121,6 +122,7 @@ func (s *scheduler) forget(b *persistence.Batch, id messages.JobID) {
 
 // reconcile brings the stored jobs in line with the file and the owner's zone.
 func (s *scheduler) reconcile(b *persistence.Batch) {
+	s.expireRemoved(b)
 	listed := s.Settings().Jobs
 	inFile := make(map[messages.JobID]messages.Job, len(listed))
 	for _, job := range listed {
@@ -133,21 +135,14 @@ func (s *scheduler) reconcile(b *persistence.Batch) {
 			record.AlsoInFile = isInFile
 			s.define(b, record, record.Job)
 		case isInFile:
-			if job.Paused == record.PausedInFile {
-				job.Paused = record.Job.Paused
-			} else {
-				record.PausedInFile = job.Paused
-			}
-			s.define(b, record, job)
+			s.followFile(b, record, job)
 		default:
-			s.forget(b, record.Job.ID)
+			s.removeFromFile(b, record)
 		}
 	}
 	for _, job := range listed {
 		if s.jobs[job.ID] == nil {
-			record := s.newRecord(b, job.ID, messages.InFile)
-			record.PausedInFile = job.Paused
-			s.define(b, record, job)
+			s.addFromFile(b, job)
 		}
 	}
 }

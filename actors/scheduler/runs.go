@@ -162,9 +162,14 @@ func (s *scheduler) saveFirstSnapshot(b *persistence.Batch, read firstSnapshot) 
 	live := s.live[read.job]
 	live.Queue = &messages.QueueCheck{Before: read.snapshot}
 	persistence.Runs.Put(b, live.Run)
-	if record, found := persistence.Jobs.Get(b, live.Job); found {
+	advanceBaseline := func(record messages.JobRecord) messages.JobRecord {
 		record.Baseline = outcome.BaselineAhead(record.Baseline, live.Definition.Queue, read.snapshot)
-		persistence.Jobs.Put(b, record)
+		return record
+	}
+	if record, found := persistence.Jobs.Get(b, live.Job); found {
+		persistence.Jobs.Put(b, advanceBaseline(record))
+	} else {
+		updateRemoved(b, live.Job, advanceBaseline)
 	}
 	b.Then(func() { live.child.Send(snapshotSaved{}) })
 }
@@ -210,6 +215,8 @@ func (s *scheduler) recordOutcome(b *persistence.Batch, run messages.Run, work o
 		record = outcome.Remember(record, run)
 		persistence.Jobs.Put(b, record)
 		s.setUnknown(s.jobs[run.Job], record.Unknowns >= outcome.WorryingUnknowns)
+	} else {
+		updateRemoved(b, run.Job, func(record messages.JobRecord) messages.JobRecord { return outcome.Remember(record, run) })
 	}
 	b.Then(func() {
 		s.Metrics.Outcomes.WithLabelValues(string(run.Status)).Inc()

@@ -2,9 +2,12 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
@@ -13,7 +16,8 @@ import (
 const checkedFires = 3
 
 type checkCmd struct {
-	Config string `help:"The config file (default: pippa.yaml in the data directory)." placeholder:"FILE" type:"path"`
+	Config   string `help:"The config file (default: pippa.yaml in the data directory)." placeholder:"FILE" type:"path"`
+	LastGood bool   `help:"Print the last version of that file that a node ran on."`
 }
 
 type checkedConfig struct {
@@ -30,6 +34,9 @@ type checkedJob struct {
 }
 
 func (c *checkCmd) Run(a *app) error {
+	if c.LastGood {
+		return c.printLastGood(a)
+	}
 	settings, warnings, err := a.loadConfig(c.Config)
 	if err != nil {
 		return err
@@ -60,6 +67,26 @@ func (c *checkCmd) Run(a *app) error {
 		}
 		a.printf("%s is valid, with %s.\n", a.configPath(c.Config), howMany(len(checked.Jobs), "job"))
 	})
+}
+
+type keptConfig struct {
+	File string `json:"file"`
+	Text string `json:"text"`
+}
+
+func (c *checkCmd) printLastGood(a *app) error {
+	kept, err := config.Read(config.LastGoodPath(a.data, a.configPath(c.Config)))
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("no node in %s has kept a copy of %s; if yours runs with --config, give the same here", a.data, a.configPath(c.Config))
+	}
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.show(keptConfig{kept.Path, string(kept.Saved)}, nil)
+	}
+	_, err = a.stdout.Write(kept.Saved)
+	return err
 }
 
 func (j checkedJob) reach() string {

@@ -28,6 +28,10 @@ func (c *statusCmd) Run(a *app) error {
 		if jobs.Next != "" {
 			next = fmt.Sprintf("%s at %s", jobs.Next, localTime(jobs.NextAt))
 		}
+		upkeep := map[messages.UpkeepTask]string{}
+		for _, state := range status.Upkeep {
+			upkeep[state.Task] = doctor.UpkeepInWords(state, time.Now())
+		}
 		a.table(
 			[]any{"Node", fmt.Sprintf("%s at %s, up %s", status.Version, status.URL, uptime)},
 			[]any{"Data", fmt.Sprintf("%s, store %s", status.DataDir, doctor.Size(status.StoreBytes))},
@@ -39,6 +43,9 @@ func (c *statusCmd) Run(a *app) error {
 			[]any{"Turns", fmt.Sprintf("%d running or waiting", status.LiveTurns)},
 			[]any{"Coop", fmt.Sprintf("%d open, %d held", status.OpenItems, status.HeldItems)},
 			[]any{"Outbox", fmt.Sprintf("%d not sent", status.Unsent)},
+			[]any{"Backup", cmp.Or(upkeep[messages.UpkeepBackup], "none is automatic")},
+			[]any{"Store check", cmp.Or(upkeep[messages.UpkeepStoreCheck], "-")},
+			[]any{"Heartbeat", cmp.Or(upkeep[messages.UpkeepHeartbeat], "none")},
 		)
 	})
 }

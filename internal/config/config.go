@@ -29,22 +29,48 @@ type Options struct {
 // Load checks a config file and fills in its defaults. It returns warnings too, as
 // of secrets that the environment lacks. A relative workspace starts from the file's folder.
 func Load(path string, options Options) (*messages.Settings, []string, error) {
+	file, err := Read(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return file.Settings(options)
+}
+
+// File is a config file as it was saved.
+type File struct {
+	Path  string
+	Saved []byte
+}
+
+// Read is the first half of [Load].
+func Read(path string) (File, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read the config: %w", err)
+		return File{}, fmt.Errorf("cannot read the config: %w", err)
 	}
 	defer file.Close()
 	saved, err := textfile.Read(file)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read the config: %w", err)
+		return File{}, fmt.Errorf("cannot read the config: %w", err)
 	}
-	settings, warnings, err := parse(path, saved, options, Contains)
+	return File{path, saved}, nil
+}
+
+// IsEmpty reports whether the file has no key at all.
+func (f File) IsEmpty() bool {
+	root, err := yamlfile.Parse(f.Path, f.Saved)
+	return err == nil && len(root.Children) == 0
+}
+
+// Settings is the second half of [Load].
+func (f File) Settings(options Options) (*messages.Settings, []string, error) {
+	settings, warnings, err := parse(f.Path, f.Saved, options, Contains)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, name := range settings.SecretEnv {
 		if os.Getenv(name) == "" {
-			warnings = append(warnings, fmt.Sprintf("the environment variable %s is not set, and %s needs it", name, path))
+			warnings = append(warnings, fmt.Sprintf("the environment variable %s is not set, and %s needs it", name, f.Path))
 		}
 	}
 	return settings, warnings, nil
@@ -74,7 +100,7 @@ func decode(name string, root yamlfile.Node, options Options, contains containme
 	}
 	settings := defaults()
 	// These sections refer to others, so they are read last, in this order.
-	var workspace, models, routing, queues, jobs yamlfile.Node
+	var workspace, backup, models, routing, queues, jobs yamlfile.Node
 	later := func(into *yamlfile.Node) yamlfile.Setter { return func(v yamlfile.Node) { *into = v } }
 	r.Read(root, yamlfile.Fields{
 		"owner":               yamlfile.Text(r.Decoder, &settings.Owner),
@@ -91,6 +117,8 @@ func decode(name string, root yamlfile.Node, options Options, contains containme
 		"channels":            r.channels(&settings.Channels),
 		"mcp":                 r.mcpServers(settings.MCP),
 		"coop":                r.coop(&settings.Coop),
+		"heartbeat_url":       r.URL(&settings.HeartbeatURL),
+		"backup":              later(&backup),
 		"workspace":           later(&workspace),
 		"models":              later(&models),
 		"routing":             later(&routing),
@@ -98,6 +126,7 @@ func decode(name string, root yamlfile.Node, options Options, contains containme
 		"jobs":                later(&jobs),
 	})
 	settings.Workspace = r.workspace(workspace, options.DataDir, contains)
+	r.backup(backup, settings, options.DataDir, contains)
 	settings.Models = r.models(models, flagModel)
 	r.routing(routing, settings)
 	r.queues(queues, settings)

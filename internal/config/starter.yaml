@@ -13,6 +13,9 @@
 # How long the output of a run that needed you is kept, once you have closed its item.
 keep_failed_output: 90d
 
+# A checked backup every night, of which the last seven are kept.
+# backup: {dir: ~/pippa-backups}
+
 jobs:
   # Quiet while all is well. A nearly full disk is one line in Master Chief,
   # however long it stays so, and clears itself once there is room again.

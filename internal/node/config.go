@@ -3,10 +3,9 @@ package node
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -51,38 +50,57 @@ func (n *Node) configState() (warnings []string, rejected error) {
 	return n.config.warnings, n.config.rejected
 }
 
-func (n *Node) firstSettings() (settings *messages.Settings, err error) {
-	n.config.path, err = filepath.Abs(cmp.Or(n.options.Config, filepath.Join(n.options.DataDir, ConfigFile)))
-	if err != nil {
-		return nil, err
-	}
-	if _, err := os.Lstat(n.config.path); n.options.Config == "" && errors.Is(err, fs.ErrNotExist) {
-		if err := config.WriteStarter(n.config.path); err != nil {
-			return nil, err
-		}
-	}
-	return n.load()
+// loadedConfig is a file that has passed its checks.
+type loadedConfig struct {
+	file     config.File
+	settings *messages.Settings
 }
 
-func (n *Node) load() (*messages.Settings, error) {
-	n.config.loaded = stampOf(n.config.path)
-	settings, warnings, err := config.Load(n.config.path, config.Options{
-		DataDir: n.options.DataDir, Model: n.options.Model, Listen: n.options.Listen,
-	})
-	if err == nil {
-		err = os.MkdirAll(settings.Workspace, 0o700)
+func (n *Node) firstConfig() (loaded loadedConfig, replaced replacement, err error) {
+	n.config.path, err = filepath.Abs(cmp.Or(n.options.Config, filepath.Join(n.options.DataDir, ConfigFile)))
+	if err != nil {
+		return loaded, replaced, err
 	}
+	replaced, err = n.replaceMissingConfig()
+	if err != nil {
+		return loaded, replaced, err
+	}
+	loaded, err = n.load()
+	return loaded, replaced, err
+}
+
+func (n *Node) readConfig() (loadedConfig, []string, error) {
+	file, err := config.Read(n.config.path)
+	if err != nil {
+		return loadedConfig{}, nil, err
+	}
+	settings, warnings, err := file.Settings(config.Options{DataDir: n.options.DataDir, Model: n.options.Model, Listen: n.options.Listen})
+	if err != nil {
+		return loadedConfig{}, nil, err
+	}
+	// A secret stays in the node's environment when its name leaves the file.
+	secrets, err := config.SecretNames(n.options.DataDir)
+	if running := n.settings.Load(); running != nil {
+		secrets = append(secrets, running.SecretEnv...)
+	}
+	settings.SecretEnv = slices.Compact(slices.Sorted(slices.Values(append(secrets, settings.SecretEnv...))))
+	return loadedConfig{file, settings}, warnings, cmp.Or(err, os.MkdirAll(settings.Workspace, 0o700))
+}
+
+func (n *Node) load() (loadedConfig, error) {
+	n.config.loaded = stampOf(n.config.path)
+	loaded, warnings, err := n.readConfig()
 	n.config.mu.Lock()
 	defer n.config.mu.Unlock()
 	n.config.rejected = err
 	if err != nil {
-		return nil, err
+		return loadedConfig{}, err
 	}
 	n.config.warnings = warnings
 	for _, warning := range warnings {
 		n.log.Warn(warning)
 	}
-	return settings, nil
+	return loaded, nil
 }
 
 func (n *Node) useSettings(settings *messages.Settings) {
@@ -116,15 +134,17 @@ func (n *Node) watchConfig(ctx context.Context) {
 }
 
 func (n *Node) reload() {
-	settings, err := n.load()
+	loaded, err := n.load()
 	if err != nil {
 		n.log.Error("the edited config was not loaded, and the old one stays in use", "error", err)
 		return
 	}
+	settings := loaded.settings
 	if running := n.settings.Load().Listen; settings.Listen != running {
 		n.log.Warn("listen changes at the next start", "listening", running)
 		settings.Listen = running
 	}
+	n.keepConfig(loaded, notReplaced)
 	n.useSettings(settings)
 	n.Reconfigure()
 	for _, refresh := range n.reloaded {

@@ -23,9 +23,11 @@ import (
 	"github.com/pippa-runtime/pippa/actors"
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/inbound/api"
 	"github.com/pippa-runtime/pippa/internal/inbound/hub"
 	"github.com/pippa-runtime/pippa/internal/inbound/keys"
+	"github.com/pippa-runtime/pippa/internal/ops/upkeep"
 	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"
@@ -34,7 +36,7 @@ import (
 
 // Names in the data directory.
 const (
-	ConfigFile = "pippa.yaml"
+	ConfigFile = config.DefaultFile
 	StoreDir   = "store"
 )
 
@@ -65,8 +67,9 @@ type Node struct {
 	config   configFile
 	settings atomic.Pointer[messages.Settings]
 	// ownURL is the address that the node really has, for links without a public_url.
-	ownURL string
-	server *http.Server
+	ownURL    string
+	server    *http.Server
+	heartbeat *upkeep.Heartbeat
 
 	// life ends when the node stops, and with it every request and background task.
 	life     context.Context
@@ -107,7 +110,7 @@ func (n *Node) start() error {
 	if err := os.Chmod(n.options.DataDir, 0o700); err != nil {
 		return err
 	}
-	settings, err := n.firstSettings()
+	loaded, replaced, err := n.firstConfig()
 	if err != nil {
 		return err
 	}
@@ -119,16 +122,18 @@ func (n *Node) start() error {
 	if err != nil {
 		return err
 	}
-	listeners, err := n.listen(settings.Listen)
+	listeners, err := n.listen(loaded.settings.Listen)
 	if err != nil {
 		return err
 	}
-	n.useSettings(settings)
+	n.keepConfig(loaded, replaced)
+	n.useSettings(loaded.settings)
 	n.System = actors.Start(n.env(collected))
 	n.startChannels()
 	n.Ops, n.Outbox = n.opsDeps(), n.outboxDeps()
-	n.Pages = n.pages()
+	n.Pages, n.heartbeat = n.pages(), n.newHeartbeat()
 	n.serve(listeners)
+	n.startUpkeep()
 	n.background("the config watcher", n.watchConfig)
 	return n.writeNodeFile()
 }

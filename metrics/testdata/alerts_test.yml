@@ -92,3 +92,15 @@ tests:
           - exp_labels: {actor: scheduler, severity: warning}
             exp_annotations: {summary: "The scheduler actor panicked and was restarted. The node's log has the cause."}
       - {alertname: PippaActorRestarted, eval_time: 70m}
+
+  - name: a backup that stays failed, and one lost heartbeat
+    interval: 1m
+    input_series:
+      - {series: 'pippa_upkeep_failing{instance="ill", task="backup"}', values: 0 1x15}
+      - {series: 'pippa_upkeep_failing{instance="well", task="heartbeat"}', values: 0x9 1x3 0x3}
+    alert_rule_test:
+      - alertname: PippaUpkeepFailing
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {instance: ill, task: backup, severity: warning}
+            exp_annotations: {summary: "The node's backup is failing. pippa doctor says why."}

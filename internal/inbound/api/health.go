@@ -49,17 +49,22 @@ type readiness struct {
 
 func (s *server) ready(context.Context, *struct{}) (*answer[readiness], error) {
 	age := s.schedulerTickAge()
-	if s.Draining() || age > stalledAfter {
+	if !s.Ready() {
 		return &answer[readiness]{http.StatusServiceUnavailable, readiness{TickAge: age.Seconds()}}, nil
 	}
 	return &answer[readiness]{http.StatusOK, readiness{Ready: true, TickAge: age.Seconds()}}, nil
 }
 
+// Ready reports whether the node is doing its work.
+func (d Deps) Ready() bool {
+	return !d.Draining() && !d.Halted() && d.schedulerTickAge() <= stalledAfter
+}
+
 // schedulerTickAge counts from the node's start until the first tick.
-func (s *server) schedulerTickAge() time.Duration {
+func (d Deps) schedulerTickAge() time.Duration {
 	var tick dto.Metric
 	// A gauge's Write cannot fail.
-	_ = s.Metrics.SchedulerTick.Write(&tick)
-	last := max(int64(tick.GetGauge().GetValue()*1000), s.Started.UnixMilli())
+	_ = d.Metrics.SchedulerTick.Write(&tick)
+	last := max(int64(tick.GetGauge().GetValue()*1000), d.Started.UnixMilli())
 	return max(time.Since(time.UnixMilli(last)), 0).Round(time.Millisecond)
 }

@@ -31,6 +31,8 @@ type Status struct {
 	OpenItems   int       `json:"coop_open"`
 	HeldItems   int       `json:"coop_held"`
 	Unsent      int       `json:"outbox_unsent"`
+
+	Upkeep []messages.Upkeep `json:"upkeep" doc:"The automatic backup and the heartbeat, if they are configured, and the store's weekly check"`
 }
 
 // JobCounts is the jobs' part of [Status].
@@ -55,8 +57,10 @@ func (s *server) status(context.Context, *struct{}) (Status, error) {
 		HeldItems: persistence.ItemsByState.Count(s.Store, persistence.Under(messages.ItemHeld)),
 		Unsent:    persistence.UnsentDeliveries.Count(s.Store, all),
 	}
-	if rejected := s.Ops.DoctorInput().ConfigError; rejected != nil {
-		status.ConfigError = rejected.Error()
+	known := s.Ops.DoctorInput()
+	status.Upkeep = known.Upkeep()
+	if known.ConfigError != nil {
+		status.ConfigError = known.ConfigError.Error()
 	}
 	return status, nil
 }

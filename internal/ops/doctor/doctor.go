@@ -32,6 +32,7 @@ const (
 	topicNode    Topic = "node"
 	topicConfig  Topic = "config"
 	topicStore   Topic = "store"
+	topicBackup  Topic = "backup"
 	topicDisk    Topic = "disk"
 	topicClock   Topic = "clock"
 	topicModel   Topic = "model"
@@ -78,6 +79,7 @@ type Running struct {
 	Channels          []channel.Problem
 	Servers           []mcpclient.Status
 	WorkspaceWarnings []string
+	Heartbeat         messages.Upkeep
 	// Briefing and Models are set together. Models knows what the servers have refused so far.
 	Briefing func() messages.Briefing
 	Models   *model.Client
@@ -100,6 +102,9 @@ func Examine(ctx context.Context, input Input) Report {
 		e.setAside()
 		e.clock()
 		e.coop()
+	}
+	if e.Store != nil && e.Settings != nil {
+		e.upkeep()
 	}
 	if e.Settings != nil {
 		e.probe(ctx)

@@ -12,6 +12,7 @@ const (
 	// lateness is how long a steady node may take over a slot: it looks at the clock every 30 s.
 	lateness       = time.Minute
 	defaultCatchUp = time.Hour
+	keptAway       = 7 * 24 * time.Hour
 )
 
 type job struct {
@@ -26,6 +27,11 @@ type job struct {
 	audited  time.Time
 	claimed  map[int64]messages.RunID
 	missed   [][2]time.Time
+
+	pausedInFile bool
+	// before is the job as it was when it left the file, at leftAt.
+	before *job
+	leftAt time.Time
 }
 
 func (j *job) giveUp(entry messages.Run) {
@@ -45,8 +51,15 @@ func (c *Checker) checkJob(record messages.JobRecord, removed bool) {
 		c.jobs[record.Job.ID], c.jobOrder = known, append(c.jobOrder, known)
 	}
 	if removed {
+		before := *known
 		*known = job{claimed: known.claimed, Job: messages.Job{ID: known.ID}}
+		if record.Home == messages.InFile {
+			known.before, known.leftAt = &before, c.kernel.Now()
+		}
 		return
+	}
+	if known.before != nil {
+		c.checkReturn(known, record)
 	}
 	zone := cmp.Or(record.Job.Timezone, c.settings().Zone.String())
 	moved := known.Schedule != record.Job.Schedule || known.zone != zone || known.Paused && !record.Job.Paused
@@ -60,7 +73,22 @@ func (c *Checker) checkJob(record messages.JobRecord, removed bool) {
 	if known.Schedule == "" || known.Queue != record.Job.Queue {
 		known.born, known.drafts = c.commits, drafts{stirred: true}
 	}
-	known.Job, known.seen = record.Job, record.Baseline != nil
+	known.Job, known.seen, known.pausedInFile = record.Job, record.Baseline != nil, record.PausedInFile
+}
+
+// checkReturn takes up the books of a job that is back in the file within a week, so that its slots must count as before.
+func (c *Checker) checkReturn(known *job, record messages.JobRecord) {
+	before := known.before
+	known.before = nil
+	if record.Home != messages.InFile || c.kernel.Now().Sub(known.leftAt) > keptAway {
+		return
+	}
+	if record.PausedInFile == before.pausedInFile && record.Job.Paused != before.Paused {
+		c.Fail(SlotsAccounted, "%s came back to the file, and has forgotten whether it was paused", known.ID)
+	}
+	*known = *before
+	// Its queue was not watched meanwhile.
+	known.born, known.drafts = c.commits, drafts{stirred: true, backlog: true}
 }
 
 func (c *Checker) checkAnchor(was *job, record messages.JobRecord, moved bool) {
