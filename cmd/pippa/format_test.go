@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/pippa-runtime/pippa/internal/node"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -70,7 +71,10 @@ func TestWriteTheSample(t *testing.T) {
 	if !*writeSample {
 		t.Skip("it needs -sample.write")
 	}
-	in := newInstall(t, `
+	model := modeltest.New(t, func(modeltest.Request) modeltest.Reply {
+		return modeltest.Reply{Reasoning: "It is a greeting.", Text: "Hello."}
+	})
+	in := newInstall(t, model.Config()+`
 queues: {drafts: {dir: .}}
 jobs:
   - {id: drafts, schedule: "@yearly", command: "echo new > draft.md", queue: drafts, notify: chief}
@@ -79,6 +83,7 @@ jobs:
 	in.serve().serving.terminate()
 	in.serve()
 	nodetest.Call[messages.Run](t, in.owner, http.MethodPost, "/v1/jobs/drafts/run?wait=true", nil)
+	in.run("say", "Hello.")
 	in.serving.kill()
 
 	// A start uses up the work that waits, so those tables are filled in the earlier sample alone.
