@@ -65,6 +65,10 @@ type Item struct {
 	Needs     []ItemID  `json:"needs,omitempty"`
 	Hindrance Hindrance `json:"hindrance,omitempty" doc:"Why an open item is not ready: needs, stranded or owner"`
 
+	Project      ProjectName    `json:"project,omitempty"`
+	Verification VerificationID `json:"verification_id,omitempty" doc:"That of the work as it stands"`
+	FailedChecks int            `json:"failed_checks,omitempty" doc:"Verifications that did not pass since the owner last acted on the item"`
+
 	// A held item has a binding or a take, never both.
 	BindingID  BindingID `json:"binding_id,omitempty"`
 	Take       *Take     `json:"take,omitempty"`
@@ -129,6 +133,7 @@ type WorkReport struct {
 	Revision   int            `json:"revision" doc:"The revision that the worker had accepted"`
 	Kind       WorkReportKind `json:"kind"`
 	Text       string         `json:"text"`
+	Commit     CommitID       `json:"commit,omitempty"`
 	At         time.Time      `json:"at"`
 }
 
@@ -151,6 +156,11 @@ const (
 	DeedEnroll Deed = "enroll"
 	DeedBind   Deed = "bind"
 	DeedUnbind Deed = "unbind"
+
+	DeedVerify       Deed = "verify"
+	DeedAcceptChange Deed = "accept_change"
+	DeedOverride     Deed = "override"
+	DeedLand         Deed = "land"
 )
 
 // CoopEvent says who did what and why. One about the role or an enrollment has no item.
@@ -169,13 +179,14 @@ type CoopEvent struct {
 // ItemDetail is an item as the API and a review show it. Its lists are oldest first.
 type ItemDetail struct {
 	Item
-	Binding    *Binding     `json:"binding"`
-	Envelope   *Envelope    `json:"envelope,omitempty" doc:"The newest one sent under the binding"`
-	Obligation *Obligation  `json:"obligation,omitempty"`
-	Replies    []ItemReply  `json:"replies"`
-	Reports    []WorkReport `json:"reports"`
-	Events     []CoopEvent  `json:"events"`
-	Abridged   bool         `json:"abridged,omitempty" doc:"Older replies, reports or events were left out"`
+	Binding       *Binding       `json:"binding"`
+	Envelope      *Envelope      `json:"envelope,omitempty" doc:"The newest one sent under the binding"`
+	Obligation    *Obligation    `json:"obligation,omitempty"`
+	Replies       []ItemReply    `json:"replies"`
+	Reports       []WorkReport   `json:"reports"`
+	Events        []CoopEvent    `json:"events"`
+	Verifications []Verification `json:"verifications,omitempty"`
+	Abridged      bool           `json:"abridged,omitempty" doc:"Older replies, reports or events were left out"`
 }
 
 // NewItem is an item as its author writes it. The kind defaults to a task.
@@ -184,6 +195,8 @@ type NewItem struct {
 	Body  string   `json:"body,omitempty"`
 	Kind  ItemKind `json:"kind,omitempty" doc:"task or todo"`
 	Needs []ItemID `json:"needs,omitempty" doc:"Items that must be done first"`
+
+	Project ProjectName `json:"project,omitempty" doc:"One of coop.projects. The work is then checked, and landed on its branch"`
 }
 
 // AddItem asks the [Ledger] for a new item.
@@ -199,6 +212,8 @@ type ItemPatch struct {
 	Body  *string   `json:"body,omitempty"`
 	Kind  *ItemKind `json:"kind,omitempty"`
 	Needs *[]ItemID `json:"needs,omitempty"`
+
+	Project *ProjectName `json:"project,omitempty" doc:"Empty means none"`
 }
 
 // EditItem asks the [Ledger] to change an item for the owner.

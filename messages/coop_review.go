@@ -21,7 +21,18 @@ const (
 	CauseUndelivered Cause = "undelivered"
 	CauseUnassigned  Cause = "unassigned"
 	CauseStranded    Cause = "stranded"
+	// CauseCheckFailed means that the work failed its verification too often to be sent back again.
+	CauseCheckFailed Cause = "check_failed"
+
+	CauseVerifying Cause = "verifying"
+	CauseProtected Cause = "protected"
+	CauseLanding   Cause = "landing"
 )
+
+// Reviewable reports whether the cause is one for the Coop chief. The others wait for the engine or the owner, and never fall due.
+func (c Cause) Reviewable() bool {
+	return c != CauseVerifying && c != CauseProtected && c != CauseLanding
+}
 
 // Obligation is a decision that is owed about an item. It keeps its id while
 // its cause changes, and is removed when the item changes state.

@@ -31,6 +31,7 @@ type Binding struct {
 	Revision   int          `json:"revision" doc:"The revision that the worker accepted, or 0"`
 	Envelope   EnvelopeID   `json:"envelope_id,omitempty"`
 	Ended      bool         `json:"ended,omitempty"`
+	Checkout   *Checkout    `json:"checkout,omitempty" doc:"Set if the item has a project"`
 }
 
 // EnvelopeID names a dispatch envelope.
@@ -59,6 +60,7 @@ type Envelope struct {
 	Generation int           `json:"generation"`
 	Revision   int           `json:"revision"`
 	ExpiresAt  time.Time     `json:"expires_at"`
+	Returned   string        `json:"returned,omitempty" doc:"Why finished work is sent back. Accept the binding again, mend the work and report again"`
 }
 
 // Enroll asks the [Ledger] for an enrollment. A session that has one gets it again.
@@ -127,6 +129,7 @@ type NewWorkReport struct {
 	Generation int            `json:"generation"`
 	Kind       WorkReportKind `json:"kind" doc:"progress, blocked or final"`
 	Text       string         `json:"text"`
+	Commit     CommitID       `json:"commit,omitempty" doc:"The full name of the commit with the work. A final report on a project's item needs it"`
 }
 
 // ReportWork asks the [Ledger] to record a worker's report.

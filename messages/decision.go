@@ -37,6 +37,7 @@ type Decision struct {
 	Evidence    *Evidence `json:"evidence,omitempty"`
 	Binding     BindingID `json:"binding_id,omitempty"`
 	Generation  int       `json:"generation,omitempty"`
+	Override    bool      `json:"override,omitempty" doc:"For the owner's close: land a project's item although it has no passing verification"`
 
 	Item       ItemID       `json:"item_id,omitempty" doc:"For assign. The owner may also give it in place of obligation_id"`
 	Enrollment EnrollmentID `json:"enrollment_id,omitempty"`

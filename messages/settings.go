@@ -37,6 +37,8 @@ type Settings struct {
 	MCP      map[string]MCPServer
 	Coop     CoopSettings
 	Jobs     []Job
+	// Projects is coop.projects.
+	Projects map[ProjectName]Project
 	// SecretEnv lists the environment variables that hold secrets. A node adds those that earlier configs named.
 	SecretEnv []string
 

@@ -17,6 +17,10 @@ type World struct {
 	Queue   Call[Queue, Snapshot]
 	Send    Call[Send, SendResult]
 	Wake    Call[WakeCall, WakeAnswer]
+	Check   Call[CheckRequest, CheckReply]
+	Land    Call[LandRequest, LandReply]
+	// Tidy removes the branch and the worktree of a hold that has ended.
+	Tidy Call[Checkout, error]
 	// Read runs a function that reads files or scans the store, outside any
 	// actor's step. If it is nil, the actor runs the function itself.
 	Read Call[func(), struct{}]

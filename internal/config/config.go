@@ -116,7 +116,7 @@ func decode(name string, root yamlfile.Node, options Options, contains containme
 		"max_concurrent_runs": yamlfile.Whole(r.Decoder, &settings.MaxConcurrentRuns, 1, maxJobs),
 		"channels":            r.channels(&settings.Channels),
 		"mcp":                 r.mcpServers(settings.MCP),
-		"coop":                r.coop(&settings.Coop),
+		"coop":                r.coop(settings),
 		"heartbeat_url":       r.URL(&settings.HeartbeatURL),
 		"backup":              later(&backup),
 		"workspace":           later(&workspace),
@@ -196,11 +196,13 @@ func (r *reader) budget(settings *messages.Settings) yamlfile.Setter {
 	}
 }
 
-func (r *reader) coop(coop *messages.CoopSettings) yamlfile.Setter {
+func (r *reader) coop(settings *messages.Settings) yamlfile.Setter {
+	coop := &settings.Coop
 	return r.Section(yamlfile.Fields{
 		"tick":          r.Duration(&coop.Tick, 10*time.Millisecond),
 		"silence":       r.Duration(&coop.Silence, 10*time.Millisecond),
 		"envelope_ttl":  r.Duration(&coop.EnvelopeTTL, 10*time.Millisecond),
+		"projects":      r.projects(settings),
 		"wakes_per_day": yamlfile.Whole(r.Decoder, &coop.WakesPerDay, 0, math.MaxInt32),
 	})
 }

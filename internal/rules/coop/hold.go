@@ -13,12 +13,15 @@ func (l Ledger) Claim(worker messages.Sender, id messages.EnrollmentID, wanted m
 	if err != nil {
 		return messages.Binding{}, err
 	}
-	item, err := l.pick(wanted)
+	item, err := l.pick(worker, wanted)
 	if err != nil {
 		return messages.Binding{}, err
 	}
 	if binding, bound := l.Tx.Binding(item.BindingID); bound && binding.Enrollment == id {
 		return l.Accept(worker, binding.ID, binding.Generation, item.Revision)
+	}
+	if err := l.checkMayTake(worker, item); err != nil {
+		return messages.Binding{}, err
 	}
 	if err := l.startHold(&item); err != nil {
 		return messages.Binding{}, err
@@ -28,12 +31,14 @@ func (l Ledger) Claim(worker messages.Sender, id messages.EnrollmentID, wanted m
 	return binding, nil
 }
 
-func (l Ledger) pick(wanted messages.ItemID) (messages.Item, error) {
+func (l Ledger) pick(worker messages.Sender, wanted messages.ItemID) (messages.Item, error) {
 	if wanted != "" {
 		return l.item(wanted)
 	}
 	for item := range l.Tx.ReadyItems() {
-		return item, nil
+		if l.mayTake(worker, item) {
+			return item, nil
+		}
 	}
 	return messages.Item{}, messages.NotFound.Errorf("no item is ready; wait on the inbox, or claim again later")
 }
@@ -43,6 +48,9 @@ func (l Ledger) Take(worker messages.Sender, id messages.ItemID, session string)
 	item, err := l.item(id)
 	if err != nil {
 		return item, err
+	}
+	if item.Project != "" {
+		return item, messages.Forbidden.Errorf("%s belongs to the project %s, so one of its workers must enroll and claim it", id, item.Project)
 	}
 	session = strings.TrimSpace(session)
 	if len(session) > messages.MaxIDBytes {
@@ -72,7 +80,7 @@ func (l Ledger) startHold(item *messages.Item) error {
 func (l Ledger) bind(item *messages.Item, to messages.Enrollment, accepted int) messages.Binding {
 	binding := messages.Binding{
 		ID: messages.BindingID(l.Tx.NextID("binding")), Item: item.ID,
-		Enrollment: to.ID, Worker: to.Worker, Generation: item.Generation, Revision: accepted,
+		Enrollment: to.ID, Worker: to.Worker, Generation: item.Generation, Revision: accepted, Checkout: l.checkoutOf(*item),
 	}
 	l.Tx.PutBinding(binding)
 	to.Holds++
@@ -130,6 +138,8 @@ func (l Ledger) Accept(worker messages.Sender, id messages.BindingID, generation
 		return binding, messages.Conflict.Errorf(
 			"%s is at revision %d, not %d; read it again and accept that", item.ID, item.Revision, revision)
 	case revision == binding.Revision:
+		// Work that was sent back comes in an envelope of the same revision.
+		l.closeEnvelope(binding, messages.EnvelopeAccepted)
 		return binding, nil
 	}
 	binding.Revision = revision

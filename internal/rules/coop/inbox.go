@@ -48,12 +48,14 @@ func (l Ledger) Fetch(worker messages.Sender, id messages.EnrollmentID) ([]messa
 
 // HasNews reports whether a worker that waits on its inbox should be answered.
 func (l Ledger) HasNews(id messages.EnrollmentID, orReady bool) bool {
+	enrollment := must(l.Tx.Enrollment(id))
 	if orReady {
-		for range l.Tx.ReadyItems() {
-			return true
+		for item := range l.Tx.ReadyItems() {
+			if l.mayTake(enrollment.Worker, item) {
+				return true
+			}
 		}
 	}
-	enrollment := must(l.Tx.Enrollment(id))
 	return enrollment.Retired || slices.ContainsFunc(l.Tx.Inbox(id), func(envelope messages.Envelope) bool {
 		return envelope.State == messages.EnvelopeQueued
 	})

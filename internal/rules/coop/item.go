@@ -20,7 +20,7 @@ func (l Ledger) Add(by messages.Sender, draft messages.NewItem) (messages.Item, 
 		CreatedBy: by, CreatedAt: l.Now,
 	}
 	kind := cmp.Or(draft.Kind, messages.ItemTask)
-	patch := messages.ItemPatch{Title: &draft.Title, Body: &draft.Body, Kind: &kind, Needs: &draft.Needs}
+	patch := messages.ItemPatch{Title: &draft.Title, Body: &draft.Body, Kind: &kind, Needs: &draft.Needs, Project: &draft.Project}
 	if err := l.patch(&item, patch); err != nil {
 		return messages.Item{}, err
 	}
@@ -44,7 +44,7 @@ func (l Ledger) Edit(id messages.ItemID, patch messages.ItemPatch) (messages.Ite
 		return before, err
 	}
 	revised := item.Title != before.Title || item.Body != before.Body
-	if !revised && item.Kind == before.Kind && slices.Equal(item.Needs, before.Needs) {
+	if !revised && item.Kind == before.Kind && item.Project == before.Project && slices.Equal(item.Needs, before.Needs) {
 		return before, nil
 	}
 	if revised {
@@ -71,6 +71,11 @@ func (l Ledger) patch(item *messages.Item, patch messages.ItemPatch) error {
 	}
 	if patch.Kind != nil {
 		item.Kind = normalize(*patch.Kind)
+	}
+	if patch.Project != nil {
+		if err := l.setProject(item, *patch.Project); err != nil {
+			return err
+		}
 	}
 	switch {
 	case item.Title == "":
@@ -118,7 +123,7 @@ func (l Ledger) Reply(by messages.Sender, id messages.ItemID, text string) (mess
 // noteOwnerMove lets the owner be told about the item again, and lets it be assigned again.
 func (l Ledger) noteOwnerMove(item *messages.Item) {
 	item.Moves++
-	item.Told, item.Releases = "", 0
+	item.Told, item.Releases, item.FailedChecks = "", 0, 0
 	l.updateReadiness(item)
 }
 

@@ -18,10 +18,14 @@ func (l Ledger) Report(worker messages.Sender, id messages.ItemID, sent messages
 	if item.ID != id {
 		return messages.WorkReport{}, messages.Conflict.Errorf("%s is a hold on %s, not on %q", binding.ID, item.ID, id)
 	}
+	commit, err := commitOf(item, sent)
+	if err != nil {
+		return messages.WorkReport{}, err
+	}
 	report := messages.WorkReport{
 		ID: messages.SourceID(l.Tx.NextID("report")), Item: id, Worker: worker,
 		Binding: binding.ID, Generation: binding.Generation, Revision: binding.Revision,
-		Kind: kind, Text: sent.Text, At: l.Now,
+		Kind: kind, Text: sent.Text, Commit: commit, At: l.Now,
 	}
 	l.Tx.PutReport(report)
 	item.Moves++
