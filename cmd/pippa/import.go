@@ -1,21 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	account "os/user"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
-	"github.com/pippa-runtime/pippa/internal/ops/crontab"
+	"github.com/pippa-runtime/pippa/internal/ops/importer"
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 type jobImportCmd struct {
-	File    string            `arg:"" optional:"" default:"-" help:"The crontab; - or nothing reads standard input, as in: crontab -l | pippa job import."`
+	File    string            `arg:"" optional:"" default:"-" help:"A crontab, or OpenClaw's or Hermes Agent's jobs as JSON; - or nothing reads standard input, as in: crontab -l | pippa job import."`
 	Add     bool              `aliases:"apply" help:"Add the jobs. Without this they are only shown."`
 	System  bool              `help:"The sixth field is a user, as in /etc/crontab."`
 	Paused  bool              `help:"Add them paused, until cron no longer runs them."`
@@ -34,12 +37,12 @@ const (
 )
 
 type importedEntry struct {
-	crontab.Entry
+	importer.Entry
 	State importState `json:"state"`
 }
 
 func (c *jobImportCmd) Run(a *app) error {
-	entries, err := c.read(a)
+	file, err := c.read(a)
 	if err != nil {
 		return err
 	}
@@ -52,41 +55,41 @@ func (c *jobImportCmd) Run(a *app) error {
 		commands[job.ID] = job.Command
 	}
 	results := client.List[importedEntry]{Items: []importedEntry{}}
-	for _, entry := range entries {
+	for _, entry := range file.Entries {
 		result, err := c.take(a, entry, commands)
 		if err != nil {
-			return fmt.Errorf("line %d: %w; the lines above it were added, and a repeat is harmless", entry.Line, err)
+			return fmt.Errorf("entry %d: %w; those above it were added, and a repeat is harmless", entry.Line, err)
 		}
 		results.Items = append(results.Items, result)
 	}
-	return a.show(results, func() { c.print(a, results.Items) })
+	return a.show(results, func() { c.print(a, file, results.Items) })
 }
 
-func (c *jobImportCmd) read(a *app) ([]crontab.Entry, error) {
-	options := crontab.Options{Base: messages.Job{Notify: c.Notify, Timeout: c.Timeout, Paused: c.Paused}}
+func (c *jobImportCmd) read(a *app) (importer.File, error) {
+	options := importer.Options{Now: time.Now(), Base: messages.Job{Notify: c.Notify, Timeout: c.Timeout, Paused: c.Paused}}
 	if c.System {
 		current, err := account.Current()
 		if err != nil {
-			return nil, err
+			return importer.File{}, err
 		}
 		options.User = current.Username
 	}
 	file, err := a.openInput(c.File)
 	if err != nil {
-		return nil, err
+		return importer.File{}, err
 	}
 	defer file.Close()
 	saved, err := textfile.Read(file)
 	if err != nil {
-		return nil, err
+		return importer.File{}, err
 	}
 	if c.File == "-" {
-		return crontab.Parse("the crontab", saved, options)
+		return importer.Parse("the input", saved, options)
 	}
-	return crontab.Parse(c.File, saved, options)
+	return importer.Parse(c.File, saved, options)
 }
 
-func (c *jobImportCmd) take(a *app, entry crontab.Entry, commands map[messages.JobID]string) (importedEntry, error) {
+func (c *jobImportCmd) take(a *app, entry importer.Entry, commands map[messages.JobID]string) (importedEntry, error) {
 	if entry.Job == nil {
 		return importedEntry{entry, leftOut}, nil
 	}
@@ -100,20 +103,35 @@ func (c *jobImportCmd) take(a *app, entry crontab.Entry, commands map[messages.J
 		return importedEntry{entry, wouldAdd}, nil
 	}
 	_, err := call[messages.Job](a, http.MethodPost, "/v1/jobs", entry.Job)
+	switch refused := client.StatusOf(err) == http.StatusUnprocessableEntity; {
+	case refused && entry.Job.Notify != c.Notify:
+		entry.AddNote("notify is %s, because the node refused %s (%v)", c.Notify, entry.Job.Notify, err)
+		entry.Job.Notify = c.Notify
+		return c.take(a, entry, commands)
+	case refused:
+		return importedEntry{importer.Entry{Line: entry.Line, Note: err.Error()}, leftOut}, nil
+	}
 	return importedEntry{entry, wasAdded}, err
 }
 
-func (c *jobImportCmd) print(a *app, results []importedEntry) {
+func (c *jobImportCmd) print(a *app, file importer.File, results []importedEntry) {
+	place, removeThem := "Line", "Take the added lines out of the crontab (`crontab -e`)"
+	if file.Format != importer.Crontab {
+		place, removeThem = "Job", "Turn the added jobs off in "+string(file.Format)
+	}
 	for _, result := range results {
-		a.printf("Line %d: %s", result.Line, result.State)
+		a.printf("%s %d: %s", place, result.Line, result.State)
 		if job := result.Job; job != nil {
 			a.printf(", %s (%s), %s\n    %s", job.ID, job.Name,
-				strings.TrimSpace(job.Schedule+" "+job.Timezone), strings.ReplaceAll(job.Command, "\n", "\n    "))
+				scheduleInWords(*job), strings.ReplaceAll(cmp.Or(job.Command, job.Prompt, job.Remind), "\n", "\n    "))
 		}
 		if result.Note != "" {
 			a.printf("\n    Note: %s", result.Note)
 		}
 		a.printf("\n\n")
+	}
+	if file.Note != "" {
+		a.printf("%s\n", file.Note)
 	}
 	some := func(state importState) bool {
 		return slices.ContainsFunc(results, func(result importedEntry) bool { return result.State == state })
@@ -122,8 +140,16 @@ func (c *jobImportCmd) print(a *app, results []importedEntry) {
 	case some(wouldAdd):
 		a.printf("Nothing was added yet. Run this again with --add.\n")
 	case some(wasAdded):
-		a.printf("Take the added lines out of the crontab (`crontab -e`), or each will run twice.\n")
+		a.printf("%s, or each will run twice.\n", removeThem)
 	default:
 		a.printf("There is nothing to add.\n")
 	}
+}
+
+func scheduleInWords(job messages.Job) string {
+	slots, err := schedule.Of(job, time.FixedZone("the owner's zone", 0))
+	if _, once := slots.Once(); err != nil || once {
+		return job.Schedule
+	}
+	return job.Schedule + ": " + slots.InWords()
 }

@@ -1,12 +1,13 @@
-package crontab
+package importer
 
 import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 )
+
+// maxVariableBytes bounds what is copied into every command.
+const maxVariableBytes = 16 << 10
 
 // environment is what the lines above an entry have set.
 type environment struct {
@@ -22,11 +23,7 @@ func (e *environment) set(name, value string) error {
 		return nil
 	case "CRON_TZ":
 		e.zone = value
-		if value == "" {
-			return nil
-		}
-		_, err := schedule.Zone(value)
-		return err
+		return nil
 	case "SHELL":
 		e.shell = value
 	}

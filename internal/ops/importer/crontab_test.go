@@ -1,4 +1,4 @@
-package crontab
+package importer
 
 import (
 	"fmt"
@@ -13,11 +13,11 @@ import (
 
 func mustParse(t *testing.T, text string, options Options) []Entry {
 	t.Helper()
-	entries, err := Parse("crontab", []byte(text), options)
+	file, err := Parse("crontab", []byte(text), options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return entries
+	return file.Entries
 }
 
 func sample(t *testing.T) string {
@@ -40,7 +40,7 @@ func TestEntriesBecomeJobs(t *testing.T) {
 	}
 	want := []string{
 		"2|tar|0 5 * * 1|", "9|Nightly report|30 2 * * mon-fri|Asia/Seoul",
-		"10|mail|@weekly|Asia/Seoul", "11|sync-photos|*/15 * * * 7|Asia/Seoul", "12|@reboot",
+		"10|mail|@weekly|Asia/Seoul", "11|sync-photos|*/15 * * * 7|Asia/Seoul", "12|start-tunnel|@reboot|Asia/Seoul",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
@@ -98,21 +98,65 @@ func TestASystemCrontabKeepsOnlyThisUsersLines(t *testing.T) {
 	}
 }
 
-func TestErrorsNameLineAndCause(t *testing.T) {
+func TestALineThatCannotBeUsedIsSkippedWithItsCause(t *testing.T) {
 	for line, cause := range map[string]string{
-		"0 25 * * * a":                               "hour",
-		"0 1 * * /bin/a b":                           "day of week",
-		"0 1 * * *":                                  "five time fields and a command",
-		"export A=1 B=2 C=3 D=4 E=":                  "NAME=value",
-		"0 1 * * * %input":                           "command is missing",
-		"@fortnightly a":                             "not a schedule",
-		"CRON_TZ=Mars/Olympus":                       "not a time zone",
-		"17 * * * * root run-parts":                  "--system",
-		"A=" + strings.Repeat("x", maxVariableBytes): "limit",
+		"0 25 * * * a":                   "hour",
+		"0 1 * * /bin/a b":               "day of week",
+		"0 1 * * *":                      "five time fields and a command",
+		"export A=1 B=2 C=3 D=4 E=":      "NAME=value",
+		"0 1 * * * %input":               "command is missing",
+		"@fortnightly a":                 "not a schedule",
+		"CRON_TZ=Mars/Olympus\n@daily a": "not a time zone",
+		"17 * * * * root run-parts":      "--system",
+		"17 * * * * nobody /opt/tidy":    "--system",
+		"17 * * * * deploy cd /srv && x": "--system",
+		"0 0 9 * * * ls":                 "seconds",
+		"0 0 9 * * mon-fri ls":           "seconds",
+		"0 0 31 2 * disabled":            "never comes",
+		"0 22-2 * * * night":             "backwards",
 	} {
-		_, err := Parse("crontab", []byte("# one\n"+line), Options{})
-		if got := fmt.Sprint(err); !strings.Contains(got, "line 2: ") || !strings.Contains(got, cause) {
-			t.Errorf("%.30q: got %q, want %q", line, got, cause)
+		entries := mustParse(t, line+"\nCRON_TZ=\n@daily next", Options{})
+		if len(entries) != 2 || entries[0].Job != nil || !strings.Contains(entries[0].Note, cause) || entries[1].Job == nil {
+			t.Errorf("%q: got %+v, want %q and the next line kept", line, entries, cause)
 		}
+	}
+	if _, err := Parse("crontab", []byte("# one\nA="+strings.Repeat("x", maxVariableBytes)), Options{}); !strings.Contains(fmt.Sprint(err), "line 2: the variables") {
+		t.Errorf("past a limit: got %v", err)
+	}
+}
+
+func TestWhatCronieTakesIsTaken(t *testing.T) {
+	for line, want := range map[string]string{
+		"*/60 * * * * a":        "*/60 * * * *",
+		"*/90 */24 * * * a":     "*/60 */24 * * *",
+		"0 3 * * * a sync x y":  "0 3 * * *",
+		"7~7 0 * * * a":         "7 0 * * *",
+		"0 1,22-2 * * * a":      "0 1 * * *",
+		"0 0 * * fri-sun a":     "0 0 * * fri-sun",
+		"0 0 * * * -n a --flag": "0 0 * * *",
+	} {
+		entry := mustParse(t, line, Options{})[0]
+		if job := entry.Job; job == nil || job.Schedule != want || !strings.Contains(job.Command, "\na") {
+			t.Errorf("%q: got %+v (%s), want %q", line, job, entry.Note, want)
+		}
+	}
+	if entry := mustParse(t, "~/20 ~ * * * a", Options{})[0]; entry.Job == nil || !strings.Contains(entry.Job.Schedule, "-59/20 ") {
+		t.Errorf("random values: got %+v", entry)
+	}
+}
+
+func TestNamesTellJobsApart(t *testing.T) {
+	var names []string
+	for _, entry := range mustParse(t, `0 1 * * * sudo -u www-data /usr/bin/php /srv/cron.php
+0 2 * * * sudo nice -n 19 flock -n /tmp/lock restic backup
+0 3 * * * /usr/bin/timeout 5m bash -c "cd /srv && ./tidy.sh"
+0 4 * * * sudo rsync a b
+0 5 * * * sudo rsync c d
+0 5 * * * sudo rsync e f`, Options{}) {
+		names = append(names, entry.Job.Name)
+	}
+	want := []string{"cron.php", "restic", "tidy.sh", "rsync (0 4 * * *)", "rsync (0 5 * * *), entry 5", "rsync (0 5 * * *), entry 6"}
+	if !slices.Equal(names, want) {
+		t.Errorf("got %q", names)
 	}
 }

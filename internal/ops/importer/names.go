@@ -1,0 +1,95 @@
+package importer
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+var (
+	// notATitle matches a column heading, or an entry or variable that was commented out.
+	notATitle = regexp.MustCompile(`(?i)^(m\s+h\s+dom|min(ute)?\s+hour|[0-9*][0-9*/,-]*\s+[0-9*]|\*|@\w+\s|\w+\s*=)`)
+	separator = regexp.MustCompile(`&&|\|\||;`)
+	notInID   = regexp.MustCompile(`[^a-z0-9]+`)
+
+	setupCommands = []string{"cd", "test", "[", ".", "source", "sleep", "export"}
+	// wrapper matches a program that only runs another, with its options.
+	wrapper = regexp.MustCompile(`^(\S*/)?((sudo|doas|runuser)( -[ug] \S+| -\S+)*|flock( -w \S+| -\S+)* \S+( -c)?|` +
+		`(nice|ionice|timeout|env|nohup|chronic|time|exec|(ba|z)?sh|python[0-9.]*|php[0-9.]*|perl|ruby|node)( -\S+| [0-9][0-9.]*[smhd]?)*) `)
+)
+
+// nameFor takes the comment just above the entry. A long one is the file's
+// own preamble. The arguments are left out, because they can hold a password.
+func nameFor(comments []string, command string) string {
+	const longestTitle = 3
+	comments = slices.DeleteFunc(comments, func(line string) bool { return line == "" })
+	if len(comments) > 0 && len(comments) <= longestTitle {
+		if title := strings.Join(strings.Fields(comments[0]), " "); !notATitle.MatchString(title) {
+			return fmt.Sprintf("%.80s", title)
+		}
+	}
+	step := mainStep(command)
+	for wrapper.MatchString(step) {
+		step = mainStep(strings.TrimLeft(wrapper.ReplaceAllString(step, ""), `"'`))
+	}
+	return fmt.Sprintf("%.80s", program(step))
+}
+
+// mainStep finds the step of a command line that does its work, without the variables that it sets.
+func mainStep(command string) string {
+	for _, step := range separator.Split(fmt.Sprintf("%.1000s", command), -1) {
+		words := slices.DeleteFunc(strings.Fields(step), func(word string) bool { return strings.Contains(word, "=") })
+		if len(words) > 0 && !slices.Contains(setupCommands, words[0]) {
+			return strings.Join(words, " ")
+		}
+	}
+	return "cron"
+}
+
+func program(step string) string {
+	first, _, _ := strings.Cut(step, " ")
+	return path.Base(strings.Trim(first, `"'({`))
+}
+
+// tellApart adds to each name that several jobs share their schedules, and then, if need be, their places in the file.
+func tellApart(entries []Entry) {
+	for _, detail := range []func(Entry) string{
+		func(entry Entry) string { return fmt.Sprintf(" (%.40s)", entry.Job.Schedule) },
+		func(entry Entry) string { return fmt.Sprintf(", entry %d", entry.Line) },
+	} {
+		byName := map[string][]Entry{}
+		for _, entry := range entries {
+			if entry.Job != nil {
+				byName[entry.Job.Name] = append(byName[entry.Job.Name], entry)
+			}
+		}
+		for name, namesakes := range byName {
+			for i := 0; i < len(namesakes) && len(namesakes) > 1 && name != ""; i++ {
+				namesakes[i].Job.Name += detail(namesakes[i])
+			}
+		}
+	}
+}
+
+// idFor depends on neither comments, variables nor the line's number, so an
+// edit to those does not make a second job of the same entry.
+func (c *crontab) idFor(command string, identity ...string) messages.JobID {
+	id := idFrom(program(mainStep(command)), command+"\x00"+strings.Join(identity, "\x00"))
+	c.taken[id]++
+	if c.taken[id] > 1 {
+		return messages.JobID(fmt.Sprintf("%s-%d", id, c.taken[id]))
+	}
+	return id
+}
+
+func idFrom(name, identity string) messages.JobID {
+	slug := strings.Trim(fmt.Sprintf("%.30s", notInID.ReplaceAllString(strings.ToLower(name), "-")), "-")
+	digest := sha256.Sum256([]byte(identity))
+	return messages.JobID(fmt.Sprintf("%s-%x", cmp.Or(slug, "cron"), digest[:4]))
+}
