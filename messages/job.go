@@ -79,7 +79,7 @@ const (
 type Job struct {
 	ID       JobID  `json:"id" kind:"text" case:"lower" chat:"" doc:"A short id."`
 	Name     string `json:"name,omitempty" kind:"text" chat:"" doc:"What lines and notifications call it."`
-	Schedule string `json:"schedule" kind:"text" chat:"0 8 * * 1-5, every 15m, or at 2027-03-01T09:00" placeholder:"WHEN" doc:"Five cron fields, @daily, 'every 15m' or 'at 2027-03-01T09:00'."`
+	Schedule string `json:"schedule" kind:"text" chat:"every weekday at 8:30, every 15m, in 20m, tomorrow 9:00, at 2027-03-01T09:00, or cron" placeholder:"WHEN" doc:"Such as 'every weekday at 8:30', 'every 15m', 'tomorrow 9:00', or five cron fields."`
 	Timezone string `json:"timezone,omitempty" kind:"text" chat:"" label:"Time zone" placeholder:"ZONE" doc:"Such as Asia/Seoul. Default: the owner's."`
 
 	Prompt   string `json:"prompt,omitempty" kind:"prose" action:"Ask the model" chat:"A model's task" label:"Prompt" placeholder:"TEXT" doc:"Ask the model this."`

@@ -17,7 +17,7 @@ func (s *scheduler) create(b *persistence.Batch, job messages.Job) (messages.Job
 	if job.ID == "" {
 		job.ID = s.freeID(b, schedule.SuggestID(job))
 	}
-	job, err := schedule.CheckJob(job, s.Settings())
+	job, err := s.checkJob(job)
 	switch {
 	case err != nil:
 	case s.jobs[job.ID] != nil:
@@ -32,6 +32,15 @@ func (s *scheduler) create(b *persistence.Batch, job messages.Job) (messages.Job
 	}
 	persistence.RemovedJobs.Delete(b, job.ID)
 	return s.define(b, s.newRecord(b, job.ID, messages.InStore), job), nil
+}
+
+// checkJob is for a job that is being saved, which fixes a relative time.
+func (s *scheduler) checkJob(job messages.Job) (messages.Job, error) {
+	job, err := schedule.Fix(job, s.Settings().Zone, s.Now())
+	if err != nil {
+		return job, err
+	}
+	return schedule.CheckJob(job, s.Settings())
 }
 
 // freeID also passes over the ids of removed jobs, whose runs a new job should not inherit by chance.
@@ -76,7 +85,7 @@ func (s *scheduler) checkEdit(record messages.JobRecord, job messages.Job) (mess
 		return job, belongsToFile(record.Job.ID)
 	}
 	settings := s.Settings()
-	job, err := schedule.CheckJob(job, settings)
+	job, err := s.checkJob(job)
 	if err != nil {
 		return job, err
 	}

@@ -48,6 +48,7 @@ func (s *scheduler) Start() {
 	b := s.Batch()
 	s.reconcile(b)
 	s.resumeRuns(b)
+	s.planStartJobs(b)
 	s.advance(b)
 }
 

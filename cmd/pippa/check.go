@@ -30,6 +30,7 @@ type checkedJob struct {
 	messages.Job
 	Eligible bool        `json:"eligible"`
 	Zone     string      `json:"zone"`
+	InWords  string      `json:"schedule_in_words"`
 	Next     []time.Time `json:"next"`
 }
 
@@ -48,7 +49,7 @@ func (c *checkCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		checked.Jobs = append(checked.Jobs, checkedJob{job, outcome.Eligible(job), fires.Zone, fires.Times})
+		checked.Jobs = append(checked.Jobs, checkedJob{job, outcome.Eligible(job), fires.Zone, fires.InWords, fires.Times})
 		for _, warning := range outcome.Warnings(job, settings, now) {
 			checked.Warnings = append(checked.Warnings, fmt.Sprintf("job %s: %s", job.ID, warning.Message))
 		}
@@ -56,7 +57,7 @@ func (c *checkCmd) Run(a *app) error {
 	return a.show(checked, func() {
 		rows := [][]any{{"ID", "ACTION", "SCHEDULE", "NOTIFY", "MASTER CHIEF", "NEXT", "THEN"}}
 		for _, job := range checked.Jobs {
-			rows = append(rows, []any{job.ID, job.Action(), job.Schedule, cmp.Or(job.Notify, "-"), job.reach(), job.fire(0), job.fire(1)})
+			rows = append(rows, []any{job.ID, job.Action(), job.InWords, cmp.Or(job.Notify, "-"), job.reach(), job.fire(0), job.fire(1)})
 		}
 		if len(checked.Jobs) > 0 {
 			a.table(rows...)

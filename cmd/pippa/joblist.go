@@ -86,6 +86,9 @@ func (a *app) showChange(verb string, job view.JobInfo) error {
 		} else {
 			a.printf("%s %s. Next run: %s. `pippa job run %[2]s` runs it now.\n", verb, job.ID, nextRun(job, slotLayout))
 		}
+		if job.Schedule != "" {
+			a.printf("Schedule: %s.\n", job.InWords)
+		}
 		a.warnOf(job)
 	})
 }
@@ -132,36 +135,41 @@ func jobFacts(job view.JobInfo) [][2]string {
 		facts = append(facts, [2]string{field.Name, field.Text(job.Job)})
 	}
 	return append(facts, [][2]string{
-		{"defined in", home}, {"reports", reports}, {"next run", nextRun(job, slotLayout)}, {"running", string(job.Running)}, {"last run", last},
+		{"runs", job.InWords}, {"defined in", home}, {"reports", reports}, {"next run", nextRun(job, slotLayout)}, {"running", string(job.Running)}, {"last run", last},
 	}...)
 }
 
 type jobNextCmd struct {
-	Schedule string `required:"" help:"Five cron fields, @daily, 'every 15m' or 'at 2027-03-01T09:00'." placeholder:"WHEN"`
+	Schedule string `required:"" help:"Such as 'every weekday at 8:30', 'every 15m', 'tomorrow 9:00', or five cron fields." placeholder:"WHEN"`
 	Timezone string `help:"Such as Asia/Seoul. Default: this machine's." placeholder:"ZONE"`
 	After    string `help:"Count from this time and not from now." placeholder:"TIME"`
 	Count    uint16 `default:"5" help:"How many to show."`
 }
 
 func (c *jobNextCmd) Run(a *app) error {
-	slots, err := schedule.Of(messages.Job{Schedule: c.Schedule, Timezone: c.Timezone}, time.Local)
+	zone, err := schedule.Zone(cmp.Or(c.Timezone, "Local"))
 	if err != nil {
-		return err
+		return &schedule.FieldError{Field: "timezone", Problem: err.Error()}
 	}
 	after := time.Now().Truncate(time.Second)
 	if c.After != "" {
-		after, err = schedule.ParseTime(c.After, slots.Zone())
+		after, err = schedule.ParseTime(c.After, zone)
 		if err != nil {
 			return &schedule.FieldError{Field: "after", Problem: err.Error()}
 		}
 	}
+	slots, err := schedule.AsSaved(messages.Job{Schedule: c.Schedule}, zone, after)
+	if err != nil {
+		return err
+	}
 	times := slots.Upcoming(after, after, int(c.Count))
 	return a.show(times, func() {
-		if len(times) == 0 {
+		if len(times) == 0 && !slots.AtStart() {
 			a.printf("It has no time left to fire at.\n")
 		}
 		for _, at := range times {
 			a.printf("%s\n", at.Format(slotLayout))
 		}
+		a.printf("It runs %s.\n", slots.InWords())
 	})
 }

@@ -16,6 +16,7 @@ type JobInfo struct {
 	CreatedAt time.Time             `json:"created_at"`
 	Eligible  bool                  `json:"eligible" doc:"Whether its actionable outcomes go to Master Chief"`
 	Zone      string                `json:"zone" doc:"Its timezone, or else the owner's"`
+	InWords   string                `json:"schedule_in_words,omitempty" doc:"Its schedule said back, with its zone"`
 	NextRun   time.Time             `json:"next_run,omitzero" doc:"Missing when it is paused or has no slot left"`
 	Running   messages.RunID        `json:"running,omitempty" doc:"Its run that is waiting or running"`
 	Last      *messages.RunBrief    `json:"last_run,omitempty"`
@@ -94,7 +95,7 @@ func describeJob(
 	if err != nil {
 		return info
 	}
-	info.Zone = slots.Zone().String()
+	info.Zone, info.InWords = slots.Zone().String(), slots.InWords()
 	if record.Job.Paused {
 		return info
 	}
@@ -108,16 +109,17 @@ func describeJob(
 
 // FireTimes is the next slots of a schedule.
 type FireTimes struct {
-	Zone  string      `json:"zone"`
-	Times []time.Time `json:"items"`
+	Zone    string      `json:"zone"`
+	InWords string      `json:"schedule_in_words"`
+	Times   []time.Time `json:"items"`
 }
 
 // Preview returns when a job with this schedule and timezone, made now, would fire.
 func Preview(settings *messages.Settings, now time.Time, text, timezone string, count int) (FireTimes, error) {
-	slots, err := schedule.Of(messages.Job{Schedule: text, Timezone: timezone}, settings.Zone)
+	slots, err := schedule.AsSaved(messages.Job{Schedule: text, Timezone: timezone}, settings.Zone, now)
 	if err != nil {
 		return FireTimes{}, err
 	}
 	now = now.Truncate(time.Second)
-	return FireTimes{Zone: slots.Zone().String(), Times: slots.Upcoming(now, now, count)}, nil
+	return FireTimes{Zone: slots.Zone().String(), InWords: slots.InWords(), Times: slots.Upcoming(now, now, count)}, nil
 }

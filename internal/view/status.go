@@ -106,7 +106,7 @@ func overviewOf(r persistence.Reader, settings *messages.Settings, now time.Time
 
 // Scheduled is what a model is told of a job that it has just added or changed.
 func Scheduled(job JobInfo, settings *messages.Settings) string {
-	told := []string{fmt.Sprintf("Saved the job %s. Next run: %s.", job.ID, nextRunInWords(job, settings))}
+	told := []string{fmt.Sprintf("Saved the job %s. Next run: %s. It runs %s.", job.ID, nextRunInWords(job, settings), job.InWords)}
 	for _, warning := range job.Warnings {
 		told = append(told, "Warning: "+warning.Message)
 	}

@@ -100,6 +100,7 @@ type fires struct {
 	Blank   bool
 	Times   []time.Time
 	Problem string
+	InWords string
 }
 
 func (s *site) loadFires(r *http.Request, _ persistence.Reader) (fires, error) {
@@ -111,5 +112,5 @@ func (s *site) loadFires(r *http.Request, _ persistence.Reader) (fires, error) {
 	if field, ok := errors.AsType[*schedule.FieldError](err); ok {
 		return fires{Problem: field.Problem}, nil
 	}
-	return fires{Times: upcoming.Times}, err
+	return fires{Times: upcoming.Times, InWords: upcoming.InWords}, err
 }

@@ -86,6 +86,10 @@ func firesOf(arguments string, settings *messages.Settings, count int) ([]string
 	}
 	// The cases have no channels, and do not ask for one.
 	job.Notify = messages.NotifyChief
+	job, err = schedule.Fix(job, settings.Zone, now)
+	if err != nil {
+		return nil, err
+	}
 	job, err = schedule.CheckJob(job, settings)
 	if err != nil {
 		return nil, err

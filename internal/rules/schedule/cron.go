@@ -3,6 +3,8 @@ package schedule
 import (
 	"fmt"
 	"math/bits"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,7 +19,8 @@ const (
 
 // The parser must search far ahead, since leap days can be eight years apart.
 var cronParser = cron.MustNewParser(
-	cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.StepWildcard | cron.DomL | cron.StrictDays,
+	cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.StepWildcard | cron.DomL |
+		cron.DowNth | cron.DowLast | cron.LenientSteps | cron.StrictDays,
 ).WithMaxSearchYears(countedYears)
 
 var descriptors = map[string]string{
@@ -30,7 +33,21 @@ var descriptors = map[string]string{
 	"@annually": "0 0 1 1 *",
 }
 
-var fieldNames = [...]string{"minute", "hour", "day of month", "month", "day of week"}
+var cronFields = [...]struct {
+	name, legal string
+	values      int
+}{
+	{"minute", "0 to 59", 60},
+	{"hour", "0 to 23", 24},
+	{"day of month", "1 to 31, or L for the last", 31},
+	{"month", "1 to 12 or jan to dec", 12},
+	{"day of week", "0 to 7 or mon to sun, or 5#2 for the second Friday", 8},
+}
+
+var (
+	looksLikeCron = regexp.MustCompile(`^(@|[^a-z]+$)`)
+	cronStep      = regexp.MustCompile(`/(\d+)`)
+)
 
 type cronSlots struct {
 	text string
@@ -44,14 +61,17 @@ func parseCron(fields []string, zone *time.Location) (slots, error) {
 	if expanded, ok := descriptors[written]; ok {
 		fields = strings.Fields(expanded)
 	}
-	if len(fields) != len(fieldNames) || strings.ContainsAny(written, "=") {
-		return nil, fmt.Errorf("%q is not a schedule; %s", written, forms)
+	if len(fields) != len(cronFields) || strings.ContainsAny(written, "=") {
+		return nil, notASchedule(written)
 	}
 	text := strings.Join(fields, " ")
 	parsed, err := cronParser.Parse(text)
 	spec, ok := parsed.(*cron.SpecSchedule)
 	if err != nil || !ok {
-		return nil, explainRefusal(fields, err)
+		return nil, explainRefusal(fields)
+	}
+	if err := checkSteps(fields); err != nil {
+		return nil, err
 	}
 	slots := cronSlots{text: text, spec: *spec, fixed: fields[0][0] != '*' && fields[1][0] != '*'}
 	slots.spec.Location = zone
@@ -59,15 +79,28 @@ func parseCron(fields []string, zone *time.Location) (slots, error) {
 }
 
 // explainRefusal names the field that the parser refuses even when it stands alone.
-func explainRefusal(fields []string, whole error) error {
+func explainRefusal(fields []string) error {
 	for i, field := range fields {
 		alone := []string{"*", "*", "*", "*", "*"}
 		alone[i] = field
 		if _, err := cronParser.Parse(strings.Join(alone, " ")); err != nil {
-			return fmt.Errorf("%q is not a valid %s: %w", field, fieldNames[i], err)
+			return fmt.Errorf("%.40q is not a valid %s; use %s, or a list, range or step of those", field, cronFields[i].name, cronFields[i].legal)
 		}
 	}
-	return fmt.Errorf("%q never comes: %w", strings.Join(fields, " "), whole)
+	return fmt.Errorf("%.80q never comes: none of its months has that day", strings.Join(fields, " "))
+}
+
+// checkSteps refuses a step such as */90, which reads as every 90 minutes and would fire every 60.
+func checkSteps(fields []string) error {
+	for i, field := range cronFields {
+		for _, found := range cronStep.FindAllStringSubmatch(fields[i], -1) {
+			step, _ := strconv.Atoi(found[1])
+			if step > field.values {
+				return fmt.Errorf("%.40q is a longer step than the %s field has room for; write an interval, as in \"every 90m\"", fields[i], field.name)
+			}
+		}
+	}
+	return nil
 }
 
 func (c cronSlots) String() string { return c.text + " " + c.spec.Location.String() }

@@ -17,7 +17,7 @@ const (
 	// lastYear is the last that JSON can hold.
 	lastYear = 9999
 
-	forms = `write five cron fields such as "0 9 * * mon-fri", @daily, "every 15m" or "at 2027-03-01T09:00"`
+	forms = `write one like "every weekday at 8:30", "every 15 minutes", "tomorrow 9:00", "at 2027-03-01T09:00" or five cron fields`
 )
 
 // Schedule is a set of instants, called slots.
@@ -28,7 +28,9 @@ type Schedule struct {
 
 // slots is one kind of schedule. Callers never pass an instant before the anchor.
 type slots interface {
+	// String identifies the slots. It is stored, and a change of it moves the job's anchor.
 	fmt.Stringer
+	words(zone *time.Location) string
 	next(after, anchor time.Time) time.Time
 	// span is given the first slot, which is not after through.
 	span(first, through time.Time) Span
@@ -40,38 +42,55 @@ type Span struct {
 	First, Last time.Time
 }
 
-// Parse reads five cron fields, a descriptor such as @daily, "every 15m" or
-// "at 2027-03-01T09:00". Times of day are in the zone.
+// Parse reads five cron fields, a descriptor such as @daily, or a schedule in words.
+// Times of day are in the zone. A relative time must go through [Fix] first.
 func Parse(text string, zone *time.Location) (Schedule, error) {
 	if len(text) > maxScheduleBytes {
 		return Schedule{}, fmt.Errorf("it is longer than %d bytes; %s", maxScheduleBytes, forms)
 	}
-	words := strings.Fields(strings.ToLower(text))
-	if len(words) == 0 {
+	text = inLowerCase(text)
+	if text == "" {
 		return Schedule{}, errors.New("it is missing; " + forms)
 	}
 	var parsed slots
 	var err error
-	switch rest := strings.Join(words[1:], " "); words[0] {
-	case "every", "@every":
+	first, rest, _ := strings.Cut(text, " ")
+	switch _, relative, _ := parseRelative(text, time.Time{}); {
+	case relative:
+		err = fmt.Errorf("%q depends on when it is read; here, write the date, as in \"at 2027-03-01T09:00\", or a repeat, as in \"every day at 9:00\"", text)
+	case text == "@reboot":
+		parsed = atStart{}
+	case first == "@every":
 		parsed, err = parseInterval(rest)
-	case "at":
+	case first == "at":
 		parsed, err = parseOnce(rest, zone)
+	case looksLikeCron.MatchString(first):
+		parsed, err = parseCron(strings.Fields(text), zone)
 	default:
-		parsed, err = parseCron(words, zone)
+		parsed, err = parseWords(text, zone)
 	}
 	return Schedule{parsed, zone}, err
 }
 
+func inLowerCase(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
+
+// zoneOf is the job's own zone, or else the owner's.
+func zoneOf(job messages.Job, owner *time.Location) (*time.Location, error) {
+	if job.Timezone == "" {
+		return owner, nil
+	}
+	zone, err := Zone(job.Timezone)
+	if err != nil {
+		return nil, &FieldError{"timezone", err.Error()}
+	}
+	return zone, nil
+}
+
 // Of returns the job's schedule, in its own zone or else the owner's. Its error is a [*FieldError].
 func Of(job messages.Job, owner *time.Location) (Schedule, error) {
-	zone := owner
-	if job.Timezone != "" {
-		var err error
-		zone, err = Zone(job.Timezone)
-		if err != nil {
-			return Schedule{}, &FieldError{"timezone", err.Error()}
-		}
+	zone, err := zoneOf(job, owner)
+	if err != nil {
+		return Schedule{}, err
 	}
 	if job.Schedule == "" && (job.Hook || job.After != "") {
 		return Schedule{none{}, zone}, nil
@@ -128,17 +147,30 @@ func (s Schedule) Once() (time.Time, bool) {
 	return only.at.In(s.zone), ok
 }
 
+// AtStart reports whether this is @reboot, whose slots only the scheduler knows.
+func (s Schedule) AtStart() bool {
+	_, is := s.slots.(atStart)
+	return is
+}
+
+// OnceAt returns a one-time schedule in the same zone.
+func (s Schedule) OnceAt(at time.Time) Schedule { return Schedule{once{at}, s.zone} }
+
+type atStart struct{ none }
+
+func (atStart) String() string { return "@reboot" }
+
 type interval struct{ period time.Duration }
 
 func parseInterval(text string) (slots, error) {
-	period, err := messages.ParseDuration(text)
+	period, err := parseLength(text)
 	if err != nil {
 		return nil, err
 	}
-	if period.Std() < shortestInterval {
+	if period < shortestInterval {
 		return nil, fmt.Errorf("the shortest interval is %s", shortestInterval)
 	}
-	return interval{period.Std()}, nil
+	return interval{period}, nil
 }
 
 func (i interval) String() string { return "every " + messages.Duration(i.period).String() }

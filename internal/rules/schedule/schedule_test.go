@@ -77,7 +77,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"*/0 * * * *":              "minute",
 		"0 0 30 2 *":               "never comes",
 		"0 0 * * * *":              "five cron fields",
-		"@reboot":                  "five cron fields",
+		"@fortnightly":             "five cron fields",
 		"TZ=UTC 0 0 * *":           "five cron fields",
 		"every 500ms":              "shortest interval is 1s",
 		"every fortnight":          "not a duration",

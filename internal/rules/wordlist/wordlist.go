@@ -13,10 +13,15 @@ func Commas[T ~string](names []T) string {
 }
 
 // Or gives "a, b or c".
-func Or[T ~string](names []T) string {
+func Or[T ~string](names []T) string { return join(names, " or ") }
+
+// And gives "a, b and c".
+func And[T ~string](names []T) string { return join(names, " and ") }
+
+func join[T ~string](names []T, beforeLast string) string {
 	last := len(names) - 1
 	if last < 1 {
 		return Commas(names)
 	}
-	return Commas(names[:last]) + " or " + string(names[last])
+	return Commas(names[:last]) + beforeLast + string(names[last])
 }
