@@ -159,6 +159,8 @@ type Outcome struct {
 	Summary string
 	Key     string
 	Body    string
+	// Group, if set, takes the name's place in the source.
+	Group string
 }
 
 // Posted is the report door's answer.

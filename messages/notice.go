@@ -33,6 +33,8 @@ type Notice struct {
 	Summary string `json:"summary,omitempty"`
 	// Text, if set, is the exact words. A channel shows it as plain text, in place of Body.
 	Text string `json:"text,omitempty"`
+	// Reminder marks a message of another kind that is about a reminder.
+	Reminder bool `json:"reminder,omitempty"`
 	// Link is a path on the node.
 	Link string `json:"link,omitempty"`
 	Job  JobID  `json:"job_id,omitempty"`

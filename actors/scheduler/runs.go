@@ -99,7 +99,7 @@ func (s *scheduler) startWaiting(b *persistence.Batch, now time.Time) {
 		live.State, live.StartedAt, live.Definition = messages.RunRunning, now, &record.Job
 		live.Queue = outcome.CarriedSnapshot(record)
 		var context outcome.Context
-		if record.Job.Action() == messages.DoPrompt {
+		if record.Job.Action() != messages.DoRemind {
 			context = view.RunContext(b, record, settings)
 			live.AnswersThrough = context.AnswersThrough()
 		}
@@ -215,6 +215,7 @@ func (s *scheduler) recordOutcome(b *persistence.Batch, run messages.Run, work o
 		record = outcome.Remember(record, run)
 		persistence.Jobs.Put(b, record)
 		s.setUnknown(s.jobs[run.Job], record.Unknowns >= outcome.WorryingUnknowns)
+		s.runWaitingAnswer(b, record, now)
 	} else {
 		updateRemoved(b, run.Job, func(record messages.JobRecord) messages.JobRecord { return outcome.Remember(record, run) })
 	}

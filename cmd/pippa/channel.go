@@ -34,7 +34,7 @@ func (channelListCmd) Run(a *app) error {
 			if !channel.Configured {
 				state = "not configured"
 			} else if health := channel.Health; health != nil {
-				state = "failing since " + localTime(health.FailingSince) + ": " + health.Error
+				state = "failing since " + a.when(health.FailingSince) + ": " + health.Error
 			}
 			rows = append(rows, []any{channel.Channel, channel.Waiting, channel.GivenUp, state})
 		}

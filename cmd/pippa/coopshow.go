@@ -36,7 +36,7 @@ func (c *coopShowCmd) Run(a *app) error {
 		}
 		a.printf("\n")
 		for _, entry := range historyOf(item) {
-			a.printf("%s  %s\n", localTime(entry.at), strings.ReplaceAll(strings.TrimSpace(entry.text), "\n", "\n    "))
+			a.printf("%s  %s\n", a.when(entry.at), strings.ReplaceAll(strings.TrimSpace(entry.text), "\n", "\n    "))
 		}
 	})
 }

@@ -32,6 +32,9 @@ type jobCmd struct {
 	Import jobImportCmd `cmd:"" help:"Show the jobs that a crontab would make, or add them."`
 }
 
+// addJobPath gives a new job the defaults of one that the owner adds by hand.
+const addJobPath = "/v1/jobs?doorway=" + messages.ViaCLI
+
 type jobAddCmd struct {
 	ID     string `arg:"" optional:"" help:"A short id. Default: made from the name or the action."`
 	IDFlag string `name:"id" hidden:""`
@@ -42,7 +45,7 @@ func (c *jobAddCmd) Run(a *app) error {
 	// A job that cannot tell its owner of a failure is rarely what was meant.
 	fields := map[string]any{"id": cmp.Or(c.ID, c.IDFlag), "notify": messages.NotifyChief}
 	maps.Copy(fields, c.patch())
-	job, err := call[view.JobInfo](a, http.MethodPost, "/v1/jobs", fields)
+	job, err := call[view.JobInfo](a, http.MethodPost, addJobPath, fields)
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func (c *jobRunsCmd) Run(a *app) error {
 		}
 		rows := [][]any{{"RUN", "SCHEDULED", "TOOK", "STATUS", "MASTER CHIEF", "SUMMARY"}}
 		for _, run := range runs.Items {
-			rows = append(rows, []any{run.ID, slotOf(run), timeTaken(run), statusOf(run), tellingOf(run), abridged(run.Summary)})
+			rows = append(rows, []any{run.ID, a.slotOf(run), timeTaken(run), statusOf(run), tellingOf(run), abridged(run.Summary)})
 		}
 		a.table(rows...)
 	})

@@ -89,7 +89,14 @@ func printRow(a *app, row messages.Row) {
 	if row.Kind == messages.RowToolCall || row.Kind == messages.RowToolResult {
 		text = fmt.Sprintf("%s %.200s", row.Tool, oneLine(text))
 	}
-	head := fmt.Sprintf("%s  %-7s ", localTime(row.At), speaker(row))
+	if row.Plain != "" {
+		_, link, _ := strings.Cut(row.Text, " [open](")
+		text = row.Plain + " [open](" + link
+	}
+	if row.Answers != nil {
+		text += "\n(answering: " + oneLine(row.Answers.Text) + ")"
+	}
+	head := fmt.Sprintf("%s  %-8s ", a.when(row.At), speaker(row))
 	a.printf("%s%s\n", head, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(head))))
 }
 
@@ -103,6 +110,8 @@ func speaker(row messages.Row) string {
 		return "partial"
 	case row.Kind == messages.RowAssistant:
 		return "pippa"
+	case row.Reminder:
+		return "reminder"
 	case row.Kind == messages.RowToolCall:
 		return "tool"
 	case row.Kind == messages.RowToolResult:

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+	"time"
 	_ "time/tzdata"
 
 	"github.com/alecthomas/kong"
@@ -36,7 +37,7 @@ type commandLine struct {
 	Log     logCmd     `cmd:"" group:"Talk" help:"Show a conversation."`
 	Needs   needsCmd   `cmd:"" group:"Talk" help:"List what needs you."`
 	Ack     ackCmd     `cmd:"" group:"Talk" help:"Acknowledge an item, or decline a tool call."`
-	Answer  answerCmd  `cmd:"" group:"Talk" help:"Answer a job's question, for its next run to read."`
+	Answer  answerCmd  `cmd:"" group:"Talk" help:"Answer a job's or a Coop item's question."`
 	Approve approveCmd `cmd:"" group:"Talk" help:"Let a waiting tool call run; list or revoke lasting approvals."`
 
 	jobCommands
@@ -64,6 +65,8 @@ type app struct {
 	stdin  io.Reader
 	stdout io.Writer
 	stderr io.Writer
+	// zone is nil until ownerZone has looked it up.
+	zone *time.Location
 }
 
 // exitStatus is an error that sets the exit status and prints nothing.

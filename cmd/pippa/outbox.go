@@ -68,7 +68,7 @@ func (c *outboxShowCmd) Run(a *app) error {
 	}
 	return a.show(message, func() {
 		a.printf("%s for %s, queued %s: %s\n",
-			message.ID, message.Notice.Channel, localTime(message.QueuedAt), deliveryState(message.Delivery))
+			message.ID, message.Notice.Channel, a.when(message.QueuedAt), deliveryState(message.Delivery))
 		if message.Error != "" {
 			a.printf("Last error: %s\n", message.Error)
 		}

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
+
+	"github.com/pippa-runtime/pippa/messages"
 )
 
 // show prints value with --json, and otherwise calls readable.
@@ -23,12 +24,12 @@ func (a *app) show(value any, readable func()) error {
 
 // printf writes to standard output, with nothing in it that a terminal would obey.
 func (a *app) printf(format string, args ...any) {
-	fmt.Fprint(a.stdout, printable(fmt.Sprintf(format, args...)))
+	fmt.Fprint(a.stdout, messages.Printable(fmt.Sprintf(format, args...)))
 }
 
 // notef is printf for standard error.
 func (a *app) notef(format string, args ...any) {
-	fmt.Fprint(a.stderr, printable(fmt.Sprintf(format, args...)))
+	fmt.Fprint(a.stderr, messages.Printable(fmt.Sprintf(format, args...)))
 }
 
 // table prints aligned columns, each cell on one line. The first row is the heading.
@@ -38,7 +39,7 @@ func (a *app) table(rows ...[]any) {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			if at, ok := cell.(time.Time); ok {
-				cell = localTime(at)
+				cell = a.when(at)
 			}
 			cells[i] = oneLine(fmt.Sprint(cell))
 		}
@@ -48,21 +49,4 @@ func (a *app) table(rows ...[]any) {
 	_ = columns.Flush()
 }
 
-func localTime(at time.Time) string {
-	if at.IsZero() {
-		return "-"
-	}
-	return at.Local().Format("2006-01-02 15:04")
-}
-
-// printable drops the escape codes and direction overrides that jobs, models and workers might write.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return -1
-		}
-		return r
-	}, text)
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }
+func oneLine(text string) string { return strings.Join(strings.Fields(messages.Printable(text)), " ") }

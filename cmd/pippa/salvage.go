@@ -54,19 +54,19 @@ func printSalvage(a *app, report salvage.Report) {
 		a.printf("\nCould not be read. Records of these kinds may be lost, or be as they were earlier:\n")
 	}
 	for _, loss := range report.Losses {
-		a.printf("  %s%s: %s\n", oneLine(loss.What), period(loss.From, loss.To), cmp.Or(strings.Join(loss.Kinds, ", "), "any kind"))
+		a.printf("  %s%s: %s\n", oneLine(loss.What), a.period(loss.From, loss.To), cmp.Or(strings.Join(loss.Kinds, ", "), "any kind"))
 	}
 	if len(report.Mended) > 0 {
 		a.printf("\nMended:\n")
 	}
 	for _, mended := range report.Mended {
-		a.printf("  %s%s: %d\n", mended.What, period(mended.From, mended.To), mended.Count)
+		a.printf("  %s%s: %d\n", mended.What, a.period(mended.From, mended.To), mended.Count)
 	}
 	a.printf("\nWhat you removed may be back: check `pippa job list`, `pippa key list` and `pippa approve --list`.\n")
 }
 
-func period(from, to time.Time) string {
-	first, last := from.Local().Format(time.DateTime), to.Local().Format(time.DateTime)
+func (a *app) period(from, to time.Time) string {
+	first, last := a.instant(from), a.instant(to)
 	switch {
 	case from.IsZero() && to.IsZero():
 		return ""

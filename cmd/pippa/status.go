@@ -26,7 +26,7 @@ func (c *statusCmd) Run(a *app) error {
 		}
 		next := "-"
 		if jobs.Next != "" {
-			next = fmt.Sprintf("%s at %s", jobs.Next, localTime(jobs.NextAt))
+			next = fmt.Sprintf("%s at %s", jobs.Next, a.when(jobs.NextAt))
 		}
 		upkeep := map[messages.UpkeepTask]string{}
 		for _, state := range status.Upkeep {

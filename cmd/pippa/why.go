@@ -42,7 +42,7 @@ func fetchRun(a *app, id string) (view.RunInfo, error) {
 }
 
 func (a *app) explainRun(run view.RunInfo) {
-	a.printf("%s of %s, %s: %s\n", run.ID, run.Job, slotOf(run), statusOf(run))
+	a.printf("%s of %s, %s: %s\n", run.ID, run.Job, a.slotOf(run), statusOf(run))
 	if run.Summary != "" && !strings.Contains(run.Why, strings.TrimSuffix(run.Summary, ".")) {
 		a.printf("  %s\n", oneLine(run.Summary))
 	}
@@ -51,8 +51,11 @@ func (a *app) explainRun(run view.RunInfo) {
 	}
 }
 
-func slotOf(run view.RunInfo) string {
-	slot := run.ScheduledAt.Local().Format(time.DateTime)
+func (a *app) slotOf(run view.RunInfo) string {
+	slot := a.instant(run.ScheduledAt)
+	if run.ByAnswer {
+		return slot + " (by your answer)"
+	}
 	if run.Manual {
 		return slot + " (manual)"
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
@@ -69,12 +70,14 @@ func (t *turn) schedule(arguments string, done func(messages.ToolResult)) {
 	}
 	switch parsed.Action {
 	case "add", "create", "":
-		job, err := schedule.Patch(messages.Job{}, schedule.PatchOfCall(arguments))
+		given := schedule.PatchOfCall(arguments)
+		job, err := schedule.Patch(messages.Job{}, given)
 		if err != nil {
 			done(resultOf("", err))
 			return
 		}
-		job.ID, job.Notify = id, cmp.Or(job.Notify, messages.NotifyChief)
+		job.ID = id
+		job = outcome.ChatDefaults(job, given, t.task.Spec.Doorway, t.Settings().Channels)
 		kit.Ask(t.Self, messages.Scheduler, &messages.CreateJob{Job: job}, describe)
 	case "change", "edit", "update":
 		kit.Ask(t.Self, messages.Scheduler, &messages.EditJob{ID: id, Patch: schedule.PatchOfCall(arguments)}, describe)

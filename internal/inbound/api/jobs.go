@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
@@ -62,10 +63,18 @@ func (s *server) getJob(_ context.Context, in *JobPath) (view.JobInfo, error) {
 	return job, nil
 }
 
-func (s *server) createJob(ctx context.Context, in *struct{ Body jobFields }) (*answer[view.JobInfo], error) {
+type newJob struct {
+	Doorway string `query:"doorway" enum:"web,cli" doc:"The owner adds it by hand, so push defaults to true if there is a push channel"`
+	Body    jobFields
+}
+
+func (s *server) createJob(ctx context.Context, in *newJob) (*answer[view.JobInfo], error) {
 	job, err := schedule.Patch(messages.Job{}, in.Body.json)
 	if err != nil {
 		return nil, err
+	}
+	if in.Doorway != "" {
+		job = outcome.PushDefault(job, in.Body.json, s.Settings().Channels)
 	}
 	created, err := s.changeJob(ctx, &messages.CreateJob{Job: job})
 	return &answer[view.JobInfo]{http.StatusCreated, created}, err

@@ -42,6 +42,8 @@ func New(deps Deps) http.Handler {
 	s.conversationRoutes()
 	s.turnRoutes()
 	s.attentionRoutes()
+	s.alertmanagerRoutes()
+	s.timezoneRoutes()
 	s.eventRoutes()
 	s.keyRoutes()
 	s.jobRoutes()

@@ -40,7 +40,7 @@ func (e *exam) jobs() {
 			warnings = append(warnings, Finding{Warning, topicJob, id + ": " + warning.Message, remedy})
 		}
 	}
-	found := slices.Concat(problems, warnings)
+	found := slices.Concat(problems, e.missingPhone(records), warnings)
 	e.findings = append(e.findings, found[:min(len(found), maxListed)]...)
 	switch {
 	case len(found) == 0:

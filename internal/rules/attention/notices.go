@@ -1,13 +1,15 @@
 package attention
 
 import (
+	"cmp"
+
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 // FromSibling is the report that an outcome at the report door would make.
 func FromSibling(sender messages.Sender, outcome messages.Outcome, link string) messages.Report {
 	return messages.Report{
-		Source: sender.Source(cut(clean(outcome.Name), maxName)), Name: outcome.Name,
+		Source: sender.Source(cmp.Or(outcome.Group, cut(clean(outcome.Name), maxName))), Name: outcome.Name,
 		Status: outcome.Status, Summary: outcome.Summary, Key: outcome.Key, Link: link, Push: true,
 	}
 }
@@ -29,7 +31,8 @@ func Notices(report messages.Report, row messages.Row, push messages.Channel) []
 		kind = messages.NoticeReminder
 	}
 	return append(notices, messages.Notice{
-		Channel: push, Kind: kind, Name: nameOf(report), Body: row.Text, Status: report.Status, Summary: summaryOf(report),
+		Channel: push, Kind: kind, Name: plainName(report), Body: row.Text, Text: plainWords(report),
+		Status: report.Status, Summary: summaryOf(report),
 		Link: report.Link, Job: report.Job, Run: report.Run, Attention: row.Attention,
 	})
 }

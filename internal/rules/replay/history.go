@@ -146,6 +146,12 @@ func heading(row messages.Row, zone *time.Location) string {
 	case row.Run != "":
 		about = ", replying to the message about " + string(row.Run)
 	}
+	if row.Doorway != nil {
+		about += ", via " + row.Doorway.Source
+	}
+	if row.Answers != nil {
+		about += ", answering the job's " + quote(row.Answers.Text)
+	}
 	return "[" + row.At.In(zone).Format(clockFormat) + about + "]\n"
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -43,10 +44,24 @@ func Failed(outcome messages.SendOutcome, err error, secret string) messages.Sen
 // Heading is one line that says who a notice is from and, if it needs the owner, why.
 func Heading(notice messages.Notice) string {
 	name := cmp.Or(oneLine(notice.Name, maxHeadingRunes), string(notice.Job))
-	if name == "" || !notice.Status.Actionable() || notice.Kind == messages.NoticeReminder {
+	switch {
+	case name == "" || !notice.Status.Actionable():
 		return name
+	case notice.Kind == messages.NoticeReminder || notice.Reminder:
+		return name + ": reminder"
+	default:
+		return name + ": " + strings.ReplaceAll(string(notice.Status), "_", " ")
 	}
-	return name + ": " + strings.ReplaceAll(string(notice.Status), "_", " ")
+}
+
+// Plain is the exact words that a notice has in place of Markdown, or empty.
+// A reminder is the owner's own text, and a summary was never Markdown.
+func Plain(notice messages.Notice) string {
+	text := notice.Text
+	if text == "" && (notice.Kind == messages.NoticeReminder || notice.Kind == messages.NoticeResult && notice.Body == notice.Summary) {
+		text = notice.Body
+	}
+	return messages.Printable(text)
 }
 
 // Body is a notice's Markdown, without the name and link that channels show apart.
@@ -78,5 +93,9 @@ func oneLine(text string, runes int) string {
 	words := strings.FieldsFunc(text, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	})
-	return fmt.Sprintf("%.*s", runes, strings.Join(words, " "))
+	line := strings.Join(words, " ")
+	if utf8.RuneCountInString(line) > runes {
+		return fmt.Sprintf("%.*s…", runes-1, line)
+	}
+	return line
 }

@@ -44,8 +44,12 @@ func compose(settings messages.EmailSettings, send messages.Send, baseURL string
 	// This keeps out-of-office replies from coming back.
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 
-	text := attempt.Body(send.Notice)
-	page := toHTML(text)
+	text := attempt.Plain(send.Notice)
+	page := `<p style="white-space: pre-wrap">` + html.EscapeString(text) + "</p>"
+	if text == "" {
+		text = attempt.Body(send.Notice)
+		page = toHTML(text)
+	}
 	if lead := attempt.Lead(send.Notice); lead != "" {
 		text, page = lead+"\n\n"+text, "<p><strong>"+html.EscapeString(lead)+"</strong></p>"+page
 	}

@@ -29,7 +29,11 @@ func render(notice messages.Notice, link string) []part {
 		if lead := attempt.Lead(notice); lead != "" {
 			page.write(lead+"\n\n", style{})
 		}
-		page.writeMarkdown(attempt.Body(notice))
+		if plain := attempt.Plain(notice); plain != "" {
+			page.write(plain, style{})
+		} else {
+			page.writeMarkdown(attempt.Body(notice))
+		}
 	}
 	parts := page.split()
 	if len(parts) == 0 {

@@ -58,6 +58,7 @@ type data struct {
 	Status    messages.Status      `json:"status,omitempty"`
 	Summary   string               `json:"summary,omitempty"`
 	Body      string               `json:"body"`
+	Text      string               `json:"text,omitempty"`
 	URL       string               `json:"url,omitempty"`
 	Job       messages.JobID       `json:"job_id,omitempty"`
 	Run       messages.RunID       `json:"run_id,omitempty"`
@@ -88,7 +89,7 @@ func (s *Sender) Send(ctx context.Context, send messages.Send, baseURL string) m
 func (s *Sender) request(ctx context.Context, send messages.Send, baseURL string) (*http.Request, error) {
 	id, notice, now := string(send.ID)+"_"+send.Nonce, send.Notice, time.Now()
 	body, err := json.Marshal(payload{"pippa." + string(notice.Kind), send.QueuedAt, data{
-		ID: id, Name: notice.Name, Status: notice.Status, Summary: notice.Summary, Body: attempt.Body(notice),
+		ID: id, Name: notice.Name, Status: notice.Status, Summary: notice.Summary, Body: attempt.Body(notice), Text: attempt.Plain(notice),
 		URL: attempt.Link(notice, baseURL), Job: notice.Job, Run: notice.Run, Attention: notice.Attention,
 	}})
 	if err != nil {
