@@ -34,27 +34,27 @@ func nameFor(comments []string, command string) string {
 			return fmt.Sprintf("%.80s", title)
 		}
 	}
-	step := mainStep(command)
-	for wrapper.MatchString(step) {
-		step = mainStep(strings.TrimLeft(wrapper.ReplaceAllString(step, ""), `"'`))
-	}
-	return fmt.Sprintf("%.80s", program(step))
+	return fmt.Sprintf("%.80s", program(command, withoutWrappers))
 }
 
-// mainStep finds the step of a command line that does its work, without the variables that it sets.
-func mainStep(command string) string {
-	for _, step := range separator.Split(fmt.Sprintf("%.1000s", command), -1) {
+func withoutWrappers(step string) string {
+	const mostWrappers = 8
+	for range mostWrappers {
+		step = strings.TrimLeft(wrapper.ReplaceAllString(step, ""), `"'`)
+	}
+	return step
+}
+
+// program finds the word that best says what a command does, once simplify has been over each of its steps.
+func program(command string, simplify func(step string) string) string {
+	for _, step := range separator.Split(command, -1) {
 		words := slices.DeleteFunc(strings.Fields(step), func(word string) bool { return strings.Contains(word, "=") })
+		words = strings.Fields(simplify(strings.Join(words, " ")))
 		if len(words) > 0 && !slices.Contains(setupCommands, words[0]) {
-			return strings.Join(words, " ")
+			return path.Base(strings.Trim(words[0], `"'({`))
 		}
 	}
 	return "cron"
-}
-
-func program(step string) string {
-	first, _, _ := strings.Cut(step, " ")
-	return path.Base(strings.Trim(first, `"'({`))
 }
 
 // tellApart adds to each name that several jobs share their schedules, and then, if need be, their places in the file.
@@ -78,9 +78,10 @@ func tellApart(entries []Entry) {
 }
 
 // idFor depends on neither comments, variables nor the line's number, so an
-// edit to those does not make a second job of the same entry.
+// edit to those does not make a second job of the same entry. It keeps a wrapper's
+// name, as the ids of jobs that were already imported do.
 func (c *crontab) idFor(command string, identity ...string) messages.JobID {
-	id := idFrom(program(mainStep(command)), command+"\x00"+strings.Join(identity, "\x00"))
+	id := idFrom(program(command, strings.TrimSpace), command+"\x00"+strings.Join(identity, "\x00"))
 	c.taken[id]++
 	if c.taken[id] > 1 {
 		return messages.JobID(fmt.Sprintf("%s-%d", id, c.taken[id]))
