@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"strings"
 	"sync"
 	"testing"
 
@@ -84,6 +85,12 @@ func wantOpensWhole(t *testing.T, disk vfs.FS, records map[storedRecord]string) 
 		var again []byte
 		lookup(store, []byte(record.key), func(migrated []byte) {
 			again = record.table.(interface{ rewrite(Reader, []byte) []byte }).rewrite(store, migrated)
+			if record.table == Runs && strings.Contains(value, `"def":`) {
+				// This run was stored without its parts, so it is compared without them.
+				var run storedRun
+				unmarshal("run", migrated, &run)
+				again = marshal("run", run)
+			}
 		})
 		var stored, now any
 		if json.Unmarshal([]byte(value), &stored) != nil || json.Unmarshal(again, &now) != nil || !keeps(now, stored) {
