@@ -96,7 +96,7 @@ type Job struct {
 	Retries       int       `json:"retries,omitempty" chat:"" label:"Retries" doc:"How often a run that broke is tried again before anyone is told."`
 	RetryDelay    *Duration `json:"retry_delay,omitempty" label:"Time between tries" hint:"1m" doc:"The time between tries. Default: 1m."`
 
-	Notify      Notify      `json:"notify,omitempty" kind:"text" case:"lower" chat:"chief (default: only what needs the owner), a channel or none" placeholder:"WHERE" doc:"chief (a line in Master Chief; the CLI's default), a channel or none."`
+	Notify      Notify      `json:"notify,omitempty" kind:"text" case:"lower" chat:"Omit to report where the owner is. chief (only trouble), a channel or none" placeholder:"WHERE" doc:"chief (a line in Master Chief; the CLI's default), a channel or none."`
 	NotifyOn    NotifyOn    `json:"notify_on,omitempty" kind:"text" choices:"results=Results,always=Every run,actionable=Only what needs me" label:"Channel messages for" placeholder:"WHICH" doc:"Which outcomes go to that channel: results, always or actionable."`
 	Push        bool        `json:"push,omitempty" label:"Also push its lines" doc:"Also send its Master Chief lines to the push channel."`
 	ChiefReport ChiefReport `json:"chief_report,omitempty" kind:"text" choices:"actionable=When it needs me,never=Never" label:"Lines in Master Chief" placeholder:"WHEN" doc:"actionable or never."`

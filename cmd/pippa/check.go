@@ -57,7 +57,7 @@ func (c *checkCmd) Run(a *app) error {
 	return a.show(checked, func() {
 		rows := [][]any{{"ID", "ACTION", "SCHEDULE", "NOTIFY", "MASTER CHIEF", "NEXT", "THEN"}}
 		for _, job := range checked.Jobs {
-			rows = append(rows, []any{job.ID, job.Action(), job.InWords, cmp.Or(job.Notify, "-"), job.reach(), job.fire(0), job.fire(1)})
+			rows = append(rows, []any{job.ID, job.Action(), job.InWords, cmp.Or(job.Notify, "-"), job.reach(), job.fire(0, settings.Zone), job.fire(1, settings.Zone)})
 		}
 		if len(checked.Jobs) > 0 {
 			a.table(rows...)
@@ -97,13 +97,13 @@ func (j checkedJob) reach() string {
 	return "not eligible"
 }
 
-func (j checkedJob) fire(index int) string {
+func (j checkedJob) fire(index int, owner *time.Location) string {
 	switch {
 	case j.Paused && index == 0:
 		return "paused"
 	case j.Paused || index >= len(j.Next):
 		return "-"
 	default:
-		return j.Next[index].Format("Mon 2006-01-02 15:04 MST")
+		return slotTime(j.Next[index], owner, j.Next[index].Location(), "Mon 2006-01-02 15:04 MST")
 	}
 }

@@ -102,7 +102,7 @@ func (c *jobImportCmd) take(a *app, entry importer.Entry, commands map[messages.
 	if !c.Add {
 		return importedEntry{entry, wouldAdd}, nil
 	}
-	_, err := call[messages.Job](a, http.MethodPost, "/v1/jobs", entry.Job)
+	_, err := call[messages.Job](a, http.MethodPost, addJobPath, entry.Job)
 	switch refused := client.StatusOf(err) == http.StatusUnprocessableEntity; {
 	case refused && entry.Job.Notify != c.Notify:
 		entry.AddNote("notify is %s, because the node refused %s (%v)", c.Notify, entry.Job.Notify, err)

@@ -28,7 +28,7 @@ func (jobListCmd) Run(a *app) error {
 		rows := [][]any{{"ID", "SCHEDULE", "NEXT", "LAST", "NOTIFY", "DOES"}}
 		for _, job := range jobs.Items {
 			rows = append(rows, []any{
-				job.ID, job.Schedule, nextRun(job, "2006-01-02 15:04 MST"), lastStatus(job), cmp.Or(job.Notify, "-"),
+				job.ID, job.Schedule, a.nextRun(job, "2006-01-02 15:04 MST"), lastStatus(job), cmp.Or(job.Notify, "-"),
 				abridged(cmp.Or(job.Name, job.Prompt, job.Command, job.Remind)),
 			})
 		}
@@ -39,17 +39,16 @@ func (jobListCmd) Run(a *app) error {
 	})
 }
 
-// nextRun is in the job's own zone, where its schedule can be recognised.
-func nextRun(job view.JobInfo, layout string) string {
+func (a *app) nextRun(job view.JobInfo, layout string) string {
 	switch zone, err := schedule.Zone(job.Zone); {
 	case job.Paused:
 		return "paused"
 	case job.NextRun.IsZero():
 		return "none"
 	case err != nil:
-		return job.NextRun.Format(layout)
+		return job.NextRun.In(a.ownerZone()).Format(layout)
 	default:
-		return job.NextRun.In(zone).Format(layout)
+		return slotTime(job.NextRun, a.ownerZone(), zone, layout)
 	}
 }
 
@@ -84,7 +83,7 @@ func (a *app) showChange(verb string, job view.JobInfo) error {
 		if job.Paused {
 			a.printf("%s %s. It fires again after `pippa job resume %[2]s`.\n", verb, job.ID)
 		} else {
-			a.printf("%s %s. Next run: %s. `pippa job run %[2]s` runs it now.\n", verb, job.ID, nextRun(job, slotLayout))
+			a.printf("%s %s. Next run: %s. `pippa job run %[2]s` runs it now.\n", verb, job.ID, a.nextRun(job, slotLayout))
 		}
 		if job.Schedule != "" {
 			a.printf("Schedule: %s.\n", job.InWords)
@@ -101,7 +100,7 @@ func (c *jobShowCmd) Run(a *app) error {
 		return err
 	}
 	return a.show(job, func() {
-		facts, width := jobFacts(job), 0
+		facts, width := a.jobFacts(job), 0
 		for _, fact := range facts {
 			width = max(width, len(fact[0]))
 		}
@@ -114,7 +113,7 @@ func (c *jobShowCmd) Run(a *app) error {
 	})
 }
 
-func jobFacts(job view.JobInfo) [][2]string {
+func (a *app) jobFacts(job view.JobInfo) [][2]string {
 	home, reports, last := "the store", "never", ""
 	if job.Home == messages.InFile {
 		home = "pippa.yaml"
@@ -126,7 +125,7 @@ func jobFacts(job view.JobInfo) [][2]string {
 		}
 	}
 	if job.Last != nil {
-		last = strings.TrimSuffix(string(job.Last.ID)+", "+localTime(job.Last.EndedAt)+": "+string(job.Last.Status)+": "+job.Last.Summary, ": ")
+		last = strings.TrimSuffix(string(job.Last.ID)+", "+a.when(job.Last.EndedAt)+": "+string(job.Last.Status)+": "+job.Last.Summary, ": ")
 	}
 	// These three are shown as they apply, set or not.
 	job.Timezone, job.Timeout, job.CatchUp = job.Zone, job.TimeLimit(), new(job.LateLimit())
@@ -135,13 +134,13 @@ func jobFacts(job view.JobInfo) [][2]string {
 		facts = append(facts, [2]string{field.Name, field.Text(job.Job)})
 	}
 	return append(facts, [][2]string{
-		{"runs", job.InWords}, {"defined in", home}, {"reports", reports}, {"next run", nextRun(job, slotLayout)}, {"running", string(job.Running)}, {"last run", last},
+		{"runs", job.InWords}, {"defined in", home}, {"reports", reports}, {"next run", a.nextRun(job, slotLayout)}, {"running", string(job.Running)}, {"last run", last},
 	}...)
 }
 
 type jobNextCmd struct {
 	Schedule string `required:"" help:"Such as 'every weekday at 8:30', 'every 15m', 'tomorrow 9:00', or five cron fields." placeholder:"WHEN"`
-	Timezone string `help:"Such as Asia/Seoul. Default: this machine's." placeholder:"ZONE"`
+	Timezone string `help:"Such as Asia/Seoul. Default: the owner's." placeholder:"ZONE"`
 	After    string `help:"Count from this time and not from now." placeholder:"TIME"`
 	Count    uint16 `default:"5" help:"How many to show."`
 }

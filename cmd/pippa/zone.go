@@ -68,5 +68,3 @@ func slotTime(at time.Time, owner, own *time.Location, layout string) string {
 	}
 	return shown
 }
-
-func localTime(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -90,7 +91,7 @@ func overviewOf(r persistence.Reader, settings *messages.Settings, now time.Time
 	}
 	newest := Page[string]{Newest: true, Limit: statusEntries}
 	for _, need := range Needs(r, newest).Items {
-		all.Needs = append(all.Needs, needBrief{need.ID, need.Name, need.Status, need.Summary, need.Count, need.Run})
+		all.Needs = append(all.Needs, needBrief{need.ID, need.Name, need.Status, fmt.Sprintf("%.200s", need.Words()), need.Count, need.Run})
 	}
 	for record := range persistence.Jobs.Scan(r, persistence.Range{Limit: statusEntries}) {
 		job := DescribeJob(r, settings, now, record)
@@ -107,6 +108,7 @@ func overviewOf(r persistence.Reader, settings *messages.Settings, now time.Time
 // Scheduled is what a model is told of a job that it has just added or changed.
 func Scheduled(job JobInfo, settings *messages.Settings) string {
 	told := []string{fmt.Sprintf("Saved the job %s. Next run: %s. It runs %s.", job.ID, nextRunInWords(job, settings), job.InWords)}
+	told = append(told, outcome.Reach(job.Job, settings.Channels))
 	for _, warning := range job.Warnings {
 		told = append(told, "Warning: "+warning.Message)
 	}

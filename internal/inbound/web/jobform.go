@@ -44,7 +44,7 @@ func labelledFields(job messages.Job) (fields []jobField) {
 func (s *site) loadJobForm(r *http.Request, store persistence.Reader) (jobForm, error) {
 	settings := s.Settings()
 	form := jobForm{
-		heading: heading{"Add a job", tabJobs}, Job: messages.Job{Notify: messages.NotifyChief},
+		heading: heading{"Add a job", tabJobs}, Job: messages.Job{Notify: messages.NotifyChief, Push: settings.Channels.Push != ""},
 		Action: string(messages.DoPrompt),
 	}
 	if len(settings.Models) == 0 {
