@@ -109,11 +109,25 @@ func (e OverflowEntry) Words() string { return cmp.Or(e.Text, e.Summary) }
 // Failure reports whether the status is failed or blocked, which a later good run clears.
 func (s Status) Failure() bool { return s == Failed || s == Blocked }
 
+// Recovers reports whether the status is that of a good run, which clears its source's failures.
+func (s Status) Recovers() bool { return s == Success || s == Noop || s == Empty }
+
 // HoldsFailure reports whether a good run of its source would change the item.
 func (a Attention) HoldsFailure() bool {
 	return !a.Standalone && a.Status.Failure() ||
 		slices.ContainsFunc(a.Overflow, func(entry OverflowEntry) bool { return entry.Status.Failure() })
 }
+
+// DueAt is the time that the item waits for, if any: the end of its cause or of its snooze, whichever is first.
+func (a Attention) DueAt() time.Time {
+	if a.State == AttentionSnoozed && (a.GoneAt.IsZero() || a.SnoozedUntil.Before(a.GoneAt)) {
+		return a.SnoozedUntil
+	}
+	return a.GoneAt
+}
+
+// Key is the fold key of a failure that the engine typed.
+func (k FailureKind) Key() string { return "engine:" + string(k) }
 
 // Filled returns the item with what format 1 did not store: its text, how it ended, and its entries' numbers.
 func (a Attention) Filled() Attention {

@@ -86,6 +86,12 @@ type Routing struct {
 
 // ModelFor returns the model that a turn starts on.
 func (s *Settings) ModelFor(turn TurnSpec) (Model, bool) {
+	model, ok := s.Models[s.RouteOf(turn)]
+	return model, ok
+}
+
+// RouteOf names the entry of models that a turn starts on, whether or not there is one.
+func (s *Settings) RouteOf(turn TurnSpec) string {
 	route := s.Routing.Master
 	switch {
 	case turn.Conversation.Kind() == KindCoop:
@@ -93,8 +99,7 @@ func (s *Settings) ModelFor(turn TurnSpec) (Model, bool) {
 	case turn.Origin != FromOwner:
 		route = s.Routing.Jobs
 	}
-	model, ok := s.Models[cmp.Or(turn.Model, route, DefaultModel)]
-	return model, ok
+	return cmp.Or(turn.Model, route, DefaultModel)
 }
 
 // DayOf is the owner's date at an instant.

@@ -55,9 +55,9 @@ var (
 	OpenAttention = newIndex(Attention, "open", func(a messages.Attention) (Key, bool) {
 		return nil, a.State == messages.AttentionOpen
 	})
-	// OpenAttentionBySource lists open items by source, then whether they stand alone.
+	// OpenAttentionBySource lists open and snoozed items by source, then whether they stand alone.
 	OpenAttentionBySource = newIndex(Attention, "source", func(a messages.Attention) (Key, bool) {
-		return Key{a.Source, a.Standalone}, a.State == messages.AttentionOpen
+		return Key{a.Source, a.Standalone}, a.State.Live()
 	})
 	// AttentionByAge lists items by source's sender and time, for the hourly limit on lines.
 	AttentionByAge = newIndex(Attention, "age", func(a messages.Attention) (Key, bool) {

@@ -147,7 +147,9 @@ func (r *run) audit() bool { return r.node.Reachable() && r.Audit() }
 func (r *run) play(lasts time.Duration) {
 	for !r.over() && r.kernel.Elapsed() < lasts {
 		r.advance(min(r.kernel.Elapsed()+max(lasts/audits, time.Minute), lasts))
-		r.audit()
+		if r.audit() {
+			r.AuditItems()
+		}
 	}
 }
 

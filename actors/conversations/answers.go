@@ -6,6 +6,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/rules/answer"
+	"github.com/pippa-runtime/pippa/internal/rules/attention"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -66,17 +67,11 @@ func (m *masterChief) answered(id messages.AttentionID, runNow bool) messages.An
 
 func (m *masterChief) closeAnswered(b *persistence.Batch, asked messages.Asked) {
 	id, entry := asked.ID.Split()
-	item := persistence.Attention.GetOrZero(b, id).Filled()
-	if !item.State.Live() {
-		return
+	was := persistence.Attention.GetOrZero(b, id).Filled()
+	item, err := attention.Acknowledge(was, entry, true, m.Now())
+	if err == nil && was.State.Live() {
+		m.save(b, item)
 	}
-	if rest := slices.DeleteFunc(slices.Clone(item.Overflow), func(e messages.OverflowEntry) bool { return e.Number == entry }); len(rest) > 0 {
-		item.Overflow = rest
-	} else {
-		item.State, item.Closure = messages.AttentionAcknowledged, messages.ClosedAnswered
-	}
-	item.UpdatedAt = m.Now()
-	persistence.Attention.Put(b, item)
 }
 
 // appendUserRow adds a user row. What the owner writes in a job's conversation,

@@ -37,7 +37,7 @@ func newConversation(self *kit.Self, id messages.ConversationID, asks *askLimit,
 		waiters: map[messages.TurnID][]*messages.Reply[messages.Turn]{},
 	}
 	if id == messages.Master {
-		return &masterChief{c}
+		return &masterChief{conversation: c}
 	}
 	if _, ofJob := id.Job(); ofJob {
 		return &jobConversation{c}

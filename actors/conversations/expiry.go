@@ -61,7 +61,7 @@ func closedFailures(r persistence.Reader, afterItem persistence.Key, endedBy tim
 			return due, nil, false
 		}
 		item := persistence.Key{first.Attention}
-		if persistence.Attention.GetOrZero(r, first.Attention).State != messages.AttentionOpen {
+		if !persistence.Attention.GetOrZero(r, first.Attention).State.Live() {
 			old := persistence.Range{Prefix: item, Through: persistence.Key{endedBy}, Limit: expiriesPerSweep - len(due)}
 			for run := range persistence.FailedOutputs.Scan(r, old) {
 				due = append(due, messages.Expiry{Conversation: run.Job.Conversation(), Run: run.ID, First: run.FirstSeq, Last: run.LastSeq})

@@ -49,12 +49,14 @@ func (m *masterChief) post(b *persistence.Batch, sender messages.Sender, outcome
 	report := attention.FromSibling(sender, outcome, fmt.Sprint(log.ID.Page(), "?seq=", log.Rows+1))
 	posted := messages.Posted{Link: m.Settings().BaseURL + report.Link}
 	if outcome.Status.Actionable() {
-		item, telling := m.foldReport(report)
-		if telling.MadeRow() && m.overLineLimit(sender) {
+		decided := m.decide(report)
+		if decided.telling.MadeRow() && m.overLineLimit(sender) {
 			return messages.Posted{}, messages.TooMany.Errorf("this key has put %d lines in Master Chief within an hour, "+
 				"which is the limit; try again later", messages.MaxReportLinesPerHour)
 		}
-		posted.Posted, posted.Telling, posted.Attention = telling.MadeRow(), telling, m.recordReport(b, report, item, telling).ID
+		posted.Posted, posted.Telling, posted.Attention = decided.telling.MadeRow(), decided.telling, m.recordReport(b, decided).ID
+	} else if outcome.Status.Recovers() && !m.Rules.FoldOnly && persistence.AwaitsRecovery(b, report.Source) {
+		m.takeRecovery(b, messages.Recovery{Source: report.Source})
 	}
 	m.appendTo(b, &log, messages.Row{
 		Kind: messages.RowReport, Status: outcome.Status, Attention: posted.Attention,

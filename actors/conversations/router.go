@@ -68,6 +68,9 @@ func (r *router) Start() {
 	for handover := range persistence.Handovers.Scan(r.Store, persistence.Under(messages.Conversations)) {
 		r.child(handover.Conversation)
 	}
+	if needsWatching(r.Store) {
+		r.child(messages.Master)
+	}
 	r.sweep()
 }
 
@@ -89,7 +92,7 @@ func (r *router) Receive(message any) {
 		r.child(request.Conversation).Send(request)
 	case *messages.LeaveNote:
 		r.child(request.Job.Conversation()).Send(request)
-	case *messages.PostReport:
+	case *messages.AcknowledgeAll, *messages.Snooze, *messages.Reopen, *messages.TellMasterChief, *messages.PostReport:
 		r.child(messages.Master).Send(request)
 	case *messages.AnswerNeed:
 		r.child(messages.Master).Send(request)
@@ -102,6 +105,9 @@ func (r *router) Receive(message any) {
 	case *messages.RevokeGrant:
 		r.revoke(request)
 	case messages.SettingsChanged:
+		if needsWatching(r.Store) {
+			r.child(messages.Master).Send(request)
+		}
 		r.sweep()
 	// From a conversation.
 	case submissionHandled:

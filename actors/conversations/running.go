@@ -78,10 +78,14 @@ func (c *conversation) end(ending turn.Ending) {
 func (c *conversation) finish(b *persistence.Batch, ended messages.Turn, ending turn.Ending) {
 	ended.State, ended.Reply, ended.Error, ended.Failure = ending.State, ending.Reply, ending.Error, ending.Failure
 	ended.SecondAsk, ended.EndedAt = ending.SecondAsk, c.Now()
+	ended.ModelDown = ending.ModelDown
 	persistence.Turns.Put(b, ended)
 	if ended.State != messages.TurnDone {
 		// The next turn reads the rows again, and with them that this request no longer stands.
 		c.history = nil
+	}
+	if ended.State == messages.TurnDone {
+		c.noteModelAnswered(b, ended)
 	}
 	if ended.Origin == messages.FromWake {
 		b.Hand(messages.Handover{Inbox: messages.Inbox{To: messages.Ledger}, WakeEnded: ended.ID})

@@ -21,7 +21,7 @@ func (c *courier) retry(b *persistence.Batch, request *messages.RetryDeliveries)
 		sender := c.sender(d.Notice.Channel)
 		sender.backoff.stop()
 		if d.Ended() {
-			sender.givenUp--
+			sender.forgetGivenUp(b)
 			sender.save(b, delivery.Reset(d))
 		}
 	}

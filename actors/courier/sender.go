@@ -48,6 +48,10 @@ func (s *sender) restoreHealth(health messages.ChannelHealth) {
 // restore reloads an unsent message. One that was being sent may have arrived.
 func (s *sender) restore(b *persistence.Batch, d messages.Delivery) {
 	if d.State != messages.DeliverySending {
+		// A store of format 1 can hold such messages with no item.
+		if d.Ended() && s.givenUp == 0 && !persistence.AwaitsRecovery(b, delivery.UndeliveredSource(s.channel)) {
+			b.Hand(delivery.UndeliveredReport(d).Handover())
+		}
 		s.updateQueue(d)
 		return
 	}
@@ -68,8 +72,18 @@ func (s *sender) save(b *persistence.Batch, d messages.Delivery) {
 	persistence.Outbox.Put(b, d)
 	if d.State == messages.DeliverySent {
 		persistence.DeliveryBodies.Delete(b, d.ID)
+	} else if d.Ended() {
+		b.Hand(delivery.UndeliveredReport(d).Handover())
 	}
 	s.updateQueue(d)
+}
+
+// forgetGivenUp counts a message that is dropped or tried again. With the last, their item in "Needs you" ends.
+func (s *sender) forgetGivenUp(b *persistence.Batch) {
+	s.givenUp--
+	if s.givenUp == 0 {
+		b.Hand(messages.Recovery{Source: delivery.UndeliveredSource(s.channel), Closure: messages.ClosedMended}.Handover())
+	}
 }
 
 func (s *sender) updateQueue(d messages.Delivery) {
@@ -185,7 +199,7 @@ func (s *sender) recordSuccess(b *persistence.Batch) {
 		return
 	}
 	if s.health.Broken {
-		b.Hand(messages.Recovery{Source: s.channel.Source()}.Handover())
+		b.Hand(messages.Recovery{Source: s.channel.Source(), Closure: messages.ClosedMended}.Handover())
 	}
 	persistence.ChannelHealth.Delete(b, s.channel)
 	s.health = messages.ChannelHealth{Channel: s.channel}

@@ -28,7 +28,7 @@ func (c *courier) tick() {
 	})
 }
 
-// queueMention queues the daily mention of jobs' open items, if it is due.
+// queueMention queues the daily mention of open items, if it is due.
 func (c *courier) queueMention(b *persistence.Batch) {
 	settings, now := c.Settings(), c.Now()
 	if settings.Channels.Push == "" || delivery.Quiet(settings, now) {
@@ -41,7 +41,7 @@ func (c *courier) queueMention(b *persistence.Batch) {
 	if previous, kept := persistence.Outbox.Get(b, last.Delivery); kept && !previous.Ended() {
 		return
 	}
-	open := persistence.OpenAttention.Scan(c.Store, persistence.Range{})
+	open := persistence.MentionedAttention.Scan(c.Store, persistence.Range{})
 	if notice, due := delivery.Mention(open, settings.Channels.Push, now); due {
 		persistence.LastMention.Put(b, messages.Mention{At: now, Delivery: c.enqueue(b, notice)})
 	}
@@ -69,7 +69,7 @@ func (s *sender) remove(b *persistence.Batch, d messages.Delivery) {
 	case d.State == messages.DeliverySent:
 		s.sent--
 	case d.Ended():
-		s.givenUp--
+		s.forgetGivenUp(b)
 	default:
 		s.queue.Remove(d)
 		s.backoff.stop()

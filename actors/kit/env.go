@@ -35,6 +35,8 @@ type Rules struct {
 	Line func(report messages.Report, baseURL string) string
 	// Fold returns the attention item that a report opens or adds to, given its source's open items.
 	Fold func(report messages.Report, open []messages.Attention) (messages.Attention, messages.Telling)
+	// FoldOnly leaves folding as the one guard against floods: no shared causes, storms or flapping, and no recovery for apps.
+	FoldOnly bool
 	// DefaultAuthority is the Coop chief's when the owner asks for no narrower one.
 	DefaultAuthority []messages.Action
 	// FruitlessReviews is how many reviews may leave an obligation as it was before the engine parks it.

@@ -118,6 +118,7 @@ func (s *scheduler) remove(b *persistence.Batch, id messages.JobID) (messages.Jo
 }
 
 func (s *scheduler) forget(b *persistence.Batch, id messages.JobID) {
+	closeItemsOf(b, persistence.Jobs.MustGet(b, id))
 	persistence.Jobs.Delete(b, id)
 	if job := s.jobs[id]; job != nil {
 		s.agenda.drop(job)

@@ -206,13 +206,17 @@ func (s *scheduler) recordOutcome(b *persistence.Batch, run messages.Run, work o
 	record, found := persistence.Jobs.Get(b, run.Job)
 	routing := outcome.Route(run, work, record.Failing || !found, s.Settings().DayOf(now))
 	run.Notified = routing.Notified
+	if found {
+		unknownsBefore := record.Unknowns
+		record = outcome.Remember(record, run)
+		run.ListedUnknowns = listUnknowns(b, record, unknownsBefore, run.ID)
+	}
 	persistence.Runs.Put(b, run)
 	b.Hand(routing.Result.Handover())
 	if routing.Notice != nil {
 		b.Hand(routing.Notice.Handover())
 	}
 	if found {
-		record = outcome.Remember(record, run)
 		persistence.Jobs.Put(b, record)
 		s.setUnknown(s.jobs[run.Job], record.Unknowns >= outcome.WorryingUnknowns)
 		s.runWaitingAnswer(b, record, now)

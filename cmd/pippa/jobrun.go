@@ -63,6 +63,8 @@ func tellingOf(run view.RunInfo) string {
 	switch {
 	case run.Reported:
 		return "new line"
+	case run.Telling == messages.HeldBack:
+		return "held back"
 	case run.Telling != "":
 		return "folded"
 	case len(run.Cleared) > 0:

@@ -38,6 +38,8 @@ type commandLine struct {
 	Needs   needsCmd   `cmd:"" group:"Talk" help:"List what needs you."`
 	Ack     ackCmd     `cmd:"" group:"Talk" help:"Acknowledge an item, or decline a tool call."`
 	Answer  answerCmd  `cmd:"" group:"Talk" help:"Answer a job's or a Coop item's question."`
+	Snooze  snoozeCmd  `cmd:"" group:"Talk" help:"Hide an item for a while, as in: pippa snooze need-3 monday."`
+	Reopen  reopenCmd  `cmd:"" group:"Talk" help:"Undo an acknowledgement or a snooze."`
 	Approve approveCmd `cmd:"" group:"Talk" help:"Let a waiting tool call run; list or revoke lasting approvals."`
 
 	jobCommands

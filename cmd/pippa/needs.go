@@ -1,53 +1,96 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/rules/attention"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-type needsCmd struct{}
+// closedShown is how many of the items that ended last are listed.
+const closedShown = 50
 
-func (needsCmd) Run(a *app) error {
-	needs, err := listAll(a, "/v1/attention", func(need messages.Need) messages.AttentionID { return need.ID })
+type needsCmd struct {
+	Closed  bool `xor:"state" help:"List the last 50 items that ended, and how."`
+	Snoozed bool `xor:"state" help:"List what you have put off."`
+}
+
+func (c *needsCmd) Run(a *app) error {
+	if c.Closed {
+		return listClosed(a)
+	}
+	path, none, heading := "/v1/attention", "Nothing needs you.", "SINCE"
+	if c.Snoozed {
+		path, none, heading = path+"?state=snoozed", "Nothing is snoozed.", "UNTIL"
+	}
+	needs, err := listAll(a, path, func(need messages.Need) messages.AttentionID { return need.ID })
 	if err != nil {
 		return err
 	}
 	return a.show(needs, func() {
 		if len(needs.Items) == 0 {
-			a.printf("Nothing needs you.\n")
+			a.printf("%s\n", none)
 			return
 		}
-		rows := [][]any{{"ID", "STATUS", "COUNT", "SINCE", "RUN", "WHAT"}}
+		rows := [][]any{{"ID", "STATUS", "COUNT", heading, "RUN", "WHAT"}}
 		for _, need := range needs.Items {
-			what := need.Name + ": " + need.Summary
-			rows = append(rows, []any{need.ID, need.Status, need.Count, need.CreatedAt, need.Run, what})
-			for _, entry := range need.Overflow {
-				rows = append(rows, []any{"", entry.Status, entry.Count, "", "", "  " + entry.Summary})
+			when := need.CreatedAt
+			if c.Snoozed {
+				when = need.SnoozedUntil
 			}
+			rows = append(rows, []any{need.ID, labelOf(need.Attention), need.Count, when, need.Run, need.Name + ": " + need.Words()})
+			rows = append(rows, partsOf(need.Attention)...)
 		}
 		a.table(rows...)
 	})
 }
 
-type ackCmd struct {
-	IDs []messages.AttentionID `arg:"" name:"id" help:"From pippa needs."`
+func labelOf(item messages.Attention) string {
+	switch {
+	case item.Reminder:
+		return "reminder"
+	case item.Flapping:
+		return string(item.Status) + ", flapping"
+	default:
+		return string(item.Status)
+	}
 }
 
-func (c *ackCmd) Run(a *app) error {
-	for _, id := range c.IDs {
-		need, err := call[messages.Need](a, http.MethodPost, client.Path("/v1/attention/%s/ack", id), nil)
-		if err != nil {
-			return err
-		}
-		verb := "Acknowledged"
-		if need.Approval != nil {
-			verb = "Declined"
-		}
-		if err := a.show(need, func() { a.printf("%s %s: %s\n", verb, need.Name, need.Summary) }); err != nil {
-			return err
-		}
+// partsOf is a row for each of the different things that an item stands for.
+func partsOf(item messages.Attention) (rows [][]any) {
+	for _, entry := range item.Overflow {
+		rows = append(rows, []any{fmt.Sprint(item.ID, ".", entry.Number), entry.Status, entry.Count, "", entry.Run, "- " + entry.Words()})
 	}
-	return nil
+	if len(item.Causes) < 2 {
+		return rows
+	}
+	for _, cause := range item.Causes {
+		what := cause.Words()
+		if cause.Name != "" {
+			what = cause.Name + ": " + what
+		}
+		rows = append(rows, []any{"", "", cause.Count, "", "", "- " + what})
+	}
+	return rows
+}
+
+func listClosed(a *app) error {
+	closed, err := call[client.List[messages.Need]](a, http.MethodGet, fmt.Sprint("/v1/attention?state=closed&limit=", closedShown), nil)
+	if err != nil {
+		return err
+	}
+	return a.show(closed, func() {
+		if len(closed.Items) == 0 {
+			a.printf("No item has ended yet.\n")
+			return
+		}
+		rows := [][]any{{"ID", "STATUS", "COUNT", "ENDED", "HOW", "WHAT"}}
+		for _, need := range closed.Items {
+			how := attention.HowItEnded(need.Closure)
+			rows = append(rows, []any{need.ID, labelOf(need.Attention), need.Count, need.UpdatedAt, how, need.Name + ": " + need.Words()})
+		}
+		a.table(rows...)
+	})
 }

@@ -111,6 +111,8 @@ func (n *Node) useSettings(settings *messages.Settings) {
 // watchConfig waits for a changed file to stay the same for one poll, because an
 // editor's half-written file would read as a config with fewer jobs.
 func (n *Node) watchConfig(ctx context.Context) {
+	_, refusal := n.configState()
+	n.listRefusedEdit(refusal)
 	poll := time.NewTimer(configPollInterval)
 	defer poll.Stop()
 	previous := n.config.loaded
@@ -133,8 +135,21 @@ func (n *Node) watchConfig(ctx context.Context) {
 	}
 }
 
+// listRefusedEdit keeps the config in "Needs you" for as long as its newest edit is refused.
+func (n *Node) listRefusedEdit(refusal error) {
+	news := messages.Recovery{Source: messages.ConfigSource, Closure: messages.ClosedMended}.Handover()
+	if refusal != nil {
+		news = messages.Report{
+			Source: messages.ConfigSource, Name: "Config", Status: messages.Failed, Key: "refused", Link: "/", NoRow: true,
+			Summary: "Your edit was refused, and the config from before it stays in use: " + refusal.Error(),
+		}.Handover()
+	}
+	n.Send(messages.Conversations, &messages.TellMasterChief{Handover: news})
+}
+
 func (n *Node) reload() {
 	loaded, err := n.load()
+	n.listRefusedEdit(err)
 	if err != nil {
 		n.log.Error("the edited config was not loaded, and the old one stays in use", "error", err)
 		return

@@ -9,9 +9,7 @@ import (
 // then the tool calls that wait for approval, whose ids are longer and so sort last.
 func Needs(r persistence.Reader, page Page[string]) List[messages.Need] {
 	selected := page.selection(nil)
-	items := shownAs(persistence.OpenAttention.Scan(r, andNext(selected)), func(item messages.Attention) messages.Need {
-		return messages.Need{Attention: item}
-	})
+	items := shownAs(persistence.OpenAttention.Scan(r, andNext(selected)), needOf)
 	approvals := shownAs(persistence.Approvals.Scan(r, andNext(selected)), messages.Approval.Need)
 	if selected.Reverse {
 		return take(selected, approvals, items)

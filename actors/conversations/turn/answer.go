@@ -75,9 +75,14 @@ func (t *turn) handleModelError(request messages.ModelRequest, reply messages.Mo
 		continues = t.shrink(request, reply.Limits, t.askModel) || t.fallBack()
 	case messages.ModelIncomplete:
 	}
-	if !continues {
-		t.end(Ending{State: messages.TurnFailed, Failure: messages.FailModel, Error: reply.Err.Message, Reply: strings.TrimSpace(reply.Text)})
+	if continues {
+		return
 	}
+	ending := Ending{State: messages.TurnFailed, Failure: messages.FailModel, Error: reply.Err.Message, Reply: strings.TrimSpace(reply.Text)}
+	if reply.Err.Kind == messages.ModelUnavailable || reply.Err.Kind == messages.ModelRefused && !reply.Err.OfRequest {
+		ending.ModelDown = t.input.Settings.RouteOf(t.task.Spec)
+	}
+	t.end(ending)
 }
 
 // retry asks again after a delay, unless that would take over half of the turn's remaining time.

@@ -41,6 +41,8 @@ type Ending struct {
 	Error     string
 	Failure   messages.FailureKind
 	SecondAsk *messages.SecondAsk
+	// ModelDown is the routed entry of models, if the turn failed because it could have answered no turn.
+	ModelDown string
 	// Report, if set, is for Master Chief.
 	Report *messages.Report
 }

@@ -42,7 +42,9 @@ func (t *turn) Start() {
 	settings := t.Settings()
 	model, routed := settings.ModelFor(t.task.Spec)
 	if !routed {
-		t.fail(messages.FailNoModel, noModel(t.task.Spec))
+		t.end(Ending{
+			State: messages.TurnFailed, Failure: messages.FailNoModel, Error: noModel(t.task.Spec), ModelDown: settings.RouteOf(t.task.Spec),
+		})
 		return
 	}
 	t.input = replay.Input{

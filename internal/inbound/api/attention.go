@@ -15,6 +15,9 @@ func (s *server) attentionRoutes() {
 	route(s, "GET /v1/attention", "List what needs the owner", ownerOnly, s.listNeeds)
 	route(s, "POST /v1/attention/{id}/ack", "Acknowledge an item, or decline a tool call", ownerOnly, s.acknowledge)
 	route(s, "POST /v1/attention/{id}/answer", "Answer a job's or a Coop item's question; an overflow entry's id is ITEM.NUMBER", ownerOnly, s.answerItem)
+	route(s, "POST /v1/attention/ack", "Acknowledge every open item, or one job's", ownerOnly, s.acknowledgeAll)
+	route(s, "POST /v1/attention/{id}/snooze", "Hide an item for a while", ownerOnly, s.snooze)
+	route(s, "POST /v1/attention/{id}/reopen", "Undo an acknowledgement or a snooze", ownerOnly, s.reopen)
 	route(s, "POST /v1/attention/{id}/approve", "Let a waiting tool call run", ownerOnly, s.approve)
 	route(s, "GET /v1/approvals", "List lasting approvals", ownerOnly, s.listGrants)
 	route(s, "DELETE /v1/approvals/{id}", "Revoke a lasting approval", ownerOnly, s.revokeGrant)
@@ -39,10 +42,6 @@ func (s *server) postReport(ctx context.Context, in *reportRequest) (messages.Po
 			Status: messages.Status(strings.ToLower(strings.TrimSpace(in.Body.Status))),
 		},
 	})
-}
-
-func (s *server) listNeeds(_ context.Context, in *struct{ Paging }) (list[messages.Need], error) {
-	return pagedList(view.Needs(s.Store, in.page())), nil
 }
 
 // NeedPath is exported for huma to fill.

@@ -17,7 +17,7 @@ const lostText = "(Lost when the store was damaged.)"
 // lines rebuilds a line of Master Chief from its attention item, and an item from its line.
 func (m *mender) lines() {
 	for item := range persistence.Attention.Scan(m, everything) {
-		if persistence.Rows.Has(m, messages.Master, item.Seq) {
+		if item.Seq == 0 || persistence.Rows.Has(m, messages.Master, item.Seq) {
 			continue
 		}
 		line := attention.Line(messages.Report{Name: item.Name, Status: item.Status, Summary: item.Summary, Link: item.Link, Job: item.Job}, "")
@@ -141,8 +141,8 @@ func (m *mender) attention() {
 		key    string
 	}
 	open := map[foldKey]bool{}
-	for item := range persistence.OpenAttention.Scan(m, persistence.Range{Reverse: true}) {
-		if item.Standalone || len(item.Overflow) > 0 {
+	for item := range persistence.Attention.Scan(m, persistence.Range{Reverse: true}) {
+		if !item.State.Live() || item.Standalone || len(item.Overflow) > 0 {
 			continue
 		}
 		key := foldKey{item.Source, item.Status, item.Key}

@@ -100,10 +100,13 @@ func (c *checker) attention() {
 	}
 	open := map[matter]messages.AttentionID{}
 	for item := range persistence.Attention.Scan(c, everything) {
-		if row := persistence.Rows.GetOrZero(c, messages.Master, item.Seq); row.Attention != item.ID {
+		if row := persistence.Rows.GetOrZero(c, messages.Master, item.Seq); item.Seq != 0 && row.Attention != item.ID {
 			c.failf("%s has no line in Master Chief", item.ID)
 		}
-		if item.State != messages.AttentionOpen || item.Standalone || len(item.Overflow) > 0 {
+		if (item.State == messages.AttentionSnoozed) == item.SnoozedUntil.IsZero() {
+			c.failf("%s is %s, and the time that its snooze ends does not fit that", item.ID, item.State)
+		}
+		if !item.State.Live() || item.Standalone || len(item.Overflow) > 0 {
 			continue
 		}
 		about := matter{item.Source, item.Status, item.Key}

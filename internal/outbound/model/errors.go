@@ -46,6 +46,13 @@ func (e *serverError) Error() string {
 	return fmt.Sprintf("HTTP %d: %s", e.status, e.message)
 }
 
+// ofRequest tells a complaint about one request from one about the key or the account, which some servers send as a 400 too.
+func (e *serverError) ofRequest() bool {
+	aboutContent := e.status == http.StatusBadRequest || e.status == http.StatusRequestEntityTooLarge ||
+		e.status == http.StatusUnprocessableEntity
+	return aboutContent && !spendingCap.MatchString(e.body) && !strings.Contains(e.body, "api key")
+}
+
 func (e *serverError) remedy(model messages.Model) string {
 	switch e.status {
 	case http.StatusUnauthorized, http.StatusForbidden:
@@ -86,6 +93,7 @@ func classify(model messages.Model, err error, started bool) *messages.ModelErro
 	if refusal, ok := errors.AsType[*serverError](err); ok {
 		failure.Kind, failure.RetryAfter = refusal.kind(), refusal.retryAfter
 		cause, remedy = refusal.Error(), refusal.remedy(model)
+		failure.OfRequest = refusal.ofRequest()
 	} else if unreached, ok := errors.AsType[*url.Error](err); ok {
 		// Its own text holds the whole URL, and that may hold a secret.
 		cause, remedy = unreached.Err.Error(), "check that the server at "+hostOf(model)+" is running"

@@ -24,10 +24,14 @@ func Fold(report messages.Report, open []messages.Attention) (messages.Attention
 	fresh := messages.Attention{
 		State: messages.AttentionOpen, Source: report.Source, Name: nameOf(report), Status: report.Status,
 		Summary: summaryOf(report), Count: 1, Key: foldKey(report), Standalone: report.Standalone,
-		Link: report.Link, Job: report.Job, Run: report.Run,
+		Text: textOf(report), Reminder: report.Reminder, Link: report.Link, Job: report.Job, Run: report.Run,
 	}
 	if report.Standalone {
 		return fresh, messages.Told
+	}
+	if report.Shared != "" && report.Shared == report.Source {
+		fresh.Shared = true
+		fresh.Causes = causesOf(fresh)
 	}
 	var overflow *messages.Attention
 	single := 0
@@ -36,9 +40,7 @@ func Fold(report messages.Report, open []messages.Attention) (messages.Attention
 		case len(item.Overflow) > 0:
 			overflow = &item
 		case item.Status == fresh.Status && item.Key == fresh.Key:
-			item.Count++
-			item.Name, item.Summary, item.Link, item.Run = fresh.Name, fresh.Summary, fresh.Link, fresh.Run
-			return item, messages.Folded
+			return foldInto(item, fresh), messages.Folded
 		default:
 			single++
 		}
@@ -59,7 +61,7 @@ func Fold(report messages.Report, open []messages.Attention) (messages.Attention
 // the whole, so that summaries which differ only at the end do not fold.
 func foldKey(report messages.Report) string {
 	key := clean(report.Summary)
-	if clearsItself(report.Status) {
+	if report.Status.Failure() {
 		key = cmp.Or(report.Key, key)
 	}
 	if short := cut(key, maxSummary); short != key {
@@ -78,9 +80,13 @@ func addToOverflow(item, outcome messages.Attention) messages.Attention {
 	entries := slices.Clone(item.Overflow)
 	if at := entryFor(entries, outcome); at >= 0 {
 		entries[at].Count++
-		entries[at].Summary = outcome.Summary
+		entries[at].Summary, entries[at].Text, entries[at].Run = outcome.Summary, ownWords(outcome), outcome.Run
 	} else {
-		entries = append(entries, messages.OverflowEntry{Status: outcome.Status, Summary: outcome.Summary, Key: outcome.Key, Count: 1})
+		item.LastEntry++
+		entries = append(entries, messages.OverflowEntry{
+			Number: item.LastEntry, Status: outcome.Status, Summary: outcome.Summary, Text: ownWords(outcome),
+			Key: outcome.Key, Count: 1, Run: outcome.Run,
+		})
 	}
 	item.Overflow = entries[max(len(entries)-maxOverflowEntries, 0):]
 	item.Count++
@@ -92,47 +98,18 @@ func describeOverflow(item messages.Attention) messages.Attention {
 	newest := item.Overflow[len(item.Overflow)-1]
 	item.Status = newest.Status
 	item.Summary = cut(fmt.Sprintf("%d more, most recently: %s", item.Count, newest.Summary), maxSummary)
+	item.Text = fmt.Sprintf("%d more, most recently: %s", item.Count, newest.Words())
 	return item
-}
-
-// Shown is the report as its row shows it. The row that opens an overflow item has a fixed summary.
-func Shown(report messages.Report, telling messages.Telling) messages.Report {
-	if telling == messages.OverflowOpened {
-		report.Summary = overflowSummary
-	}
-	return report
-}
-
-// clearsItself reports whether a later good run clears an item with this status.
-func clearsItself(status messages.Status) bool {
-	return status == messages.Failed || status == messages.Blocked
 }
 
 // Recover applies a good run of its source to an open item, and reports whether the item changed.
 func Recover(item messages.Attention) (messages.Attention, bool) {
-	if len(item.Overflow) == 0 {
-		if clearsItself(item.Status) && !item.Standalone {
-			item.State = messages.AttentionCleared
-		}
-		return item, item.State == messages.AttentionCleared
-	}
-	var kept []messages.OverflowEntry
-	count := item.Count
-	for _, entry := range item.Overflow {
-		if clearsItself(entry.Status) {
-			count -= entry.Count
-		} else {
-			kept = append(kept, entry)
-		}
-	}
-	switch len(kept) {
-	case len(item.Overflow):
+	if !item.HoldsFailure() {
 		return item, false
-	case 0:
-		item.State = messages.AttentionCleared
-		return item, true
-	default:
-		item.Overflow, item.Count = kept, count
-		return describeOverflow(item), true
 	}
+	item, emptied := withoutEntries(item, func(entry messages.OverflowEntry) bool { return entry.Status.Failure() })
+	if emptied {
+		item.State = messages.AttentionCleared
+	}
+	return item, true
 }

@@ -1,5 +1,5 @@
 // Package attention decides what a report becomes in Master Chief: its line,
-// and whether it opens an item or folds into one.
+// whether it opens an item or folds into one, and how that item ends.
 package attention
 
 import (

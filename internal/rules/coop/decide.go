@@ -40,6 +40,10 @@ func (l Ledger) Decide(decisions []messages.Decision) ([]messages.CoopEvent, err
 	if err := b.decide(decisions); err != nil {
 		return nil, err
 	}
+	if pace := l.Tx.Pace(); pace.Stall != "" && !l.anyDue() {
+		// The owner has decided all that was waiting for a wake.
+		l.Tx.PutPace(l.endStall(pace))
+	}
 	return b.events, nil
 }
 

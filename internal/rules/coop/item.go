@@ -123,6 +123,7 @@ func (l Ledger) Reply(by messages.Sender, id messages.ItemID, text string) (mess
 // noteOwnerMove lets the owner be told about the item again, and lets it be assigned again.
 func (l Ledger) noteOwnerMove(item *messages.Item) {
 	item.Moves++
+	l.closeQuestions(*item, messages.ClosedAnswered)
 	item.Told, item.Releases, item.FailedChecks = "", 0, 0
 	l.updateReadiness(item)
 }
@@ -145,6 +146,7 @@ func (l Ledger) noteOwnerText(item *messages.Item) {
 // end puts an item in a final state, and updates the items that need it.
 func (l Ledger) end(item *messages.Item, state messages.ItemState) {
 	l.clearHold(item)
+	l.closeQuestions(*item, messages.ClosedWorkEnded)
 	item.State, item.Hindrance = state, ""
 	l.save(item)
 	for _, id := range l.Tx.Dependents(item.ID) {

@@ -112,6 +112,13 @@ func (l Ledger) tellOwner(item *messages.Item, about messages.Reviewed, message 
 	return true
 }
 
+// closeQuestions ends what the item has in "Needs you", so that its next round gets a line of its own.
+func (l Ledger) closeQuestions(item messages.Item, how messages.Closure) {
+	if item.Told != "" {
+		l.Tx.Hand(messages.Recovery{Source: item.ID.Source(), All: true, Closure: how}.Handover())
+	}
+}
+
 // parkAsEngine parks an obligation that reviews did not resolve, and tells the owner.
 func (l Ledger) parkAsEngine(item *messages.Item, obligation messages.Obligation, about messages.Reviewed, why string) {
 	l.park(obligation)

@@ -7,7 +7,11 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const enginesSource messages.Source = "engine:coop"
+// The sources of the lines that say that no wake can run, and that wakes keep failing.
+const (
+	stallSource    messages.Source = "engine:coop"
+	failuresSource messages.Source = "engine:coop:wakes"
+)
 
 // Tick expires envelopes and returns the live run, which it records first if
 // obligations are due and a wake can run. With nothing due it writes nothing.
@@ -17,6 +21,14 @@ func (l Ledger) Tick(budgetSpent bool) messages.Tick {
 	if run, live := l.Tx.Review(pace.Live); live {
 		return messages.Tick{Live: run}
 	}
+	if today := l.Settings.DayOf(l.Now); pace.Day != today {
+		pace.Day, pace.WakesToday = today, 0
+	}
+	model, stall := l.wakeModel(pace, budgetSpent)
+	if pace.Stall != "" && pace.Stall != stall {
+		pace = l.endStall(pace)
+		l.Tx.PutPace(pace)
+	}
 	// More time left than the whole back-off means that the clock stepped back, so the wait is over.
 	if left := pace.NotBefore.Sub(l.Now); left > 0 && left <= pace.Backoff.Std() {
 		return messages.Tick{}
@@ -24,10 +36,6 @@ func (l Ledger) Tick(budgetSpent bool) messages.Tick {
 	if !l.anyDue() {
 		return messages.Tick{}
 	}
-	if today := l.Settings.DayOf(l.Now); pace.Day != today {
-		pace.Day, pace.WakesToday = today, 0
-	}
-	model, stall := l.wakeModel(pace, budgetSpent)
 	if stall != "" {
 		l.reportStall(pace, stall)
 		return messages.Tick{}
@@ -37,7 +45,7 @@ func (l Ledger) Tick(budgetSpent bool) messages.Tick {
 		RoleRevision: l.Tx.Role().Revision, CreatedAt: l.Now,
 	}
 	pace.Brief = l.buildWakeMessage(&run, model, pace.LastError)
-	pace.Live, pace.Stall = run.ID, ""
+	pace.Live = run.ID
 	pace.WakesToday++
 	l.Tx.PutReview(run)
 	l.Tx.PutPace(pace)
@@ -82,20 +90,29 @@ func (l Ledger) reportStall(pace messages.Pace, stall messages.Stall) {
 	l.Tx.PutPace(pace)
 	switch stall {
 	case messages.StallNoRole:
-		l.tellOfEngine(messages.Blocked, "Work is waiting for a decision, but no Coop chief is bound. Run pippa coop bind, or decide it yourself.")
+		l.tellOfEngine(stallSource, messages.Blocked, "Work is waiting for a decision, but no Coop chief is bound. Run pippa coop bind, or decide it yourself.")
 	case messages.StallNoModel:
-		l.tellOfEngine(messages.Blocked, "Work is waiting for a decision, but the Coop chief has no model. Add one under models in pippa.yaml.")
+		l.tellOfEngine(stallSource, messages.Blocked, "Work is waiting for a decision, but the Coop chief has no model. Add one under models in pippa.yaml.")
 	case messages.StallCap:
-		l.tellOfEngine(messages.Blocked, fmt.Sprintf(
+		l.tellOfEngine(stallSource, messages.Blocked, fmt.Sprintf(
 			"Work is waiting for a decision, but the cap of %d wakes a day is reached. Reviews go on tomorrow.", l.Settings.Coop.WakesPerDay))
 	case messages.StallBudget:
 		l.Tx.Hand(messages.BudgetReport(pace.Day).Handover())
 	}
 }
 
-func (l Ledger) tellOfEngine(status messages.Status, summary string) {
+// endStall closes the item that said why no wake could run. The budget's item ends by itself.
+func (l Ledger) endStall(pace messages.Pace) messages.Pace {
+	if pace.Stall != messages.StallBudget {
+		l.Tx.Hand(messages.Recovery{Source: stallSource, Closure: messages.ClosedMended}.Handover())
+	}
+	pace.Stall = ""
+	return pace
+}
+
+func (l Ledger) tellOfEngine(source messages.Source, status messages.Status, summary string) {
 	l.Tx.Hand(messages.Report{
-		Source: enginesSource, Name: "Coop", Status: status, Summary: summary, Link: "/coop", Push: true,
+		Source: source, Name: "Coop", Status: status, Summary: summary, Link: "/coop", Push: true,
 	}.Handover())
 }
 

@@ -32,9 +32,9 @@ func (l Ledger) Bind(terms messages.RoleTerms, byDefault []messages.Action) (mes
 	role.Bound = true
 	role.Revision++
 	l.Tx.PutRole(role)
-	pace := withoutFailures(l.Tx.Pace())
+	pace := l.withoutFailures(l.Tx.Pace())
 	if pace.Stall == messages.StallNoRole {
-		pace.Stall = ""
+		pace = l.endStall(pace)
 	}
 	l.Tx.PutPace(pace)
 	l.record(messages.CoopEvent{

@@ -44,7 +44,7 @@ func (l Ledger) Apply(run messages.Review, turn messages.Turn) (messages.Review,
 		decisions[i].Action = ActionOf(decisions[i])
 	}
 	run.State, run.Decisions, run.Changed = messages.ReviewApplied, decisions, b.changed
-	return l.finish(run, withoutFailures(l.Tx.Pace())), nil
+	return l.finish(run, l.withoutFailures(l.Tx.Pace())), nil
 }
 
 // limitReviews handles an obligation that is still live after its review. It is
@@ -98,7 +98,7 @@ func (l Ledger) Fail(run messages.Review, cause error, kind messages.FailureKind
 	if kind != messages.FailBudget {
 		pace.Failures++
 		if pace.Failures == failuresToTell {
-			l.tellOfEngine(messages.Failed, fmt.Sprintf("%d wakes in a row failed. The last: %s", failuresToTell, run.Error))
+			l.tellOfEngine(failuresSource, messages.Failed, fmt.Sprintf("%d wakes in a row failed. The last: %s", failuresToTell, run.Error))
 		}
 	}
 	return l.finish(run, pace)
@@ -116,8 +116,11 @@ func (l Ledger) finish(run messages.Review, pace messages.Pace) messages.Review 
 	return run
 }
 
-// withoutFailures clears the count of failed wakes, and the back-off.
-func withoutFailures(pace messages.Pace) messages.Pace {
+// withoutFailures clears the count of failed wakes, their item in "Needs you", and the back-off.
+func (l Ledger) withoutFailures(pace messages.Pace) messages.Pace {
+	if pace.Failures >= failuresToTell {
+		l.Tx.Hand(messages.Recovery{Source: failuresSource, Closure: messages.ClosedMended}.Handover())
+	}
 	pace.Failures, pace.LastError, pace.Retried, pace.Backoff, pace.NotBefore = 0, "", false, 0, time.Time{}
 	return pace
 }

@@ -54,3 +54,17 @@ func BrokenReport(health messages.ChannelHealth, push messages.Channel) messages
 		Key:     "broken", Link: "/", Push: push != "" && push != health.Channel,
 	}
 }
+
+// UndeliveredSource is the source of the item that counts the messages that the channel was given up on for.
+func UndeliveredSource(channel messages.Channel) messages.Source {
+	return messages.Source("engine:undelivered:" + channel)
+}
+
+// UndeliveredReport lists a message that was given up on in "Needs you". It has no line, which might not get through either.
+func UndeliveredReport(d messages.Delivery) messages.Report {
+	return messages.Report{
+		Source: UndeliveredSource(d.Notice.Channel), Name: "Undelivered by " + string(d.Notice.Channel), Status: messages.Failed,
+		Summary: "A message was not delivered; pippa outbox lists it, to retry or drop. " + d.Error,
+		Key:     "undelivered", Link: "/", NoRow: true,
+	}
+}

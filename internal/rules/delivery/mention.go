@@ -20,20 +20,23 @@ func MentionDue(last messages.Mention, now time.Time) bool {
 	return now.Sub(last.At).Abs() >= mentionEvery
 }
 
-// Mention is one message that lists jobs' open items, given oldest first.
-// There is none until the oldest has been open for a day.
+// Mention is one message that lists jobs' open items and those that have no row,
+// given oldest first. There is none until one of them has waited for a day.
 func Mention(open iter.Seq[messages.Attention], push messages.Channel, now time.Time) (messages.Notice, bool) {
 	var items []messages.Attention
+	due := false
 	for item := range open {
-		if item.Job == "" {
+		if item.Job == "" && item.Seq != 0 {
 			continue
 		}
-		if len(items) == 0 && now.Sub(item.CreatedAt) < mentionEvery {
+		if !due && now.Sub(item.CreatedAt) < mentionEvery {
 			break
 		}
+		// One that is just back from a snooze has had its message.
+		due = due || now.Sub(item.ReturnedAt).Abs() >= mentionEvery
 		items = append(items, item)
 	}
-	if len(items) == 0 {
+	if !due {
 		return messages.Notice{}, false
 	}
 	notice := messages.Notice{Channel: push, Kind: messages.NoticeMention, Name: "Still open", Body: list(items), Link: "/"}
@@ -52,6 +55,9 @@ func list(items []messages.Attention) string {
 		line := fmt.Sprintf("- **%s**: %s", item.Name, item.Summary)
 		if item.Count > 1 {
 			line += fmt.Sprintf(" (%d times)", item.Count)
+		}
+		if others := len(item.Causes) - 1; others > 0 {
+			line += fmt.Sprintf(", with %d more listed in Needs you", others)
 		}
 		lines = append(lines, line)
 	}

@@ -44,6 +44,14 @@ func Health(record messages.JobRecord, settings *messages.Settings) []messages.J
 	return append(warnings, Warnings(record.Job, settings, record.Anchor)...)
 }
 
+// UnknownsReport lists a job in "Needs you", with no line, for a row of unknown outcomes that ends with this run.
+func UnknownsReport(job messages.Job, run messages.RunID) messages.Report {
+	return messages.Report{
+		Source: job.ID.UnknownsSource(), Name: job.Name, Status: messages.Unknown, Job: job.ID, Link: job.ID.Page(run), NoRow: true,
+		Summary: fmt.Sprintf("Its last %d outcomes were unknown, so trouble would go unheard. See pippa why %s.", WorryingUnknowns, run),
+	}
+}
+
 // unreachable says why nothing that one of Pippa's own jobs does can reach the owner.
 // An explicit opt-out is a choice and not a fault, unless push contradicts it.
 func unreachable(job messages.Job) string {

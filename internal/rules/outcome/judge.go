@@ -24,6 +24,8 @@ type Work struct {
 	// Failure is set when the run broke or was cancelled, and Cause then says how.
 	Failure messages.FailureKind
 	Cause   string
+	// ModelDown is the entry of models whose outage broke the run, if one did.
+	ModelDown string
 }
 
 // Broken is work that the engine types as failed.
@@ -31,7 +33,7 @@ func Broken(kind messages.FailureKind, cause string) Work { return Work{Failure:
 
 // As keeps what the work wrote, and gives it another's failure.
 func (w Work) As(broken Work) Work {
-	w.Failure, w.Cause = broken.Failure, broken.Cause
+	w.Failure, w.Cause, w.ModelDown = broken.Failure, broken.Cause, broken.ModelDown
 	return w
 }
 
@@ -72,7 +74,7 @@ func OfTurn(turn messages.Turn) Work {
 	case messages.TurnWaiting, messages.TurnRunning:
 		panic(fmt.Sprintf("outcome: turn %s has not ended", turn.ID))
 	}
-	work.HasRows = turn.FirstSeq != 0
+	work.HasRows, work.ModelDown = turn.FirstSeq != 0, turn.ModelDown
 	return work
 }
 

@@ -12,9 +12,9 @@ func Remember(record messages.JobRecord, run messages.Run) messages.JobRecord {
 			record.Unknowns = 0
 		}
 	}
-	if recovers(run.Status) {
+	if run.Status.Recovers() {
 		record.Failing = false
-	} else if run.Gate == messages.GateOpen && isFailedOrBlocked(run.Status) {
+	} else if run.Gate == messages.GateOpen && run.Status.Failure() {
 		record.Failing = true
 	}
 	if run.Receipt != nil {

@@ -21,7 +21,7 @@ type Routing struct {
 // have failed or blocked items open, and today is the day of the token budget.
 func Route(run messages.Run, work Work, failing bool, today messages.Day) Routing {
 	routing := Routing{Result: messages.RunResult{Job: run.Job, Run: run.ID, Output: transcript(run, work)}}
-	if failing && recovers(run.Status) {
+	if failing && run.Status.Recovers() {
 		routing.Result.Recovery = &messages.Recovery{Source: run.Job.Source(), Run: run.ID}
 	}
 	if sharesBudgetLine(run) {
@@ -37,7 +37,7 @@ func Route(run messages.Run, work Work, failing bool, today messages.Day) Routin
 		routing.Notified = notice.Channel
 	}
 	if run.Gate == messages.GateOpen {
-		routing.Result.Report = reportOf(run, notice)
+		routing.Result.Report = reportOf(run, work, notice)
 	} else {
 		routing.Notice = notice
 	}
@@ -49,19 +49,11 @@ func sharesBudgetLine(run messages.Run) bool {
 	return run.Failure == messages.FailBudget && newDrafts(run) == 0
 }
 
-func recovers(status messages.Status) bool {
-	return status == messages.Success || status == messages.Noop || status == messages.Empty
-}
-
-func isFailedOrBlocked(status messages.Status) bool {
-	return status == messages.Failed || status == messages.Blocked
-}
-
 func isReminder(run messages.Run) bool {
 	return run.Definition.Action() == messages.DoRemind && run.Status == messages.Question
 }
 
-func reportOf(run messages.Run, notice *messages.Notice) *messages.Report {
+func reportOf(run messages.Run, work Work, notice *messages.Notice) *messages.Report {
 	job := run.Definition
 	report := &messages.Report{
 		Source: run.Job.Source(), Name: job.Name, Status: run.Status, Summary: run.Summary,
@@ -70,10 +62,13 @@ func reportOf(run messages.Run, notice *messages.Notice) *messages.Report {
 	}
 	switch {
 	case isReminder(run):
-		report.Key = string(messages.DoRemind)
-	case !isFailedOrBlocked(run.Status):
+		report.Key, report.Reminder, report.Text = string(messages.DoRemind), true, job.Remind
+	case !run.Status.Failure():
 	case run.Failure != "":
-		report.Key = "engine:" + string(run.Failure)
+		report.Key = run.Failure.Key()
+		if work.ModelDown != "" {
+			report.Shared = messages.ModelSource(work.ModelDown)
+		}
 	case run.Receipt != nil:
 		report.Key = run.Receipt.Key
 	}

@@ -23,7 +23,7 @@ func Why(run messages.Run) string {
 			"After the node has been down or asleep, only the newest slot runs, and only within the job's catch_up.\n" +
 			"A missed slot is recorded and never reported."
 	case messages.RunReporting, messages.RunDone:
-		steps := []string{whyAnswers(run), whyWork(run), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyNotice(run)}
+		steps := []string{whyAnswers(run), whyWork(run), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyUnknowns(run), whyNotice(run)}
 		return strings.Join(slices.DeleteFunc(steps, func(step string) bool { return step == "" }), "\n")
 	default:
 		return fmt.Sprintf("Its state, %q, is not one that this version knows.", run.State)
@@ -110,6 +110,20 @@ func whyTelling(run messages.Run) string {
 		return fmt.Sprintf("The job already had five items open, so it opened the overflow item %s, with one line for all that follow.", run.Attention)
 	case messages.Overflowed:
 		return fmt.Sprintf("The job already had five items open, so it joined the overflow item %s, with no new line.", run.Attention)
+	case messages.Joined:
+		return fmt.Sprintf("Another job had failed for want of the same model, so it shares that job's line. The item %s lists them.", run.Attention)
+	case messages.HeldBack:
+		return fmt.Sprintf("It came in a storm: as many lines about failures as storm_lines allows were open from the last hour. "+
+			"So it opened the item %s with no line, and the daily mention lists it.", run.Attention)
+	case messages.ToldFlapping:
+		return fmt.Sprintf("Its item had cleared and come back three times within six hours, so one line said that it is flapping. "+
+			"The item %s stays open until it has been good for that long.", run.Attention)
+	case messages.FoldedSnoozed:
+		return fmt.Sprintf("You had snoozed the item %s, and this is nothing new, so it folded into that and stayed hidden.", run.Attention)
+	case messages.Returned:
+		return fmt.Sprintf("You had snoozed the item %s, but this is a new cause, so it came back, with one message and no new line.", run.Attention)
+	case messages.Listed:
+		return fmt.Sprintf("It opened the item %s, with no line.", run.Attention)
 	case messages.AlreadyTold:
 		return "A spent budget is told once a day for all jobs, and today's line has been made."
 	}
@@ -122,7 +136,17 @@ func whyTelling(run messages.Run) string {
 	return ""
 }
 
+func whyUnknowns(run messages.Run) string {
+	if !run.ListedUnknowns {
+		return ""
+	}
+	return fmt.Sprintf("With %d unknown outcomes in a row, the job is listed in Needs you, with no line, until one is known.", WorryingUnknowns)
+}
+
 func whyCleared(run messages.Run) string {
+	if len(run.KeptOpen) > 0 {
+		return fmt.Sprintf("The job is flapping, so %s stays open until it has been good for six hours.", run.KeptOpen[0])
+	}
 	if len(run.Cleared) == 0 {
 		return ""
 	}
@@ -139,6 +163,10 @@ func whyNotice(run messages.Run) string {
 		return fmt.Sprintf("Nothing of its own went to %s: the budget's one line stands for every job.", channel)
 	case run.Notified == "":
 		return fmt.Sprintf("Nothing went to %s: notify_on is %s.", channel, cmp.Or(job.NotifyOn, messages.OnResults))
+	case run.Telling == messages.Returned:
+		return ""
+	case run.Telling == messages.Joined:
+		return "The jobs that share an item send one message between them."
 	case run.Telling != "" && !run.Telling.MadeRow():
 		return fmt.Sprintf("With no new line, nothing went to %s either.", channel)
 	default:

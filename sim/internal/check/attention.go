@@ -23,13 +23,14 @@ type attention struct {
 	// sent and taken are the actionable reports that an app tried to post, and those the node said it had.
 	sent, taken map[messages.Source]int
 	budgetLines map[string]bool
+	itemLife
 }
 
 func newAttention() attention {
 	return attention{
 		items: map[messages.AttentionID]messages.Attention{}, open: map[messages.Source][]messages.AttentionID{},
 		tellings: map[messages.Source]int{}, sent: map[messages.Source]int{}, taken: map[messages.Source]int{},
-		budgetLines: map[string]bool{},
+		budgetLines: map[string]bool{}, itemLife: newItemLife(),
 	}
 }
 
@@ -64,19 +65,13 @@ func (c *Checker) ReportAcknowledged(source messages.Source, status messages.Sta
 func (c *Checker) checkAttention(batch commit) {
 	opened := 0
 	for _, item := range batch.items {
-		was, known := c.items[item.ID]
-		c.items[item.ID] = item
-		if item.Count > was.Count {
-			c.checkTelling(item, item.Count-was.Count, known)
-			c.checkFold(item, was)
-		}
-		if !known {
+		was := c.items[item.ID]
+		c.checkItem(item, was, batch)
+		if item.Seq != was.Seq {
 			opened++
-			c.checkShouldHaveFolded(item)
-			c.open[item.Source] = append(c.open[item.Source], item.ID)
 		}
-		if item.State != messages.AttentionOpen {
-			c.checkClosing(item, was)
+		if was.ID == "" && item.HeldBack {
+			defer c.checkStormTold(item)
 		}
 	}
 	for _, row := range batch.rows {
@@ -89,12 +84,36 @@ func (c *Checker) checkAttention(batch commit) {
 		}
 	}
 	if opened != 0 {
-		c.Fail(ToldOnce, "one commit has %+d more new attention items than new lines in Master Chief", opened)
+		c.Fail(ToldOnce, "one commit has %+d more attention items with a new line than new lines in Master Chief", opened)
 	}
 	for _, record := range batch.runs {
 		if record.State == messages.RunDone {
 			c.checkRunTold(c.runs[record.ID])
 		}
+	}
+}
+
+func (c *Checker) checkItem(item, was messages.Attention, batch commit) {
+	c.items[item.ID] = item
+	if item.Count > was.Count {
+		delete(c.causeGone, item.ID)
+		c.checkTelling(item, item.Count-was.Count, was.ID != "")
+		c.checkFold(item, was)
+		c.checkCauses(item)
+		if hasPrefix(item.Source, "engine:model:") {
+			c.checkSharing(item, batch)
+		}
+	}
+	if was.ID == "" {
+		c.checkShouldHaveFolded(item)
+		c.checkOpening(item)
+	}
+	c.checkFlapping(item, was)
+	c.checkSnooze(item, was, batch)
+	if isLive(item) && !isLive(was) {
+		c.open[item.Source], c.live = append(c.open[item.Source], item.ID), append(c.live, item.ID)
+	} else if !isLive(item) && isLive(was) {
+		c.checkClosing(item, was)
 	}
 }
 
@@ -126,6 +145,8 @@ func (c *Checker) checkRunTelling(item messages.Attention, times int, folded boo
 		c.Fail(NothingElseTold, "%s of %s reached Master Chief, and that job is not eligible to report", told.ID, told.Job)
 	case !actionable(told.Status):
 		c.Fail(NothingElseTold, "%s of %s reached Master Chief with the quiet status %s", told.ID, told.Job, told.Status)
+	case hasPrefix(item.Source, "job:") && told.Failure == messages.FailModel && c.modelDown[messages.TurnID(told.ID)] && !told.standsAlone():
+		c.Fail(NoFlood, "%s of %s failed because the model is down, and does not share that cause's item", told.ID, told.Job)
 	case folded && told.standsAlone():
 		c.Fail(ToldOnce, "%s of %s is a reminder or counts new drafts, and it folded", told.ID, told.Job)
 	}
@@ -142,12 +163,12 @@ func (c *Checker) checkRunTold(done *run) {
 	if actionable(done.Status) && done.told == 0 && (done.Failure != messages.FailBudget || len(c.budgetLines) == 0) {
 		c.Fail(ToldOnce, "%s of %s ended %s, and was neither told nor folded", done.ID, done.Job, done.Status)
 	}
-	if !slices.Contains([]messages.Status{"success", "noop", "empty"}, done.Status) {
+	if !isGood(done.Status) {
 		return
 	}
 	for _, id := range c.open[messages.Source("job:"+done.Job)] {
 		item := c.items[id]
-		if cause := c.runs[item.Run]; cause != nil && c.clearable(item) && cause.decided < done.decided {
+		if cause := c.runs[item.Run]; cause != nil && c.clearable(item) && cause.decided < done.decided && !c.waitsOutFlapping(item) {
 			c.Fail(ToldOnce, "%s of %s ended %s, and left %s open as %s", done.ID, done.Job, done.Status, id, item.Status)
 		}
 	}
@@ -161,12 +182,20 @@ func (c *Checker) standsAlone(item messages.Attention) bool {
 }
 
 func (c *Checker) clearable(item messages.Attention) bool {
-	return (item.Status == "failed" || item.Status == "blocked") && len(item.Overflow) == 0 && !c.standsAlone(item)
+	return isFailure(item.Status) && len(item.Overflow) == 0 && !c.standsAlone(item)
 }
 
 func (c *Checker) checkClosing(item, was messages.Attention) {
-	c.open[item.Source] = slices.DeleteFunc(c.open[item.Source], func(id messages.AttentionID) bool { return id == item.ID })
-	ownWork := strings.HasPrefix(string(item.Source), "job:")
+	isIt := func(id messages.AttentionID) bool { return id == item.ID }
+	c.open[item.Source], c.live = slices.DeleteFunc(c.open[item.Source], isIt), slices.DeleteFunc(c.live, isIt)
+	if item.Source == "engine:budget" && item.Closure == "mended" {
+		// A new limit can be spent on the same day.
+		c.budgetLines[item.Summary] = false
+	}
+	if item.Closure == "job_removed" {
+		delete(c.clears, item.Source)
+	}
+	ownWork := strings.HasPrefix(string(item.Source), "job:") && (item.Closure != "job_removed" || c.standsAlone(item))
 	if ownWork && item.State == messages.AttentionCleared && len(was.Overflow) == 0 && !c.clearable(was) {
 		c.Fail(ToldOnce, "%s (%s) cleared itself before the owner saw to it", item.ID, item.Status)
 	}
@@ -196,7 +225,9 @@ func (c *Checker) checkShouldHaveFolded(fresh messages.Attention) {
 		if earlier == nil || earlier.standsAlone() {
 			continue
 		}
-		foldable++
+		if !c.reopened[id] {
+			foldable++
+		}
 		if len(item.Overflow) == 0 && earlier.Status == cause.Status && earlier.matter() == cause.matter() {
 			c.Fail(ToldOnce, "%s of %s got a line of its own while %s was open about the same thing", cause.ID, cause.Job, id)
 			return

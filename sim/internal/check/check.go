@@ -28,15 +28,18 @@ const (
 	ToolRunsOnce         Invariant = "tool-runs-once"
 	BudgetHolds          Invariant = "budget-holds"
 
-	ToldOnce        Invariant = "told-exactly-once"
-	NothingElseTold Invariant = "nothing-else-told"
-	OneLine         Invariant = "one-line"
-	TrueOutcome     Invariant = "true-outcome"
-	SecondAskOnce   Invariant = "second-ask-once"
-	SlotOnce        Invariant = "no-slot-twice"
-	SlotsAccounted  Invariant = "every-slot-accounted"
-	RunsBounded     Invariant = "runs-bounded"
-	OutputKept      Invariant = "output-kept"
+	ToldOnce         Invariant = "told-exactly-once"
+	NothingElseTold  Invariant = "nothing-else-told"
+	NoFlood          Invariant = "no-flood"
+	EndsWithItsCause Invariant = "ends-with-its-cause"
+	SnoozeHolds      Invariant = "snooze-holds"
+	OneLine          Invariant = "one-line"
+	TrueOutcome      Invariant = "true-outcome"
+	SecondAskOnce    Invariant = "second-ask-once"
+	SlotOnce         Invariant = "no-slot-twice"
+	SlotsAccounted   Invariant = "every-slot-accounted"
+	RunsBounded      Invariant = "runs-bounded"
+	OutputKept       Invariant = "output-kept"
 
 	WakeOnce          Invariant = "no-wake-twice"
 	NoStaleDecision   Invariant = "no-stale-decision"
@@ -179,6 +182,8 @@ func (c *Checker) Committed(changes []messages.Change) {
 	c.checkRuns(batch.runs)
 	c.checkLedger(batch.coopChanges, batch.handed)
 	c.checkAttention(batch)
+	c.noteCauses(changes)
+	c.checkEndings()
 	c.checkDeliveries(batch)
 }
 

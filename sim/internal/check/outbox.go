@@ -68,7 +68,7 @@ func (c *Checker) checkDeliveries(batch commit) {
 
 func (c *Checker) checkNewDelivery(notice messages.Notice) {
 	cause := c.runs[notice.Run]
-	if cause == nil || notice.Kind == messages.NoticeAnswer || notice.Kind == messages.NoticeApproval || notice.Kind == messages.NoticeMention {
+	if cause == nil || notice.Returned || notice.Kind == messages.NoticeAnswer || notice.Kind == messages.NoticeApproval || notice.Kind == messages.NoticeMention {
 		return
 	}
 	if slices.Contains(cause.notified, notice.Channel) && cause.Failure != messages.FailBudget {

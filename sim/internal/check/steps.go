@@ -12,7 +12,7 @@ var wholeScans = map[string][]string{
 	"conversations": {"turn.live", "approval"},
 	"scheduler":     {"run.live", "job"},
 	"ledger":        {"coop_item.ready", "coop_obligation.offer", "coop_enrollment.seen"},
-	"courier":       {"delivery.unsent", "channel_health", "attention.open"},
+	"courier":       {"delivery.unsent", "channel_health", "attention.mentioned"},
 }
 
 // ReadFiles records that an actor read files within a step. A turn comes with no name.

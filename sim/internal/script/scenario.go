@@ -154,7 +154,10 @@ type Action struct {
 	Report  *Report
 	Ack     Acked
 	Approve Approval
-	Answer  *JobAnswer
+	// Snooze hides the oldest open item for so long, and Reopen undoes the latest acknowledgement.
+	Snooze messages.Duration
+	Reopen bool
+	Answer *JobAnswer
 	// Cancel ends the running turn of a conversation.
 	Cancel messages.ConversationID
 

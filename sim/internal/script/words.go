@@ -36,8 +36,9 @@ const (
 	ModelLie      Fault = "model_lie"
 )
 
-// Faults of wakes and queues.
+// Faults of wakes, queues and commands.
 const (
+	CommandError     Fault = "command_error"
 	WakeRequestLost  Fault = "wake_request_lost"
 	WakeResponseLost Fault = "wake_response_lost"
 	WakeRepeated     Fault = "wake_repeated"
@@ -72,7 +73,7 @@ var (
 	}
 	ChannelFaults = []Fault{ChannelDown, ChannelError, ChannelUncertain, ChannelRefusal, ChannelRateLimit}
 	StepFaults    = slices.Concat(
-		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, ClockForward, ClockBack, Sleep, QueueOutage},
+		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, ClockForward, ClockBack, Sleep, QueueOutage, CommandError},
 		commitFaults, ModelFaults, WakeFaults, ChannelFaults,
 	)
 )
@@ -85,6 +86,7 @@ const (
 	MorningBrief    Incident = "morning-brief"
 	NullNotifyFlood Incident = "null-notify-flood"
 	FullBodyFlood   Incident = "full-body-flood"
+	NoisyYear       Incident = "noisy-year"
 	ReviewOnlyChief Incident = "review-only-chief"
 )
 
@@ -153,7 +155,7 @@ var Claims = []messages.Status{
 // vocabulary lists the legal values of each type that has a fixed set.
 var vocabulary = map[reflect.Type][]string{
 	reflect.TypeFor[Fault]():             words(StepFaults...),
-	reflect.TypeFor[Incident]():          words(MorningBrief, NullNotifyFlood, FullBodyFlood, ReviewOnlyChief),
+	reflect.TypeFor[Incident]():          words(MorningBrief, NullNotifyFlood, FullBodyFlood, ReviewOnlyChief, NoisyYear),
 	reflect.TypeFor[Style]():             words(Styles...),
 	reflect.TypeFor[Judgement]():         words(Soundly, Defers, Anyhow),
 	reflect.TypeFor[Acked]():             words(AckAll, AckOldest),

@@ -139,6 +139,12 @@ func (a *author) addJobs() {
 		), "JOB", id))
 	})
 	a.some(2, func() { a.step("ack: %s", a.pick("all", "oldest")) })
+	a.some(3, func() { a.step("snooze: %s", a.pick("30s", "3m", "2h")) })
+	a.some(2, func() { a.step("reopen: true") })
+	if a.oneIn(3) {
+		a.set("storm_lines: %d", 1+a.IntN(2))
+	}
+	a.faults = append(a.faults, script.CommandError)
 	a.some(1, func() { a.step("fault: %s, for: %s", script.QueueOutage, a.pick("1m", "6m")) })
 	a.tables, a.actors = append(a.tables, "run", "run", "attention"), append(a.actors, "scheduler", "scheduler")
 }

@@ -3,6 +3,7 @@ package tally
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,13 +29,16 @@ type Tally struct {
 	counts map[string]int
 	// states holds the count that each record now adds to, so that a record counts once.
 	states map[string]string
+	items  map[messages.AttentionID]messages.Attention
+	// failureLines holds the times of the last hour's lines about failures.
+	failureLines []time.Time
 }
 
 // New returns a tally that is zero for every name in [Names].
 func New(scenario *script.Scenario, now func() time.Time) *Tally {
 	return &Tally{
 		Hours: map[int64]Load{}, now: now, counts: Names(scenario),
-		states: map[string]string{},
+		states: map[string]string{}, items: map[messages.AttentionID]messages.Attention{},
 	}
 }
 
@@ -46,7 +50,7 @@ func Names(scenario *script.Scenario) map[string]int {
 			counts[prefix+name] = 0
 		}
 	}
-	add("", "model_calls", "tokens", "needs", "folded", "stored_jobs", "restarts")
+	add("", "model_calls", "tokens", "runs", "needs", "folded", "held_back", "snoozed", "returned", "most_failure_lines_in_an_hour", "stored_jobs", "restarts")
 	add("master.", "user_rows", "assistant_rows", "report_rows", "summary_rows", "shows")
 	add("turns.", "done", "failed", "cancelled", "interrupted")
 	add("refused.", "invalid", "conflict", "forbidden", "not_found", "too_many")
@@ -178,14 +182,28 @@ func (t *Tally) row(row messages.Row) {
 }
 
 func (t *Tally) attention(item messages.Attention) {
-	open := item.State == messages.AttentionOpen
-	if !t.place("attention "+string(item.ID), "needs", open) {
-		if open {
-			t.Add("folded")
-		}
+	t.place("attention "+string(item.ID), "needs", item.State == messages.AttentionOpen)
+	was, known := t.items[item.ID]
+	t.items[item.ID] = item
+	switch {
+	case !known && item.HeldBack:
+		t.Add("held_back")
+	case was.State == messages.AttentionSnoozed && item.State == messages.AttentionOpen:
+		t.Add("returned")
+	case was.State == messages.AttentionOpen && item.State == messages.AttentionSnoozed:
+		t.Add("snoozed")
+	case known && item.Count > was.Count && item.Source != messages.StormSource:
+		t.Add("folded")
+	}
+	if item.Seq == was.Seq {
 		return
 	}
 	t.load(Load{Lines: 1})
+	if item.Status.Failure() {
+		now := t.now()
+		t.failureLines = append(slices.DeleteFunc(t.failureLines, func(at time.Time) bool { return now.Sub(at) >= time.Hour }), now)
+		t.counts["most_failure_lines_in_an_hour"] = max(t.counts["most_failure_lines_in_an_hour"], len(t.failureLines))
+	}
 	if item.Job != "" {
 		t.AddFor(item.Job, "lines", 1)
 	}
@@ -204,6 +222,7 @@ func (t *Tally) run(run messages.Run) {
 	case messages.RunSkipped:
 		t.AddFor(run.Job, "overlapped", 1)
 	default:
+		t.Add("runs")
 		t.AddFor(run.Job, "runs", 1)
 		t.AddFor(run.Job, string(run.Status), 1)
 		t.load(Load{Runs: 1})

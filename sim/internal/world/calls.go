@@ -37,6 +37,9 @@ func (w *World) command(command messages.Command, done func(messages.CommandResu
 	}
 	lines := find(w.scenario.Commands, "", names...)
 	answer := w.answer(lines)
+	if w.strike("", script.CommandError) != "" {
+		answer = script.Answer{Text: "Network is unreachable", Exit: 1}
+	}
 	result := messages.CommandResult{Stdout: spoken(answer)}
 	if answer.Exit != 0 {
 		result.Failure = fmt.Sprintf("exit status %d", answer.Exit)

@@ -28,6 +28,7 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 	w.check.ModelCalled(request, promptTokens(request))
 	answer := w.answer(w.modelScript(request))
 	fault := w.strike(answer.Fault, script.ModelFaults...)
+	w.check.ModelWasDown(request.Turn, fault == script.ModelError || fault == script.ModelRefusal)
 	reply := w.reply(request, answer, fault)
 	if len(reply.Calls) > 0 {
 		reply.Thinking = check.Signature(reply.Calls)

@@ -69,6 +69,10 @@ func (w *World) act(cue script.Cue) {
 		w.report(cue)
 	case cue.Ack != "":
 		w.acknowledge(cue.Ack)
+	case cue.Snooze != 0:
+		w.snooze(cue.Snooze)
+	case cue.Reopen:
+		w.reopen()
 	case cue.Approve != "":
 		w.approve(cue.Approve)
 	case cue.Cancel != "":

@@ -1,0 +1,66 @@
+package api
+
+import (
+	"context"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+type needsRequest struct {
+	Paging
+	State string `query:"state" enum:"open,snoozed,closed" default:"open" doc:"Closed items are in the order that they ended, and the first page is the latest"`
+}
+
+func (s *server) listNeeds(_ context.Context, in *needsRequest) (list[messages.Need], error) {
+	switch in.State {
+	case "snoozed":
+		return pagedList(view.SnoozedNeeds(s.Store, in.page())), nil
+	case "closed":
+		return pagedList(view.ClosedNeeds(s.Store, in.page())), nil
+	default:
+		return pagedList(view.Needs(s.Store, in.page())), nil
+	}
+}
+
+type snoozeRequest struct {
+	NeedPath
+	Body struct {
+		For   string `json:"for,omitempty" maxLength:"100" doc:"A duration, such as 2h"`
+		Until string `json:"until,omitempty" maxLength:"100" doc:"An RFC 3339 time or, in the owner's zone, tomorrow, monday, 18:00 or the like"`
+	}
+}
+
+func (s *server) snooze(ctx context.Context, in *snoozeRequest) (messages.Need, error) {
+	request := &messages.Snooze{ID: in.ID, Until: in.Body.Until}
+	if in.Body.For != "" {
+		if err := request.For.UnmarshalText([]byte(in.Body.For)); err != nil {
+			return messages.Need{}, messages.Invalid.Errorf("for: %v", err)
+		}
+	}
+	return kit.Request(ctx, s, messages.Conversations, request)
+}
+
+func (s *server) reopen(ctx context.Context, in *NeedPath) (messages.Need, error) {
+	return kit.Request(ctx, s, messages.Conversations, &messages.Reopen{ID: in.ID})
+}
+
+type acknowledgeAllRequest struct {
+	Body struct {
+		All bool           `json:"all,omitempty" doc:"Every open item. Tool calls that wait, and snoozed items, are left"`
+		Job messages.JobID `json:"job,omitempty" maxLength:"200" doc:"Only this job's"`
+	}
+}
+
+type acknowledgedCount struct {
+	Acknowledged int `json:"acknowledged"`
+}
+
+func (s *server) acknowledgeAll(ctx context.Context, in *acknowledgeAllRequest) (acknowledgedCount, error) {
+	if !in.Body.All && in.Body.Job == "" {
+		return acknowledgedCount{}, messages.Invalid.Errorf("give all: true, or a job")
+	}
+	count, err := kit.Request(ctx, s, messages.Conversations, &messages.AcknowledgeAll{Job: in.Body.Job})
+	return acknowledgedCount{count}, err
+}
