@@ -66,7 +66,7 @@ type Item struct {
 	Hindrance Hindrance `json:"hindrance,omitempty" doc:"Why an open item is not ready: needs, stranded or owner"`
 
 	Project      ProjectName    `json:"project,omitempty"`
-	Verification VerificationID `json:"verification_id,omitempty" doc:"That of the work as it stands"`
+	Verification VerificationID `json:"verification_id,omitempty" doc:"The newest one"`
 	FailedChecks int            `json:"failed_checks,omitempty" doc:"Verifications that did not pass since the owner last acted on the item"`
 
 	// A held item has a binding or a take, never both.

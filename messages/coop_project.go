@@ -93,14 +93,15 @@ type Verification struct {
 	Report  SourceID       `json:"report_id" doc:"The final report that named the commit"`
 	Commit  CommitID       `json:"commit"`
 	Finding
+	MoreFiles int `json:"more_files,omitempty" doc:"How many changed files are not listed"`
 
 	Protected  []string     `json:"protected,omitempty" doc:"The changed files that the project protects"`
 	Accepted   bool         `json:"accepted,omitempty" doc:"The owner accepted the change to the protected files"`
 	Overridden bool         `json:"overridden,omitempty" doc:"The owner closed the item whatever the check says"`
 	Landing    LandingState `json:"landing,omitempty" doc:"wanted, started or landed"`
-	// Obstacle is not the worker's fault, so the engine tries again at RetryAt.
+	Outdated   bool         `json:"outdated,omitempty" doc:"The work, the hold or the tip has changed since, so nothing rests on it"`
+	// Obstacle is not the worker's fault, so the engine keeps trying.
 	Obstacle string    `json:"obstacle,omitempty" doc:"What keeps the engine from checking or landing it"`
-	RetryAt  time.Time `json:"retry_at,omitzero"`
 	At       time.Time `json:"at,omitzero"`
 }
 
@@ -116,15 +117,58 @@ type Finding struct {
 
 // AwaitsOwner reports whether the check passed on a change to protected files that the owner has yet to accept.
 func (v Verification) AwaitsOwner() bool {
-	return v.Result == CheckPassed && len(v.Protected) > 0 && !v.Accepted && !v.Overridden
+	return v.Result == CheckPassed && len(v.Protected) > 0 && !v.Accepted && !v.Overridden && !v.Outdated
 }
 
 // Passed reports whether the work may be closed as done.
-func (v Verification) Passed() bool { return v.Result == CheckPassed && !v.AwaitsOwner() }
+func (v Verification) Passed() bool {
+	return v.Result == CheckPassed && !v.AwaitsOwner() && !v.Outdated
+}
 
 // Unfinished reports whether the engine has yet to check or to land it.
 func (v Verification) Unfinished() bool {
 	return v.Result == CheckPending || v.Landing == LandingWanted || v.Landing == LandingStarted
+}
+
+// Lapsed is the verification once nothing may rest on it.
+func (v Verification) Lapsed() Verification {
+	if v.Result == CheckPending {
+		v.Result = CheckDropped
+	}
+	v.Outdated, v.Landing, v.Obstacle = true, "", ""
+	return v
+}
+
+// Standing is the result and what has come of it, in words.
+func (v Verification) Standing() string {
+	text := string(v.Result)
+	if v.Overridden {
+		text += ", overridden by the owner"
+	}
+	switch {
+	case v.Landing == Landed:
+		text += ", landed"
+	case v.Landing != "":
+		text += ", to be landed"
+	case v.AwaitsOwner():
+		text += ", but it changes protected files"
+	case v.Outdated && v.Result == CheckPassed:
+		text += ", outdated"
+	}
+	return text
+}
+
+// NewestVerification is nil if the detail shows none.
+func (d ItemDetail) NewestVerification() *Verification {
+	if len(d.Verifications) == 0 {
+		return nil
+	}
+	return &d.Verifications[len(d.Verifications)-1]
+}
+
+// SeenCommit is what the owner may send with an acceptance.
+type SeenCommit struct {
+	Commit CommitID `json:"commit,omitempty" doc:"The commit that you looked at, or the start of its name. If another waits, that is a conflict"`
 }
 
 // AcceptChange tells the [Ledger] that the owner accepts an item's change to protected files.
@@ -141,6 +185,8 @@ type CheckRequest struct {
 	Commit  CommitID
 	// Message is that of the merge commit.
 	Message string
+	// MayBeEmpty is set for work that is closed, since the same change may have reached the branch another way.
+	MayBeEmpty bool
 }
 
 // CheckReply answers a [CheckRequest]. With an Obstacle, nothing was found out about the commit.

@@ -19,6 +19,10 @@ type Coop struct {
 	Decisions    *prometheus.CounterVec
 	ChangedShare prometheus.Gauge
 	OldestDue    prometheus.Gauge
+
+	Verifications *prometheus.CounterVec
+	Landings      *prometheus.CounterVec
+	Unlanded      prometheus.Gauge
 }
 
 func newCoop(with factory) Coop {
@@ -27,6 +31,10 @@ func newCoop(with factory) Coop {
 		Decisions:    with.counter("coop_decisions_total", "Decisions applied, by action.", "action"),
 		ChangedShare: with.gauge("coop_wakes_changed_ratio", "The share of all wakes so far that changed anything."),
 		OldestDue:    with.gauge("coop_oldest_due_seconds", "How long the oldest due obligation has waited."),
+
+		Verifications: with.counter("coop_verifications_total", "Commits merged and checked, by result.", "result"),
+		Landings:      with.counter("coop_landings_total", "Attempts to move a project's branch, by result.", "result"),
+		Unlanded:      with.gauge("coop_verifications_waiting", "Commits that wait for their check or their landing."),
 	}
 	// An alert on wakes that change nothing needs the zeros.
 	for _, result := range []WakeResult{WakeChanged, WakeUnchanged, WakeConflict, WakeFailed} {

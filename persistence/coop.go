@@ -57,9 +57,9 @@ var (
 	ObligationsByItem = newIndex(Obligations, "item", func(o messages.Obligation) (Key, bool) {
 		return Key{o.Item}, true
 	})
-	// ObligationsByDue lists obligations by due time.
+	// ObligationsByDue lists the Coop chief's obligations by due time.
 	ObligationsByDue = newIndex(Obligations, "due", func(o messages.Obligation) (Key, bool) {
-		return Key{o.DueAt}, true
+		return Key{o.DueAt}, o.Cause.Reviewable()
 	})
 	// Offers lists the unassigned obligations that are not parked.
 	Offers = newIndex(Obligations, "offer", func(o messages.Obligation) (Key, bool) {

@@ -3,6 +3,7 @@
 package ledger
 
 import (
+	"slices"
 	"time"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
@@ -18,12 +19,18 @@ type ledger struct {
 	// nextDue is when the next obligation or envelope falls due, if that is known. Ticks before
 	// then skip the indexes, which are slow to scan while they hold many deleted entries.
 	nextDue time.Time
+	git     gitWork
 }
 
 // New builds the actor.
-func New(self *kit.Self) kit.Actor { return &ledger{Self: self} }
+func New(self *kit.Self) kit.Actor {
+	return &ledger{Self: self, git: gitWork{resting: map[messages.VerificationID]bool{}}}
+}
 
-func (l *ledger) Start() { l.showChangedShare(persistence.CoopPace.GetOrZero(l.Store)) }
+func (l *ledger) Start() {
+	l.showChangedShare(persistence.CoopPace.GetOrZero(l.Store))
+	l.startGitWork()
+}
 
 func (l *ledger) Receive(message any) {
 	b := l.Batch()
@@ -40,6 +47,8 @@ func (l *ledger) Receive(message any) {
 	case *messages.Decide:
 		b.Then(func() { l.countDecisions(m.Decisions) })
 		commitOrRefuse(l, b, &m.Reply)(rules.Decide(m.Decisions))
+	case *messages.AcceptChange:
+		commitOrRefuse(l, b, &m.Reply)(rules.AcceptChange(m.Item, m.Commit))
 	case *messages.BindRole:
 		commitOrRefuse(l, b, &m.Reply)(rules.Bind(m.Terms, l.Rules.DefaultAuthority))
 	case *messages.UnbindRole:
@@ -95,6 +104,9 @@ func (l *ledger) rulesOn(b *persistence.Batch) coop.Ledger {
 // commitOrRefuse returns what to do with a rule's result: commit and answer, or refuse and write nothing.
 func commitOrRefuse[T any](l *ledger, b *persistence.Batch, reply *messages.Reply[T]) func(T, error) {
 	return func(value T, err error) {
+		if err == nil && len(b.Changes()) > 0 {
+			err = l.rulesOn(b).CheckLandings()
+		}
 		if err != nil {
 			reply.Refuse(err)
 			return
@@ -111,6 +123,9 @@ func (l *ledger) followUp(b *persistence.Batch) {
 		l.nextDue = time.Time{}
 		l.rulesOn(b).UpdateOffers()
 		b.Then(l.answerWaiters)
+	}
+	if slices.ContainsFunc(b.Changes(), concernsGit) {
+		b.Then(func() { l.Later(l.startGitWork) })
 	}
 }
 

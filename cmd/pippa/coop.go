@@ -24,6 +24,7 @@ type coopCmd struct {
 	Bind    coopBindCmd    `cmd:"" group:"Reviews" help:"Let the Coop chief review work."`
 	Unbind  coopUnbindCmd  `cmd:"" group:"Reviews" help:"Stop its reviews."`
 	Decide  coopDecideCmd  `cmd:"" group:"Reviews" help:"Record a decision yourself."`
+	Approve coopApproveCmd `cmd:"" group:"Reviews" help:"Accept an item's change to protected files."`
 	Runs    coopRunsCmd    `cmd:"" group:"Reviews" help:"List the newest review runs."`
 	Workers coopWorkersCmd `cmd:"" group:"Reviews" help:"List enrolled sessions."`
 	Work    coopWorkCmd    `cmd:"" group:"Workers" help:"Take items and hand each to a command."`

@@ -30,12 +30,13 @@ type coopDecideCmd struct {
 	Quote       string                `help:"Words from a report or reply that show it is finished." placeholder:"TEXT"`
 	Checked     []string              `help:"What you looked at, such as 'test:go test:all pass'. KIND is commit, test or served." sep:"none" placeholder:"KIND:REF:RESULT"`
 	Answer      map[string]string     `help:"For a todo, how each reply was dealt with." mapsep:"none" placeholder:"REPLY=TEXT"`
+	Override    bool                  `help:"Close and land a project's item that has no passing verification. It is recorded."`
 	File        *os.File              `help:"Apply a JSON list of decisions instead; - reads standard input." placeholder:"FILE"`
 }
 
 var decisionFlags = map[coop.Field]string{
 	coop.FieldSeconds: "--for", coop.FieldMessage: "--message", coop.FieldWorker: "--to",
-	coop.FieldEvidence: "--quote --checked --answer --disposition",
+	coop.FieldEvidence: "--quote --checked --answer --disposition --override",
 }
 
 // Help lists each action with its subject and its flags.
@@ -106,7 +107,7 @@ func (c *coopDecideCmd) decision(a *app) (messages.Decision, error) {
 	if err != nil {
 		return messages.Decision{}, err
 	}
-	d := messages.Decision{Action: action.Name, Reason: c.Reason, Message: c.Message, Disposition: c.Disposition, Enrollment: c.To}
+	d := messages.Decision{Action: action.Name, Reason: c.Reason, Message: c.Message, Disposition: c.Disposition, Enrollment: c.To, Override: c.Override}
 	if c.For != 0 {
 		d.Seconds = new(int(c.For.Std() / time.Second))
 	}
@@ -127,7 +128,7 @@ func (c *coopDecideCmd) decision(a *app) (messages.Decision, error) {
 	if item.Binding != nil {
 		d.Binding, d.Generation = item.Binding.ID, item.Binding.Generation
 	}
-	if action.Takes(coop.FieldEvidence) {
+	if action.Takes(coop.FieldEvidence) && (!c.Override || c.Quote != "") {
 		d.Evidence, err = c.evidence(item)
 	}
 	return d, err

@@ -31,6 +31,7 @@ func (c *coopShowCmd) Run(a *app) error {
 		if !item.State.Ended() {
 			a.printf("Waits for %s\n", waitOf(item))
 		}
+		a.printProject(item)
 		if item.Body != "" {
 			a.printf("\n%s\n", strings.TrimSpace(item.Body))
 		}
@@ -56,6 +57,8 @@ func waitOf(item messages.ItemDetail) string {
 	switch owed := item.Obligation; {
 	case item.State.Ended():
 		return "-"
+	case owed != nil && !owed.Cause.Reviewable():
+		return engineWaitOf(item)
 	case owed != nil && owed.Parked:
 		return fmt.Sprintf("you (%s)", owed.Cause)
 	case item.Hindrance == messages.AwaitsNeeds:

@@ -48,7 +48,18 @@ func CoopDetail(r persistence.Reader, item messages.Item, history int) messages.
 	detail.Replies = endOfHistory(persistence.ItemReplies.Scan(r, own), history, &detail.Abridged)
 	detail.Reports = endOfHistory(persistence.WorkReports.Scan(r, own), history, &detail.Abridged)
 	detail.Events = endOfHistory(persistence.CoopEvents.Scan(r, own), history, &detail.Abridged)
+	if item.Verification != "" {
+		detail.Verifications = endOfHistory(persistence.Verifications.Scan(r, own), verificationsIn(history), &detail.Abridged)
+	}
 	return detail
+}
+
+// verificationsIn gives a list only the newest, since each holds an output and a diff.
+func verificationsIn(history int) int {
+	if history <= historyInList {
+		return min(history, 1)
+	}
+	return history
 }
 
 func endOfHistory[V any](newestFirst iter.Seq[V], limit int, abridged *bool) []V {

@@ -18,6 +18,7 @@ func (s *server) coopRoutes() {
 	route(s, "GET /v1/coop/items/{id}", "Read an item", ownerOrWorker, s.getItem)
 	route(s, "PATCH /v1/coop/items/{id}", "Edit an item", ownerOnly, s.editItem)
 	register(s, "POST /v1/coop/items/{id}/replies", "Reply on an item", ownerOrWorker, s.replyToItem)
+	route(s, "POST /v1/coop/items/{id}/approve", "Accept an item's change to protected files", ownerOnly, s.approveChange)
 
 	route(s, "GET /v1/coop/chief", "Read the Coop chief's role", ownerOnly, s.getRole)
 	route(s, "PUT /v1/coop/chief", "Bind the Coop chief's role", ownerOnly, s.bindRole)

@@ -110,6 +110,7 @@ func Examine(ctx context.Context, input Input) Report {
 		e.probe(ctx)
 		e.channels()
 		e.mcpServers()
+		e.projects(ctx)
 		e.jobs()
 	}
 	return Report{!slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Severity == Problem }), e.findings}

@@ -21,7 +21,7 @@ var mends = []func(*mender){
 	(*mender).lostRuns, (*mender).slots, (*mender).unfinishedRuns,
 	(*mender).lines, (*mender).rows, (*mender).turns, (*mender).attention,
 	(*mender).handovers, (*mender).runs, (*mender).outbox,
-	(*mender).lostItems, (*mender).holds, (*mender).needs, (*mender).obligations, (*mender).reviews,
+	(*mender).lostItems, (*mender).holds, (*mender).needs, (*mender).obligations, (*mender).verifications, (*mender).reviews,
 }
 
 // Report says what a salvage found and did.

@@ -22,7 +22,9 @@ func (c *checker) items() {
 			c.failf("%s is held under %s, which is not its current binding", item.ID, item.BindingID)
 		}
 		c.needs(item)
+		c.verified(item)
 	}
+	c.verifications()
 }
 
 func (c *checker) needs(item messages.Item) {

@@ -126,7 +126,7 @@ func (l Ledger) abridge(item messages.Item, obligation messages.Obligation, size
 		State: item.State, Revision: item.Revision, Needs: item.Needs, Hindrance: item.Hindrance,
 		Take: item.Take, Releases: item.Releases,
 	}
-	detail.Obligation = nil
+	detail.Obligation, detail.Project, detail.Verifications = nil, item.Project, l.shownVerification(item, size)
 
 	isCause := func(report messages.WorkReport) bool { return report.ID == obligation.Report }
 	if report, found := l.Tx.Report(item.ID, obligation.Report); found && !slices.ContainsFunc(detail.Reports, isCause) {

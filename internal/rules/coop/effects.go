@@ -98,8 +98,16 @@ func (b *decisionBatch) closeItem(d messages.Decision, on subject) error {
 	if state != messages.ItemDone && state != messages.ItemClosed {
 		return messages.Invalid.Errorf("disposition is done or closed, not %q", d.Disposition)
 	}
-	if err := b.checkEvidence(item, d.Evidence); err != nil {
+	lands := item.Project != "" && state == messages.ItemDone
+	if d.Override && (b.run != nil || !lands) {
+		return messages.Invalid.Errorf("override is only for the owner, to close a project's item as done")
+	}
+	// An override rests on the owner's word.
+	if err := b.checkEvidence(item, d.Evidence); err != nil && (!d.Override || d.Evidence != nil) {
 		return err
+	}
+	if lands {
+		return b.closeToLand(d, item)
 	}
 	b.end(&item, state)
 	b.recordDecision(d, messages.CoopEvent{Item: item.ID, Evidence: d.Evidence})

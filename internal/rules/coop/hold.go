@@ -95,6 +95,7 @@ func (l Ledger) bind(item *messages.Item, to messages.Enrollment, accepted int) 
 func (l Ledger) clearHold(item *messages.Item) {
 	if binding, bound := l.Tx.Binding(item.BindingID); bound {
 		l.closeEnvelope(binding, messages.EnvelopeWithdrawn)
+		l.leaveProject(*item, binding)
 		binding.Ended = true
 		l.Tx.PutBinding(binding)
 		enrollment := must(l.Tx.Enrollment(binding.Enrollment))

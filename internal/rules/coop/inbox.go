@@ -70,7 +70,7 @@ func (l Ledger) expireEnvelopes() {
 			Reason: string(envelope.ID) + " was not fetched in time",
 		})
 		switch obligation := orZero(l.Tx.ObligationOf(envelope.Item)); {
-		case obligation.Cause == messages.CauseBlocked, obligation.Cause == messages.CauseFinal:
+		case obligation.Cause == messages.CauseBlocked, obligation.Cause == messages.CauseFinal, !obligation.Cause.Reviewable():
 			// A blocked or final report stays the cause, since it still needs its review.
 		case obligation.Parked:
 			// The owner has been told already, so it stays parked.

@@ -43,6 +43,12 @@ type Tx interface {
 	// InUse reports whether a key or an enrolled worker has the name.
 	InUse(messages.Sender) bool
 
+	Verification(messages.ItemID, messages.VerificationID) (messages.Verification, bool)
+	StartedLandings() []messages.Verification
+	PutVerification(messages.Verification)
+	// PutLeftover asks for an ended hold's branch to be removed.
+	PutLeftover(messages.Checkout)
+
 	NextID(kind string) string
 	PutItem(messages.Item)
 	PutDependency(messages.Dependency)

@@ -63,6 +63,7 @@ func commitOf(item messages.Item, sent messages.NewWorkReport) (messages.CommitI
 
 // sendBack asks the item's worker to go on with it, under the same hold, and says why.
 func (l Ledger) sendBack(item *messages.Item, why string) {
+	l.outdateVerification(*item)
 	l.dispatch(*item, must(l.Tx.Binding(item.BindingID)))
 	envelope := must(l.Tx.Envelope(must(l.Tx.Binding(item.BindingID)).Envelope))
 	envelope.Returned = why

@@ -48,7 +48,7 @@ func (l Ledger) Report(worker messages.Sender, id messages.ItemID, sent messages
 // repeats reports whether a worker says just what the report behind the obligation did.
 func (l Ledger) repeats(report messages.WorkReport, obligation messages.Obligation) bool {
 	last, found := l.Tx.Report(report.Item, obligation.Report)
-	return found && last.Kind == report.Kind && last.Text == report.Text && last.Revision == report.Revision
+	return found && last.Kind == report.Kind && last.Text == report.Text && last.Commit == report.Commit && last.Revision == report.Revision
 }
 
 // outOfReviews reports whether the obligation is parked, and its present facts have had all their reviews.
@@ -71,6 +71,8 @@ func (l Ledger) setObligationAfter(report messages.WorkReport, outdated bool) {
 		l.setObligation(report.Item, messages.CauseBlocked, report.ID)
 	case outdated:
 		l.setObligation(report.Item, messages.CauseRevised, report.ID)
+	case must(l.Tx.Item(report.Item)).Project != "":
+		l.verifyFinal(report)
 	default:
 		l.setObligation(report.Item, messages.CauseFinal, report.ID)
 	}

@@ -1,0 +1,42 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/pippa-runtime/pippa/internal/outbound/confine"
+	"github.com/pippa-runtime/pippa/internal/outbound/git"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+func (e *exam) projects(ctx context.Context) {
+	for _, name := range slices.Sorted(maps.Keys(e.Settings.Projects)) {
+		project := e.Settings.Projects[name]
+		tip, err := git.Tip(ctx, project)
+		if err != nil {
+			e.add(Problem, topicCoop, fmt.Sprintf("project %s: %v", name, err), "correct its repo and branch under coop.projects; git 2.31 or later must be on the PATH")
+		} else {
+			e.fine(topicCoop, "project %s: %s is at %s", name, project.Branch, tip.Short())
+		}
+		for _, worker := range project.Workers {
+			if e.Store != nil && !persistence.Keys.Has(e.Store, worker) {
+				e.add(Warning, topicCoop, fmt.Sprintf("project %s: its worker %s has no key", name, worker),
+					fmt.Sprintf("run `pippa key create %s --role worker`", worker))
+			}
+		}
+	}
+	if len(e.Settings.Projects) > 0 && !confine.Available() {
+		e.add(Warning, topicCoop, "this system has no Landlock, so a check can read and write the data directory",
+			"have each project's check start a container, or run as another user")
+	}
+	if e.Store == nil {
+		return
+	}
+	for v := range persistence.UnfinishedVerifications.Scan(e.Store, persistence.Range{}) {
+		if v.Obstacle != "" {
+			e.add(Problem, topicCoop, fmt.Sprintf("%s is held up: %s", v.Item, v.Obstacle), "put that right; the engine keeps trying")
+		}
+	}
+}
