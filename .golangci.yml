@@ -12,6 +12,7 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - exhaustive
     - forbidigo
     - gocheckcompilerdirectives
     - gocognit

@@ -179,7 +179,7 @@ func (e *exam) coop() {
 	if persistence.ObligationsByDue.Count(e.Store, persistence.Range{Limit: 1}) == 0 {
 		return
 	}
-	pace, _ := persistence.CoopPace.Get(e.Store)
+	pace := persistence.CoopPace.GetOrZero(e.Store)
 	due := persistence.ObligationsByDue.Count(e.Store, persistence.Range{Through: persistence.Key{e.now}, Limit: 1}) > 0
 	switch {
 	case pace.Stall != "" && due:

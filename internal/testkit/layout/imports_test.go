@@ -70,30 +70,36 @@ func mayImport(from, imported string) bool {
 	return false
 }
 
-func TestImportsPointOneWay(t *testing.T) {
-	t.Parallel()
-	imports := 0
+// sourceFiles lists the module's Go files, without its tests.
+func sourceFiles(t *testing.T) (names []string) {
+	t.Helper()
 	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		if base := path.Base(name); err == nil && entry.IsDir() && (base == "testdata" || base == ".git") {
 			return fs.SkipDir
 		}
-		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
-			return err
+		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+			names = append(names, name)
 		}
+		return err
+	})
+	if err != nil || len(names) == 0 {
+		t.Fatalf("%d files were found: %v", len(names), err)
+	}
+	return names
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	t.Parallel()
+	for _, name := range sourceFiles(t) {
 		file, err := parser.ParseFile(token.NewFileSet(), path.Join(root, name), nil, parser.ImportsOnly)
 		if err != nil {
-			return err
+			t.Fatal(err)
 		}
 		for _, spec := range file.Imports {
-			imports++
 			if !mayImport(path.Dir(name), strings.Trim(spec.Path.Value, `"`)) {
 				t.Errorf("%s may not import %s", name, spec.Path.Value)
 			}
 		}
-		return nil
-	})
-	if err != nil || imports == 0 {
-		t.Fatalf("%d imports were checked: %v", imports, err)
 	}
 }
 

@@ -43,7 +43,7 @@ func (w *World) replyTo(id messages.ItemID) {
 
 func (w *World) release(id messages.ItemID) {
 	w.look(func(store persistence.Reader) {
-		item, _ := persistence.Items.Get(store, id)
+		item := persistence.Items.GetOrZero(store, id)
 		release := messages.Decision{Item: id, Action: messages.ActionRelease, Reason: "The owner wants a fresh start."}
 		if item.BindingID != "" {
 			release.Binding, release.Generation = item.BindingID, item.Generation
@@ -63,7 +63,7 @@ func (w *World) meddle(wake messages.WakeRequest) {
 	delete(w.faultsUntil, fault)
 	w.kernel.Outside(w.delay(0)/4, func() {
 		w.look(func(store persistence.Reader) {
-			role, _ := persistence.CoopRole.Get(store)
+			role := persistence.CoopRole.GetOrZero(store)
 			obligation, owed := persistence.Obligations.Get(store, kernel.Pick(w.whims, wake.Obligations...))
 			switch {
 			case fault == script.RebindDuringWake:

@@ -105,7 +105,7 @@ func (k *worker) seek() {
 }
 
 func (k *worker) takeOrResume(store persistence.Reader) {
-	if item, _ := persistence.Items.Get(store, k.taken); item.Take != nil {
+	if item := persistence.Items.GetOrZero(store, k.taken); item.Take != nil {
 		return
 	} else if binding, bound := persistence.Bindings.Get(store, item.BindingID); bound && binding.Worker == k.Name {
 		k.taken = ""
