@@ -122,7 +122,7 @@ func (l Ledger) noteObstacle(item *messages.Item, v messages.Verification, what,
 func (l Ledger) clearObstacle(item *messages.Item, v *messages.Verification) {
 	if v.Obstacle != "" {
 		v.Obstacle = ""
-		l.Tx.Hand(messages.Recovery{Source: item.ID.Source(), All: true, Closure: messages.ClosedMended}.Handover())
+		l.closeQuestions(*item, messages.ClosedMended)
 		item.Told = ""
 		l.save(item)
 	}

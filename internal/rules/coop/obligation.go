@@ -23,6 +23,9 @@ func (l Ledger) setObligation(item messages.ItemID, cause messages.Cause, report
 	if !owed {
 		obligation = messages.Obligation{ID: messages.ObligationID(l.Tx.NextID("ob")), Item: item}
 	}
+	if owed {
+		l.noteNewCause(obligation, cause)
+	}
 	obligation.Cause, obligation.Report, obligation.DueAt = cause, report, l.Now
 	if cause == messages.CauseSilence {
 		obligation.DueAt = l.Now.Add(l.Settings.Coop.Silence.Std())

@@ -37,6 +37,9 @@ func (l Ledger) Apply(run messages.Review, turn messages.Turn) (messages.Review,
 	if err := b.decide(decisions); err != nil {
 		return run, err
 	}
+	if err := l.CheckLandings(); err != nil {
+		return run, err
+	}
 	for _, reviewed := range run.Obligations {
 		b.limitReviews(reviewed)
 	}
@@ -51,7 +54,7 @@ func (l Ledger) Apply(run messages.Review, turn messages.Turn) (messages.Review,
 // deferred if the review left it due, and parked if too many reviews changed nothing.
 func (b *decisionBatch) limitReviews(reviewed messages.Reviewed) {
 	obligation, live := b.Tx.Obligation(reviewed.ID)
-	if !live {
+	if !live || !obligation.Cause.Reviewable() {
 		return
 	}
 	item := must(b.Tx.Item(reviewed.Item))
