@@ -107,6 +107,7 @@ type Job struct {
 	CatchUp *Duration `json:"catch_up,omitempty" label:"Run late by up to" hint:"1h" doc:"How late a slot may still run. Default: 1h."`
 	Model   string    `json:"model,omitempty" kind:"text" case:"lower" label:"Model" hint:"As routed" placeholder:"NAME" doc:"An entry of models."`
 	Tools   []string  `json:"tools,omitempty" case:"lower" chat:"" approve:"true" label:"Extra tools" hint:"write, remember" placeholder:"NAME" doc:"Tools beyond read, search and status."`
+	Secrets []string  `json:"secrets,omitempty" approve:"true" label:"Only these secrets" hint:"All that the config does not name" placeholder:"VARIABLE" doc:"Give its commands these secrets and no others, or none."`
 	Paused  bool      `json:"paused" chat:"" doc:"Keep it from firing."`
 }
 

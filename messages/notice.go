@@ -35,6 +35,8 @@ type Notice struct {
 	Text string `json:"text,omitempty"`
 	// Reminder marks a message of another kind that is about a reminder.
 	Reminder bool `json:"reminder,omitempty"`
+	// Plain marks a Body that is not Markdown, such as a command's output.
+	Plain bool `json:"plain,omitempty"`
 	// Link is a path on the node.
 	Link string `json:"link,omitempty"`
 	Job  JobID  `json:"job_id,omitempty"`

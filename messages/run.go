@@ -12,7 +12,7 @@ const (
 	// RunReporting has its outcome, which is on its way to the conversations.
 	RunReporting RunState = "reporting"
 	RunDone      RunState = "done"
-	// RunSkipped is a slot that came while the job was still running.
+	// RunSkipped is a slot that came while the job was still running or was paused, or a run that was withdrawn.
 	RunSkipped RunState = "skipped"
 	// RunMissed stands for slots that passed while the node was down.
 	RunMissed RunState = "missed"
@@ -90,8 +90,9 @@ type Run struct {
 	StartedAt   time.Time   `json:"started_at,omitzero"`
 	EndedAt     time.Time   `json:"ended_at,omitzero"`
 
-	Missed     int       `json:"missed,omitempty" doc:"How many slots a missed entry stands for"`
-	MissedFrom time.Time `json:"missed_from,omitzero" doc:"The oldest of those slots"`
+	Missed      int       `json:"missed,omitempty" doc:"How many slots a missed entry stands for"`
+	MissedFrom  time.Time `json:"missed_from,omitzero" doc:"The oldest of the slots that the entry stands for"`
+	WhilePaused int       `json:"while_paused,omitempty" doc:"How many slots of a pause a skipped entry stands for"`
 
 	Definition *Job        `json:"definition,omitempty" doc:"The job as it was when the run started"`
 	Receipt    *Receipt    `json:"receipt,omitempty" doc:"Missing when no worker finished"`

@@ -41,6 +41,10 @@ type Settings struct {
 	Projects map[ProjectName]Project
 	// SecretEnv lists the environment variables that hold secrets. A node adds those that earlier configs named.
 	SecretEnv []string
+	// FileSecrets lists those that secrets.env set. Commands get the ones that are not in SecretEnv.
+	FileSecrets []string
+	// DataDir is empty in the simulator.
+	DataDir string
 
 	// Backup is nil when none is automatic.
 	Backup *BackupSettings

@@ -50,7 +50,7 @@ func (f jobFlags) patch() map[string]any {
 			continue
 		}
 		value := reflect.Indirect(flag).Interface()
-		if value == "" {
+		if value == "" || field.Kind == messages.FieldList && flag.Len() == 0 {
 			value = nil
 		} else if number, err := strconv.Atoi(strings.TrimSpace(fmt.Sprint(value))); err == nil && field.Kind == messages.FieldNumber {
 			value = number

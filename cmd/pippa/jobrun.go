@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/view"
@@ -12,7 +11,7 @@ import (
 
 type jobRunCmd struct {
 	jobArg
-	Wait   bool `default:"true" negatable:"" help:"Wait for the outcome."`
+	Wait   bool `default:"true" negatable:"" help:"Show its output as it comes, and wait for the outcome."`
 	DryRun bool `help:"Show the exact request and where each outcome would go, and run nothing."`
 }
 
@@ -20,20 +19,14 @@ func (c *jobRunCmd) Run(a *app) error {
 	if c.DryRun {
 		return c.showDryRun(a)
 	}
-	run, err := call[view.RunInfo](a, http.MethodPost, c.path(fmt.Sprint("/run?wait=", c.Wait)), nil)
+	run, err := call[view.RunInfo](a, http.MethodPost, c.path(fmt.Sprint("/run?wait=", c.Wait && a.json)), nil)
 	if err != nil {
 		return err
 	}
-	return a.show(run, func() {
-		if !c.Wait {
-			a.printf("Started %s; `pippa why %[1]s` shows how it goes.\n", run.ID)
-			return
-		}
-		if run.Output != "" {
-			a.printf("%s\n\n", strings.TrimRight(run.Output, "\n"))
-		}
-		a.explainRun(run)
-	})
+	if c.Wait && !a.json {
+		return a.followRun(run.ID)
+	}
+	return a.show(run, func() { a.printf("Started %s; `pippa why %[1]s` shows how it goes.\n", run.ID) })
 }
 
 type jobRunsCmd struct {

@@ -16,6 +16,8 @@ import (
 	"syscall"
 	"time"
 
+	commands "github.com/pippa-runtime/pippa/internal/outbound/command"
+	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -81,8 +83,12 @@ func runForwardingSignals(command *exec.Cmd) error {
 	for {
 		select {
 		case received := <-signals:
-			// It fails only if the command has just ended.
-			_ = command.Process.Signal(received)
+			if received == syscall.SIGTERM {
+				commands.SignalFamily(command.Process.Pid, syscall.SIGTERM)
+			} else {
+				// A terminal has sent it to the children too. It fails only if the command has just ended.
+				_ = command.Process.Signal(received)
+			}
 		case err := <-ended:
 			return err
 		}
@@ -125,7 +131,7 @@ func (t *outputTail) Write(data []byte) (int, error) {
 func (t *outputTail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return string(t.kept[max(len(t.kept)-keptOutput, 0):])
+	return terminal.Show(string(t.kept[max(len(t.kept)-keptOutput, 0):]))
 }
 
 func (t *outputTail) lastLine() string {

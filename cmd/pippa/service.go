@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/ops/service"
 )
 
@@ -39,7 +40,7 @@ func (c *serviceCmd) Run(a *app) error {
 	}
 	return a.show(unit, func() {
 		a.printf("Wrote %s.\nPut secrets in %s, as NAME=value lines, with mode 600. Then start it:\n\n  %s\n",
-			unit.Path, filepath.Join(a.data, service.SecretsFile), strings.Join(unit.Start, "\n  "))
+			unit.Path, filepath.Join(a.data, config.SecretsFile), strings.Join(unit.Start, "\n  "))
 	})
 }
 
@@ -49,7 +50,7 @@ func (c *serviceCmd) unit(a *app) (service.Unit, error) {
 	if err := errors.Join(homeErr, err); err != nil {
 		return service.Unit{}, err
 	}
-	node := service.Node{Command: []string{program, "serve", "--data", a.data}, DataDir: a.data}
+	node := service.Node{Command: []string{program, "serve", "--data", a.data}}
 	for _, flag := range [][]string{{"--config", c.Config}, {"--listen", c.Listen}, {"--model", c.Model}} {
 		if flag[1] != "" {
 			node.Command = append(node.Command, flag...)

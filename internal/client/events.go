@@ -16,7 +16,7 @@ type Event struct {
 	Data []byte
 }
 
-// Events is an open stream of /v1/events.
+// Events is an open stream of events.
 type Events struct {
 	io.Closer
 	lines *bufio.Reader
@@ -24,7 +24,12 @@ type Events struct {
 
 // Events subscribes. Nothing that happens after it returns is missed.
 func (c *Client) Events(ctx context.Context, query url.Values) (*Events, error) {
-	stream, err := c.Open(ctx, http.MethodGet, "/v1/events?"+query.Encode(), nil)
+	return c.Stream(ctx, "/v1/events?"+query.Encode())
+}
+
+// Stream opens any route that sends events.
+func (c *Client) Stream(ctx context.Context, path string) (*Events, error) {
+	stream, err := c.Open(ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -62,12 +62,17 @@ func (f File) IsEmpty() bool {
 	return err == nil && len(root.Children) == 0
 }
 
-// Settings is the second half of [Load].
+// Settings is the second half of [Load]. It first puts [SecretsFile] into the environment.
 func (f File) Settings(options Options) (*messages.Settings, []string, error) {
+	secrets, skipped, err := loadSecrets(options.DataDir)
+	if err != nil {
+		return nil, nil, err
+	}
 	settings, warnings, err := parse(f.Path, f.Saved, options, Contains)
 	if err != nil {
 		return nil, nil, err
 	}
+	settings.DataDir, settings.FileSecrets, warnings = options.DataDir, secrets, append(warnings, skipped...)
 	for _, name := range settings.SecretEnv {
 		if os.Getenv(name) == "" {
 			warnings = append(warnings, fmt.Sprintf("the environment variable %s is not set, and %s needs it", name, f.Path))

@@ -22,7 +22,7 @@ func (n *Node) wireChannels(world *messages.World) {
 
 // startChannels runs once the actors have started.
 func (n *Node) startChannels() {
-	follow := func() { n.channels.Follow(n.life, n.System) }
+	follow := func() { n.channels.Follow(n.life, &n.Deps) }
 	follow()
 	n.onReload(follow)
 	n.onStop(n.channels.Close)

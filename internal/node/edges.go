@@ -10,10 +10,11 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// edges are the node's ways to models and tools.
+// edges are the node's ways to models, tools and commands.
 type edges struct {
-	models  *model.Client
-	toolbox *tools.Toolbox
+	models   *model.Client
+	toolbox  *tools.Toolbox
+	commands command.Live
 }
 
 func (n *Node) wireEdges(world *messages.World) {
@@ -22,6 +23,8 @@ func (n *Node) wireEdges(world *messages.World) {
 	n.onReload(n.toolbox.Reload)
 	n.onReload(n.fitModels)
 	n.onStop(n.toolbox.Close)
+
+	n.LiveOutput = n.commands.Output
 
 	world.Model = guardedCall(n, "the model client", n.callModel, failedModelCall)
 	world.Tool = guardedCall(n, "the tool", n.toolbox.Run, failedToolCall)
@@ -32,6 +35,17 @@ func (n *Node) wireEdges(world *messages.World) {
 	world.Briefing = n.toolbox.Briefing
 	world.Queue = guardedCall(n, "the queue reader", queue.Read, failedQueueRead)
 	world.Command = guardedCall(n, "the command runner", func(ctx context.Context, line messages.Command) messages.CommandResult {
-		return command.Run(ctx, n.settings.Load(), line)
+		return n.commands.Run(ctx, n.settings.Load(), line)
 	}, failedCommand)
+}
+
+// endLeftovers runs before any job does, so that none starts beside its last run.
+func (n *Node) endLeftovers() {
+	ended, err := command.EndLeftovers(n.options.DataDir)
+	if ended > 0 {
+		n.log.Warn("ended the commands that were running when the node died", "commands", ended)
+	}
+	if err != nil {
+		n.log.Warn("the notes of running commands could not be cleared", "error", err)
+	}
 }

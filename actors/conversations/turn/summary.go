@@ -18,7 +18,7 @@ func (t *turn) summarize(then func()) {
 		return
 	}
 	outOfTime := false
-	cancelLimit := t.After(t.timeout.Std()/3, func() {
+	cancelLimit := t.Deadline(t.timeout.Std()/3, func() {
 		outOfTime = true
 		if t.inFlight != nil {
 			t.cancelWait()

@@ -52,7 +52,7 @@ func (t *turn) Start() {
 	}
 	t.timeout = cmp.Or(t.task.Spec.Timeout, settings.TurnTimeout, messages.DefaultTurnTimeout)
 	t.deadline = t.Now().Add(t.timeout.Std())
-	t.After(t.timeout.Std(), t.timeOut)
+	t.Deadline(t.timeout.Std(), t.timeOut)
 	t.cancelWait = kit.Read(t.Self, t.World.Briefing, func(briefing messages.Briefing) {
 		t.input.Briefing = briefing
 		t.summarize(t.askModel)

@@ -64,10 +64,14 @@ type eventStream struct {
 
 func (e *eventStream) covers(id messages.ConversationID) bool { return e.only == "" || e.only == id }
 
-func (e *eventStream) run(ctx context.Context, events <-chan messages.Event) {
+func (e *eventStream) begin() {
 	e.w.Header().Set("Content-Type", "text/event-stream")
 	e.w.Header().Set("Cache-Control", "no-store")
 	e.w.Header().Set("X-Accel-Buffering", "no")
+}
+
+func (e *eventStream) run(ctx context.Context, events <-chan messages.Event) {
+	e.begin()
 	// The id gives a browser a place to resume from before any row has come.
 	e.printf("retry: 1000\nid: %d\n\n", e.position)
 	e.rowsThrough(e.store.FeedPosition())

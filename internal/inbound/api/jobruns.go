@@ -15,6 +15,7 @@ func (s *server) runRoutes() {
 	route(s, "GET /v1/jobs/{id}/dry-run", "Show what a run would ask, and where each outcome would go", ownerOnly, s.dryRun)
 	route(s, "GET /v1/jobs/{id}/runs", "List a job's runs", ownerOnly, s.listRuns)
 	route(s, "GET /v1/runs/{id}", "Read a run, with its output", ownerOnly, s.getRun)
+	register(s, "GET /v1/runs/{id}/output", "Server-sent events: what the run's command prints, while it runs", ownerOnly, s.followRun)
 	register(s, "POST /v1/runs/{id}/cancel", "Cancel a run", ownerOnly, s.cancelRun)
 }
 

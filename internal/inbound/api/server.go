@@ -14,6 +14,8 @@ import (
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/inbound/hub"
 	"github.com/pippa-runtime/pippa/internal/inbound/keys"
+	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
 )
 
 // Deps is the running node, as the API sees it.
@@ -22,6 +24,8 @@ type Deps struct {
 	Hub     *hub.Hub
 	Keys    *keys.Ring
 	Started time.Time
+	// LiveOutput returns nil for a run whose command is not running.
+	LiveOutput func(messages.RunID) view.LiveOutput
 	// Pages serves every path that is not the API's.
 	Pages  http.Handler
 	Ops    OpsDeps

@@ -7,8 +7,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/inbound/keys"
-	"github.com/pippa-runtime/pippa/internal/ops/service"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -52,7 +52,7 @@ func diskFinding(free uint64) Finding {
 }
 
 func (e *exam) keyFiles() {
-	for _, name := range []string{keys.OwnerFile, keys.CoopFile, service.SecretsFile} {
+	for _, name := range []string{keys.OwnerFile, keys.CoopFile, config.SecretsFile} {
 		path := filepath.Join(e.DataDir, name)
 		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 {
 			e.add(Warning, topicConfig, name+" is not private to you", fmt.Sprintf("chmod 600 %q", path))

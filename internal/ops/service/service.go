@@ -23,10 +23,6 @@ const (
 	Launchd Manager = "launchd"
 )
 
-// SecretsFile is the file of NAME=value lines in the data directory that the
-// service reads. A unit never holds a secret itself.
-const SecretsFile = "secrets.env"
-
 const (
 	label = "net.pippa.node"
 	// stopSeconds leaves room for the node's own grace period.
@@ -37,12 +33,11 @@ const (
 type Node struct {
 	// Command is the program and its arguments, with absolute paths.
 	Command []string
-	DataDir string
 	// Environment holds NAME=value pairs. A service starts with almost none, not even the login's PATH.
 	Environment []string
 }
 
-// Unit is a service's definition.
+// Unit is a service's definition. It holds no secret: the node reads those itself.
 type Unit struct {
 	Path string `json:"path"`
 	Text string `json:"text"`
@@ -95,7 +90,6 @@ func systemdUnit(node Node) string {
 	for _, pair := range node.Environment {
 		variables = append(variables, `"`+quoted.Replace(pair)+`"`)
 	}
-	secrets := strings.ReplaceAll(filepath.Join(node.DataDir, SecretsFile), "%", "%%")
 	return fmt.Sprintf(`[Unit]
 Description=Pippa, an always-on assistant
 # Keep trying: a full disk or a bad config may be put right hours later.
@@ -104,24 +98,23 @@ StartLimitIntervalSec=0
 [Service]
 ExecStart=%s
 Environment=%s
-EnvironmentFile=-%s
 Restart=always
 RestartSec=10
 # Only the node gets SIGTERM, so that running jobs may finish.
 KillMode=mixed
+# A job that is killed for memory must not take the node with it.
+OOMPolicy=continue
 TimeoutStopSec=%d
 
 [Install]
 WantedBy=default.target
-`, strings.Join(words, " "), strings.Join(variables, " "), secrets, stopSeconds)
+`, strings.Join(words, " "), strings.Join(variables, " "), stopSeconds)
 }
 
-// withSecrets stands in for the environment file that launchd lacks.
-const withSecrets = `set -a; if [ -f "$0" ]; then . "$0"; fi; exec "$@"`
-
+// plist names a ProcessType, because launchd throttles a service that has none, and its jobs.
 func plist(node Node, log string) string {
 	var words, variables strings.Builder
-	for _, word := range slices.Concat([]string{"/bin/sh", "-c", withSecrets, filepath.Join(node.DataDir, SecretsFile)}, node.Command) {
+	for _, word := range node.Command {
 		fmt.Fprintf(&words, "\t\t<string>%s</string>\n", html.EscapeString(word))
 	}
 	for _, pair := range node.Environment {
@@ -141,6 +134,7 @@ func plist(node Node, log string) string {
 %s	</dict>
 	<key>RunAtLoad</key><true/>
 	<key>KeepAlive</key><true/>
+	<key>ProcessType</key><string>Interactive</string>
 	<key>ExitTimeOut</key><integer>%d</integer>
 	<key>StandardErrorPath</key><string>%s</string>
 </dict>

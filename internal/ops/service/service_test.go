@@ -19,10 +19,9 @@ func awkwardUnit(t *testing.T, manager Manager) Unit {
 	t.Setenv("XDG_CONFIG_HOME", "")
 	home := filepath.Join(t.TempDir(), "Sam & 100% $USER <x>")
 	program := filepath.Join(home, "pippa")
-	unit, err := For(manager, home, Node{Command: []string{program, "serve", `a "b" $c`}, DataDir: home, Environment: []string{"PATH=/a b:/bin"}})
+	unit, err := For(manager, home, Node{Command: []string{program, "serve", `a "b" $c`}, Environment: []string{"PATH=/a b:/bin"}})
 	err = errors.Join(err, unit.Install(false),
-		os.WriteFile(program, []byte("#!/bin/sh\necho \"$TOKEN|$1|$2\"\n"), 0o700),
-		os.WriteFile(filepath.Join(home, SecretsFile), []byte("TOKEN=hunter2\n"), 0o600))
+		os.WriteFile(program, []byte("#!/bin/sh\necho \"$1|$2\"\n"), 0o700))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,14 +40,14 @@ func TestSystemdAcceptsTheUnit(t *testing.T) {
 	if err != nil || strings.Contains(string(output), "pippa") {
 		t.Errorf("%v: %s\n%s", err, output, unit.Text)
 	}
-	for _, want := range []string{`Environment="PATH=/a b:/bin"`, `"a \"b\" $$c"`} {
+	for _, want := range []string{`Environment="PATH=/a b:/bin"`, `"a \"b\" $$c"`, "\nOOMPolicy=continue\n"} {
 		if !strings.Contains(unit.Text, want) {
 			t.Errorf("%s is missing from\n%s", want, unit.Text)
 		}
 	}
 }
 
-func TestTheLaunchdCommandRunsTheNodeWithItsSecrets(t *testing.T) {
+func TestTheLaunchdCommandRunsTheNodeWithNoShell(t *testing.T) {
 	var list struct {
 		Command   []string `xml:"dict>array>string"`
 		Variables []string `xml:"dict>dict>string"`
@@ -57,7 +56,7 @@ func TestTheLaunchdCommandRunsTheNodeWithItsSecrets(t *testing.T) {
 		t.Fatal(err)
 	}
 	output, err := exec.Command(list.Command[0], list.Command[1:]...).CombinedOutput()
-	if string(output) != "hunter2|serve|a \"b\" $c\n" || !slices.Equal(list.Variables, []string{"/a b:/bin"}) {
+	if string(output) != "serve|a \"b\" $c\n" || len(list.Command) != 3 || !slices.Equal(list.Variables, []string{"/a b:/bin"}) {
 		t.Errorf("got %q, %v, with variables %q", output, err, list.Variables)
 	}
 }

@@ -79,7 +79,7 @@ func (s *Set) Send(ctx context.Context, send messages.Send) messages.SendResult 
 	if err != nil {
 		return attempt.Failed(messages.SendUnreachable, err, "")
 	}
-	ctx, cancel := context.WithTimeout(ctx, attempt.Timeout)
+	ctx, cancel := guard.WithTimeout(ctx, attempt.Timeout)
 	defer cancel()
 	return sender.Send(ctx, send, s.settings().BaseURL)
 }

@@ -1,34 +1,46 @@
-// Package command runs shell commands, each in a process group of its own and
-// without the node's secrets.
+// Package command runs shell commands, each in a session of its own and with
+// only the secrets that it may have.
 package command
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/mask"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const (
-	// gracePeriod is how long a cancelled shell has to clean up before its group is killed.
-	gracePeriod = 2 * time.Second
-	// exitNotFound is the shell's status for a program that it could not find.
-	exitNotFound = 127
-)
+// exitNotFound is the shell's status for a program that it could not find.
+const exitNotFound = 127
+
+// afterNote starts a line only once the node has noted its session, so that no crash leaves a command that nobody knows of.
+const afterNote = `read -r _ <&3 && exec /bin/sh -c "$1" 3<&-`
 
 // Run runs a line with /bin/sh in the workspace. It returns when the shell
-// exits, even if a child still holds its output. Ending ctx ends the whole group.
+// exits, even if a child still holds its output. Ending ctx ends the whole session.
 func Run(ctx context.Context, settings *messages.Settings, command messages.Command) messages.CommandResult {
-	shell := exec.CommandContext(ctx, "/bin/sh", "-c", command.Line)
-	shell.Dir = settings.Workspace
-	shell.Env = append(Environment(settings), "PWD="+settings.Workspace)
+	return new(Live).Run(ctx, settings, command)
+}
+
+// Run is [Run] for a command that others may follow.
+func (l *Live) Run(ctx context.Context, settings *messages.Settings, command messages.Command) messages.CommandResult {
+	environment, err := environmentFor(settings, command.SecretNames())
+	if err != nil {
+		return messages.CommandResult{Failure: err.Error()}
+	}
+	shell := exec.CommandContext(ctx, "/bin/sh", "-c", afterNote, "sh", command.Line)
+	shell.Dir, shell.Env = settings.Workspace, append(environment, "PWD="+settings.Workspace)
+	if command.Input != "" {
+		shell.Stdin = strings.NewReader(command.Input)
+	}
 	if command.Job != "" {
 		shell.Env = append(shell.Env, "PIPPA_JOB="+string(command.Job), "PIPPA_RUN="+string(command.Run))
 		// A full disk must not stop a job that has no answers to read.
@@ -43,21 +55,68 @@ func Run(ctx context.Context, settings *messages.Settings, command messages.Comm
 	if _, err := os.Stat(shell.Dir); err != nil {
 		return messages.CommandResult{Failure: "the workspace cannot be used: " + err.Error()}
 	}
-	return RunProgram(ctx, shell)
+	printed := newTranscript(mask.Of(settings, os.Getenv, command.SecretNames()...))
+	if command.Run != "" && !command.Precheck && !command.Watch {
+		l.byRun.Store(command.Run, printed)
+		defer l.byRun.Delete(command.Run)
+	}
+	return runNoted(ctx, shell, printed, settings.DataDir)
+}
+
+// runNoted keeps a note of the shell's session while it runs, for [EndLeftovers].
+func runNoted(ctx context.Context, shell *exec.Cmd, printed *transcript, dataDir string) messages.CommandResult {
+	waiting, noted, err := os.Pipe()
+	if err != nil {
+		return messages.CommandResult{Failure: err.Error()}
+	}
+	mark := rand.Text()
+	path := filepath.Join(dataDir, runningDir, mark)
+	defer func() { _, _, _ = waiting.Close(), noted.Close(), os.Remove(path) }()
+	shell.ExtraFiles, shell.Env = []*os.File{waiting}, append(shell.Env, markVariable+"="+mark)
+	return runInSession(ctx, shell, printed, func() {
+		if dataDir != "" {
+			// A full disk must not stop the job that would clear it.
+			_ = writeNote(path, shell.Process.Pid)
+		}
+		_, _ = noted.WriteString("\n")
+	})
 }
 
 // RunProgram is [Run] for a program that the caller has prepared with the same ctx.
 func RunProgram(ctx context.Context, program *exec.Cmd) messages.CommandResult {
-	stdout, stderr, err := runInGroup(ctx, program)
-	stdoutRoom, stderrRoom := share(messages.MaxOutputBytes, stdout.size(), stderr.size())
-	return messages.CommandResult{
-		Stdout:  stdout.text(stdoutRoom),
-		Stderr:  stderr.text(stderrRoom),
-		Failure: describe(err),
-	}
+	return runInSession(ctx, program, newTranscript(mask.Mask{}), func() {})
 }
 
-// Environment is the node's environment without its secrets.
+func runInSession(ctx context.Context, program *exec.Cmd, printed *transcript, started func()) messages.CommandResult {
+	pipes, err := openPipes(&printed.stdout, &printed.stderr)
+	if err != nil {
+		return messages.CommandResult{Failure: err.Error()}
+	}
+	program.Stdout, program.Stderr = pipes.stdout, pipes.stderr
+	// A new session also has no terminal to prompt on.
+	program.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	stopped := false
+	program.Cancel = func() error {
+		if _, alive := findProcess(program.Process.Pid); !alive {
+			return os.ErrProcessDone
+		}
+		stopped = true
+		endSession(program.Process.Pid)
+		return nil
+	}
+	program.WaitDelay = gracePeriod
+	err = program.Start()
+	if err == nil {
+		started()
+		err = program.Wait()
+	}
+	pipes.finish()
+	result := printed.end()
+	result.Failure, result.Finished = describe(err), program.ProcessState != nil && !stopped
+	return result
+}
+
+// Environment is the node's environment without the secrets that the config names.
 func Environment(settings *messages.Settings) []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
@@ -65,43 +124,36 @@ func Environment(settings *messages.Settings) []string {
 	})
 }
 
-func runInGroup(ctx context.Context, shell *exec.Cmd) (stdout, stderr *output, err error) {
-	stdout, stderr = &output{}, &output{}
-	outPipe, err := openPipe(stdout)
-	if err != nil {
-		return stdout, stderr, err
+// environmentFor gives a command that lists its secrets those, and no others.
+func environmentFor(settings *messages.Settings, secrets []string) ([]string, error) {
+	environment := Environment(settings)
+	if len(secrets) == 0 {
+		return environment, nil
 	}
-	defer outPipe.finish()
-	errPipe, err := openPipe(stderr)
-	if err != nil {
-		return stdout, stderr, err
+	environment = slices.DeleteFunc(environment, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(settings.FileSecrets, name)
+	})
+	for _, name := range secrets {
+		value, set := os.LookupEnv(name)
+		switch {
+		case name == messages.NoSecrets:
+		case set:
+			environment = append(environment, name+"="+value)
+		default:
+			return nil, fmt.Errorf("the secret %s is not set; add it to secrets.env and restart the node", name)
+		}
 	}
-	defer errPipe.finish()
-
-	shell.Stdout, shell.Stderr = outPipe.writer, errPipe.writer
-	// A new session is a new group that also has no terminal to prompt on.
-	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGTERM) }
-	shell.WaitDelay = gracePeriod
-	err = shell.Run()
-	if ctx.Err() != nil && shell.Process != nil {
-		_ = syscall.Kill(-shell.Process.Pid, syscall.SIGKILL)
-	}
-	return stdout, stderr, err
+	return environment, nil
 }
 
 func describe(err error) string {
-	if err == nil {
+	// The delay only shows that a child which was left running has not read its input.
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return ""
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == exitNotFound {
 		return fmt.Sprintf("%v: a program was not found on PATH=%s", err, os.Getenv("PATH"))
 	}
 	return err.Error()
-}
-
-// share splits room between two outputs. Each may have half, and what the other leaves.
-func share(room, first, second int) (int, int) {
-	forSecond := min(second, max(room/2, room-first))
-	return room - forSecond, forSecond
 }

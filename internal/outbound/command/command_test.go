@@ -41,6 +41,7 @@ func TestResults(t *testing.T) {
 		"kill -9 $$":                     {Failure: "signal: killed"},
 		"kill -TERM 0":                   {Failure: "signal: terminated"},
 	} {
+		want.Output, want.Finished = want.Stdout+want.Stderr, true
 		if got := run(t, line); got != want {
 			t.Errorf("%s: got %+v, want %+v", line, got, want)
 		}
@@ -73,6 +74,31 @@ func TestSecretsAreLeftOutOfTheEnvironment(t *testing.T) {
 	}
 }
 
+func TestAJobThatListsItsSecretsGetsOnlyThose(t *testing.T) {
+	for _, name := range []string{"BOT", "NAS", "MAIL"} {
+		t.Setenv(name, "secret of "+name)
+	}
+	settings := &messages.Settings{Workspace: t.TempDir(), SecretEnv: []string{"BOT"}, FileSecrets: []string{"BOT", "NAS", "MAIL"}}
+	for listed, want := range map[string]string{
+		"": ",[NAS],[MAIL]\n", "none": ",,\n", "BOT NAS": "[BOT],[NAS],\n",
+		"NAS GONE": "the secret GONE is not set; add it to secrets.env and restart the node",
+	} {
+		if got := Run(t.Context(), settings, messages.Command{Line: `echo "$BOT,$NAS,$MAIL"`, Secrets: listed}); got.Output+got.Failure != want {
+			t.Errorf("%q: got %+v", listed, got)
+		}
+	}
+}
+
+func TestInputArrivesWholeAndNeedNotBeRead(t *testing.T) {
+	t.Parallel()
+	for line, want := range map[string]string{"wc -c": "1000000", "echo no": "no"} {
+		got := Run(t.Context(), &messages.Settings{Workspace: t.TempDir()}, messages.Command{Line: line, Input: strings.Repeat("$(x)\n", 200_000)})
+		if strings.TrimSpace(got.Stdout) != want || got.Failure != "" {
+			t.Errorf("%s: got %+v", line, got)
+		}
+	}
+}
+
 func TestARunEndsWithItsShellAndLeavesAChildRunning(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
@@ -91,10 +117,11 @@ func TestARunEndsWithItsShellAndLeavesAChildRunning(t *testing.T) {
 	})
 }
 
-func TestCancellingEndsTheWholeGroup(t *testing.T) {
+func TestCancellingEndsTheWholeSession(t *testing.T) {
 	t.Parallel()
 	for name, line := range map[string]string{
 		"a shell that obeys":      `echo begun; (trap '' TERM; sh -c 'echo $$ >pid; exec sleep 300') & wait`,
+		"a group of its own":      `echo begun; bash -c 'set -m; sleep 300 & echo $! >pid; wait'; :`,
 		"a shell that ignores it": `echo begun; trap '' TERM; sleep 300 & echo $! >pid; wait`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -108,7 +135,7 @@ func TestCancellingEndsTheWholeGroup(t *testing.T) {
 				return len(pid) > 0
 			})
 			cancel()
-			if got := <-ended; got.Failure == "" || got.Stdout != "begun\n" {
+			if got := <-ended; got.Failure == "" || got.Finished || got.Stdout != "begun\n" {
 				t.Errorf("got %+v", got)
 			}
 			eventually(t, "the child is dead", func() bool {

@@ -8,6 +8,28 @@ import (
 	"time"
 )
 
+// pipes are where a command writes. Once it has exited, finish takes what is left in them.
+type pipes struct {
+	stdout, stderr *os.File
+	finish         func()
+}
+
+func openPlainPipes(stdout, stderr io.Writer) (pipes, error) {
+	out, err := openPipe(stdout)
+	if err != nil {
+		return pipes{}, err
+	}
+	errs, err := openPipe(stderr)
+	if err != nil {
+		out.finish()
+		return pipes{}, err
+	}
+	return pipes{out.writer, errs.writer, func() {
+		out.finish()
+		errs.finish()
+	}}, nil
+}
+
 // pipe carries one of a shell's outputs. Waiting for its end would wait for
 // every child that inherited it, and closing it early would lose the last
 // lines, so once the shell has gone it takes just what is already there.
@@ -37,11 +59,13 @@ func (p *pipe) finish() {
 	<-p.copyEnded
 	_ = p.reader.SetReadDeadline(time.Time{})
 	p.readBuffered()
-	// A child that was left running on purpose would die of writing to a closed pipe.
-	go func() {
-		defer p.reader.Close()
-		_, _ = io.Copy(io.Discard, p.reader)
-	}()
+	go discard(p.reader)
+}
+
+// discard keeps a pipe open for a child that was left running on purpose, and would die of writing to a closed one.
+func discard(reader *os.File) {
+	defer reader.Close()
+	_, _ = io.Copy(io.Discard, reader)
 }
 
 func (p *pipe) readBuffered() {

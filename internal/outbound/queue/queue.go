@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -19,7 +20,7 @@ var errTooMany = fmt.Errorf("it holds more than the limit of %d drafts", maxDraf
 
 // Read returns the revision of each pending draft.
 func Read(ctx context.Context, queue messages.Queue) messages.Snapshot {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := guard.WithTimeout(ctx, timeout)
 	defer cancel()
 	read, place := readDir, queue.Dir
 	if queue.URL != "" {

@@ -113,10 +113,7 @@ func shell(ctx context.Context, settings *messages.Settings, line string) (strin
 		return "", errors.New("the shell tool is off")
 	}
 	result := command.Run(ctx, settings, messages.Command{Line: line})
-	text := result.Stdout
-	if result.Stderr != "" {
-		text += "\n[stderr]\n" + result.Stderr
-	}
+	text := result.Output
 	if result.Failure != "" {
 		return text, errors.New(result.Failure)
 	}

@@ -44,7 +44,7 @@ func CheckJob(job messages.Job, settings *messages.Settings) (messages.Job, erro
 	if err == nil && job.Timezone != "" {
 		job.Timezone = parsed.Zone().String()
 	}
-	err = cmp.Or(checkNames(job), err, checkAction(job), checkValues(job), checkTriggers(job), checkNotify(job))
+	err = cmp.Or(checkNames(job), err, checkAction(job), checkValues(job), checkTriggers(job), checkSecrets(job), checkNotify(job))
 	if err == nil && settings != nil {
 		err = CheckReferences(job, settings)
 	}
@@ -75,6 +75,10 @@ func SuggestID(job messages.Job) messages.JobID {
 
 func normal(job messages.Job) messages.Job {
 	job.Notify = job.Notify.Normal()
+	// An empty list is not stored, and a missing one sets no limit.
+	if job.Secrets != nil && len(job.Secrets) == 0 {
+		job.Secrets = []string{messages.NoSecrets}
+	}
 	job.Schedule = strings.Join(strings.Fields(job.Schedule), " ")
 	for _, field := range jobFields {
 		switch value := field.In(&job); field.Kind {

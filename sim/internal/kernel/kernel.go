@@ -23,6 +23,8 @@ type Kernel struct {
 	// slept includes the whole of a sleep that is still under way.
 	slept   time.Duration
 	wakesAt time.Duration
+	// thawsAt is the end of the last freeze.
+	thawsAt time.Duration
 
 	outside agenda
 	timers  agenda
@@ -63,6 +65,15 @@ func (k *Kernel) Sleep(d time.Duration) {
 		k.wakesAt = until
 	}
 }
+
+// Freeze stops the node's process while its timers count on, as SIGSTOP or a paused container does.
+func (k *Kernel) Freeze(d time.Duration) {
+	k.wakesAt = max(k.wakesAt, k.elapsed+d)
+	k.thawsAt = k.wakesAt
+}
+
+// Thawing reports whether a freeze ends at this instant, when all the timers that it held back fire.
+func (k *Kernel) Thawing() bool { return k.thawsAt > 0 && k.elapsed == k.thawsAt }
 
 // Asleep reports whether the machine is sleeping.
 func (k *Kernel) Asleep() bool { return k.elapsed < k.wakesAt }

@@ -23,6 +23,7 @@ const (
 	ClockForward      Fault = "clock_forward"
 	ClockBack         Fault = "clock_back"
 	Sleep             Fault = "sleep"
+	Freeze            Fault = "freeze"
 )
 
 // Faults of the model.
@@ -73,7 +74,7 @@ var (
 	}
 	ChannelFaults = []Fault{ChannelDown, ChannelError, ChannelUncertain, ChannelRefusal, ChannelRateLimit}
 	StepFaults    = slices.Concat(
-		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, ClockForward, ClockBack, Sleep, QueueOutage, CommandError},
+		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, ClockForward, ClockBack, Sleep, Freeze, QueueOutage, CommandError},
 		commitFaults, ModelFaults, WakeFaults, ChannelFaults,
 	)
 )

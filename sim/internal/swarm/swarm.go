@@ -178,7 +178,7 @@ func (a *author) addFaults() {
 	if a.oneIn(4) {
 		a.some(3, func() { a.step("fault: poisoned_handover, on: %s, skip: %d", a.pick(a.actors...), a.IntN(4)) })
 	}
-	for _, fault := range []script.Fault{script.ClockForward, script.ClockBack, script.Sleep, script.SlowActors} {
+	for _, fault := range []script.Fault{script.ClockForward, script.ClockBack, script.Sleep, script.Freeze, script.SlowActors} {
 		if a.oneIn(4) {
 			a.some(2, func() { a.step("fault: %s, for: %s", fault, a.length(fault)) })
 		}

@@ -17,7 +17,9 @@ import (
 const (
 	// doorTimeout is how long the wake door's client waits for an answer that is lost.
 	doorTimeout = 10 * time.Second
-	retryAfter  = 40 * time.Second
+	// readAfterThaw is how long a result that came during a freeze takes to read. Timers take no time, so they come first.
+	readAfterThaw = 50 * time.Millisecond
+	retryAfter    = 40 * time.Second
 )
 
 // answerLater delivers a call's result, unless the call killed the node.
@@ -25,7 +27,15 @@ func (w *World) answerLater(fault script.Fault, takes messages.Duration, deliver
 	if fault == script.Crash {
 		return func() {}
 	}
-	return w.kernel.After(w.delay(takes), deliver)
+	var cancel messages.Cancel
+	cancel = w.kernel.After(w.delay(takes), func() {
+		if w.kernel.Thawing() {
+			cancel = w.kernel.After(readAfterThaw, deliver)
+		} else {
+			deliver()
+		}
+	})
+	return func() { cancel() }
 }
 
 func (w *World) command(command messages.Command, done func(messages.CommandResult)) messages.Cancel {

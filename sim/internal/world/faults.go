@@ -43,6 +43,10 @@ func (w *World) inject(step *script.Step) {
 		w.struck(fault)
 		w.kernel.Sleep(lasts)
 		w.check.Disturbed(lasts)
+	case script.Freeze:
+		w.struck(fault)
+		w.kernel.Freeze(lasts)
+		w.check.Disturbed(lasts)
 	case script.ClockForward:
 		w.stepClock(fault, lasts)
 	case script.ClockBack:

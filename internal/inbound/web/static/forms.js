@@ -7,8 +7,8 @@ function valueOf(control) {
   if (control.type === "checkbox") return control.checked;
   const text = control.value.trim();
   if (control.dataset.as === "text") return control.value;
-  if (control.dataset.as === "list") return text.split(/[\s,]+/).filter(Boolean);
-  if (text === "") return null;
+  if (text === "") return control.dataset.as === "list" ? [] : null;
+  if (["list", "names"].includes(control.dataset.as)) return text.split(/[\s,]+/).filter(Boolean);
   return control.dataset.as === "json" ? JSON.parse(text) : text;
 }
 

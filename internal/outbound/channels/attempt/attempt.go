@@ -15,6 +15,9 @@ import (
 // Timeout bounds an attempt.
 const Timeout = 30 * time.Second
 
+// Backstop is for a library's own timer, which would otherwise beat an answer that came during a suspend.
+const Backstop = 24 * time.Hour
+
 const (
 	maxErrorRunes   = 400
 	maxHeadingRunes = 80
@@ -58,7 +61,7 @@ func Heading(notice messages.Notice) string {
 // A reminder is the owner's own text, and a summary was never Markdown.
 func Plain(notice messages.Notice) string {
 	text := notice.Text
-	if text == "" && (notice.Kind == messages.NoticeReminder || notice.Kind == messages.NoticeResult && notice.Body == notice.Summary) {
+	if text == "" && (notice.Plain || notice.Kind == messages.NoticeReminder || notice.Kind == messages.NoticeResult && notice.Body == notice.Summary) {
 		text = notice.Body
 	}
 	return messages.Printable(text)

@@ -46,7 +46,9 @@ func compose(settings messages.EmailSettings, send messages.Send, baseURL string
 
 	text := attempt.Plain(send.Notice)
 	page := `<p style="white-space: pre-wrap">` + html.EscapeString(text) + "</p>"
-	if text == "" {
+	if send.Notice.Plain {
+		page = preformatted(text)
+	} else if text == "" {
 		text = attempt.Body(send.Notice)
 		page = toHTML(text)
 	}
@@ -65,9 +67,13 @@ func compose(settings messages.EmailSettings, send messages.Send, baseURL string
 func toHTML(source string) string {
 	page, fits := newConverter().HTML(source)
 	if !fits {
-		return `<pre style="white-space: pre-wrap">` + html.EscapeString(source) + "</pre>"
+		return preformatted(source)
 	}
 	return page
+}
+
+func preformatted(text string) string {
+	return `<pre style="white-space: pre-wrap">` + html.EscapeString(text) + "</pre>"
 }
 
 // newConverter knows no HTML, so a tag in the source arrives as the text that it is.

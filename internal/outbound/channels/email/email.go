@@ -64,7 +64,7 @@ func (s *Sender) options(ctx context.Context) []mail.Option {
 		policy = mail.TLSMandatory
 	}
 	options := []mail.Option{
-		mail.WithPort(s.settings.Port), mail.WithTimeout(attempt.Timeout), mail.WithTLSPolicy(policy),
+		mail.WithPort(s.settings.Port), mail.WithTimeout(attempt.Backstop), mail.WithTLSPolicy(policy),
 		mail.WithTLSConfig(s.tls), mail.WithoutNoop(),
 		mail.WithDialContextFunc(func(_ context.Context, network, address string) (net.Conn, error) {
 			return s.dial(ctx, network, address)

@@ -56,7 +56,7 @@ func New(settings messages.TelegramSettings, env channel.Env) (*Bot, error) {
 	}
 	api, err := gotgbot.NewBot(token, &gotgbot.BotOpts{DisableTokenCheck: true, BotClient: &gotgbot.BaseBotClient{
 		Client:             attempt.NewHTTPClient(),
-		DefaultRequestOpts: &gotgbot.RequestOpts{APIURL: settings.BaseURL, Timeout: attempt.Timeout},
+		DefaultRequestOpts: &gotgbot.RequestOpts{APIURL: settings.BaseURL, Timeout: attempt.Backstop},
 	}})
 	return &Bot{
 		api: api, settings: settings, store: env.Store, code: rand.Text()[:codeLetters],

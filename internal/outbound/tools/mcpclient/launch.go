@@ -56,14 +56,14 @@ func (l launch) link() link {
 	child := exec.Command(l.Command[0], l.Command[1:]...)
 	stderr := &tail{}
 	child.Dir, child.Env, child.Stderr = l.dir, l.environment, stderr
-	// Launchers such as npx start the real server as a grandchild; the group holds both.
+	// Launchers such as npx start the real server as a grandchild; the session holds both.
 	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	child.WaitDelay = time.Second
 	return link{
 		transport: &mcp.CommandTransport{Command: child, TerminateDuration: time.Second},
 		end: func() {
 			if child.Process != nil {
-				_ = syscall.Kill(-child.Process.Pid, syscall.SIGKILL)
+				command.KillSession(child.Process.Pid)
 			}
 		},
 		lastWords: func() string {

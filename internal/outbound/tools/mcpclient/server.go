@@ -75,7 +75,7 @@ func (s *server) connect(ctx context.Context) {
 		Capabilities:           &mcp.ClientCapabilities{},
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { s.askRecheck() },
 	})
-	connecting, cancel := context.WithTimeout(ctx, s.timing.answer)
+	connecting, cancel := guard.WithTimeout(ctx, s.timing.answer)
 	defer cancel()
 	session, err := client.Connect(connecting, link.transport, nil)
 	if err == nil {
@@ -174,7 +174,7 @@ func (s *server) call(ctx context.Context, tool string, arguments map[string]jso
 
 // within returns on time even if ask does not, as when it is writing to a full pipe.
 func within[T any](ctx context.Context, log *slog.Logger, limit time.Duration, ask func(context.Context) (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := guard.WithTimeout(ctx, limit)
 	defer cancel()
 	var answer, none T
 	answered := make(chan error, 1)
