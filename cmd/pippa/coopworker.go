@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/pippa-runtime/pippa/internal/client/worker"
 	"github.com/pippa-runtime/pippa/messages"
@@ -32,11 +35,13 @@ type coopWorkCmd struct {
 	sessionFlag
 	Progress time.Duration `help:"Time between progress reports. Keep it well under coop.silence." default:"5m"`
 	Once     bool          `help:"Stop after one item."`
+	Repo     []string      `help:"On another machine: a clone whose origin is the project's repository. Branches are pushed there." placeholder:"[PROJECT=]DIR" sep:"none"`
 	Command  []string      `arg:"" passthrough:"partial" help:"The command and its arguments, after --."`
 }
 
 func (coopWorkCmd) Help() string {
-	return "The command gets the item as Markdown on standard input. Exit status 0 reports its output as final, and any other as blocked.\n\n" +
+	return "The command gets the item as Markdown on standard input. Exit status 0 reports its output as final, and any other as blocked. " +
+		"For a project's item it runs in a git worktree of its own, and what it leaves there is committed.\n\n" +
 		"  export PIPPA_KEY=$(pippa key create builder --role worker)\n  pippa coop work -- ./my-agent"
 }
 
@@ -51,14 +56,40 @@ func (c *coopWorkCmd) Run(a *app) error {
 	case c.Progress <= 0:
 		return errors.New("--progress must be longer than 0s")
 	}
-	if _, err := exec.LookPath(words[0]); err != nil {
+	program, err := exec.LookPath(words[0])
+	if err != nil {
+		return err
+	}
+	// The command may run in a worktree.
+	words[0], err = filepath.Abs(program)
+	if err != nil {
+		return err
+	}
+	clones, err := c.clones()
+	if err != nil {
 		return err
 	}
 	loop := worker.Loop{
-		Session: c.ofProcess(a), Command: words, Progress: c.Progress, Once: c.Once,
+		Session: worker.Session{Find: a.client, Name: c.Session}, Command: words, Clones: clones, Progress: c.Progress, Once: c.Once,
 		Say: func(format string, args ...any) { a.notef(format+"\n", args...) },
 	}
 	return loop.Run(a.ctx)
+}
+
+func (c *coopWorkCmd) clones() (map[messages.ProjectName]string, error) {
+	clones := map[messages.ProjectName]string{}
+	for _, typed := range c.Repo {
+		project, dir, named := strings.Cut(typed, "=")
+		if !named || strings.Contains(project, "/") {
+			project, dir = "", typed
+		}
+		dir = kong.ExpandPath(dir)
+		if _, err := os.Stat(dir); err != nil {
+			return nil, fmt.Errorf("--repo: %w", err)
+		}
+		clones[messages.ProjectName(strings.ToLower(project))] = dir
+	}
+	return clones, nil
 }
 
 type coopEnrollCmd struct{ sessionFlag }
@@ -89,6 +120,9 @@ func (a *app) showHold(binding messages.Binding, err error) error {
 	return a.show(binding, func() {
 		a.printf("You hold %s at revision %d. When it is finished:\n  pippa coop report final TEXT --item %[1]s --binding %[3]s --generation %d\n",
 			binding.Item, binding.Revision, binding.ID, binding.Generation)
+		if at := binding.Checkout; at != nil {
+			a.printf("Commit the work on a branch %s, made from %s in %s, and add --commit HASH.\n", at.Branch, at.Base, at.Repo)
+		}
 	})
 }
 
@@ -131,11 +165,12 @@ type coopReportCmd struct {
 	Item       messages.ItemID         `required:"" env:"PIPPA_ITEM" help:"The item that you hold."`
 	Binding    messages.BindingID      `required:"" env:"PIPPA_BINDING" help:"From claim or accept."`
 	Generation int                     `required:"" env:"PIPPA_GENERATION" help:"The binding's generation."`
+	Commit     messages.CommitID       `help:"For final on a project's item: what git rev-parse HEAD prints." placeholder:"HASH"`
 }
 
 func (c *coopReportCmd) Run(a *app) error {
 	report, err := a.coop().Report(a.ctx, c.Item,
-		messages.NewWorkReport{Binding: c.Binding, Generation: c.Generation, Kind: c.Kind, Text: strings.Join(c.Text, " ")})
+		messages.NewWorkReport{Binding: c.Binding, Generation: c.Generation, Kind: c.Kind, Text: strings.Join(c.Text, " "), Commit: c.Commit})
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -12,8 +13,8 @@ import (
 
 const (
 	longPoll = 30 * time.Second
-	// replyPoll is shorter, because a reply on a blocked item sends no envelope.
-	replyPoll  = 2 * time.Second
+	// holdPoll is shorter, because neither a reply on a blocked item nor the end of a hold sends an envelope.
+	holdPoll   = 2 * time.Second
 	retryPause = time.Second
 	// stopTimeout bounds the calls that follow a stop.
 	stopTimeout = 3 * time.Second
@@ -21,10 +22,13 @@ const (
 	maxBlocked = 3
 )
 
-// Loop hands Coop items to a command, one at a time.
+// Loop hands Coop items to a command, one at a time. It remembers nothing, and
+// asks the node what it holds, so a restart or a lost answer loses no item.
 type Loop struct {
 	Session
 	Command []string
+	// Clones has the repositories of a worker on another machine. The one with no name is for any project.
+	Clones map[messages.ProjectName]string
 	// Progress is the time between progress reports.
 	Progress time.Duration
 	// Once ends the loop after one result.
@@ -32,17 +36,17 @@ type Loop struct {
 	// Say tells whoever runs the worker what it is doing.
 	Say func(format string, args ...any)
 
-	blocked []blockedHold
+	// worktrees is the name of this session's directory of worktrees.
+	worktrees string
 }
 
-// blockedHold is work that waits for the owner to reply.
-type blockedHold struct {
-	messages.Binding
-	lastReply messages.SourceID
-}
-
-// Run works until ctx ends. Once it has enrolled, it waits out a node that is down.
+// Run works until ctx ends or the session is retired. Once it has enrolled, it waits out a node that is down.
 func (l *Loop) Run(ctx context.Context) error {
+	unlock, err := l.lockSession()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	enrollment, err := l.Enroll(ctx)
 	if err != nil {
 		return err
@@ -51,13 +55,16 @@ func (l *Loop) Run(ctx context.Context) error {
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 		defer cancel()
-		// A session that still holds work stays enrolled, for the Coop chief to decide on.
 		_, _ = l.Leave(ctx)
 	}()
 	for ctx.Err() == nil {
 		reported, err := l.step(ctx)
 		switch {
 		case reported && l.Once:
+			return nil
+		case errors.Is(err, errRetired):
+			l.Say("This session was retired, so it stops.")
+			l.removeWorktrees(ctx, nil)
 			return nil
 		case client.StatusOf(err) == http.StatusConflict:
 			l.Say("%v", err)
@@ -68,72 +75,70 @@ func (l *Loop) Run(ctx context.Context) error {
 	return nil
 }
 
-// step does one piece of work, or waits for some. What was sent to this
-// session comes first, then what the owner has answered, then new work.
+// step does one piece of work, or waits for some.
 func (l *Loop) step(ctx context.Context) (reported bool, err error) {
-	for _, find := range []func(context.Context) (messages.Binding, error){l.dispatched, l.answered, l.claimed} {
-		binding, err := retryUntilAnswered(ctx, l, func() (messages.Binding, error) { return find(ctx) })
-		if err != nil {
-			return false, err
+	binding, err := retryUntilAnswered(ctx, l, func() (messages.Binding, error) { return l.next(ctx) })
+	if err != nil || binding.ID == "" {
+		return false, err
+	}
+	return l.work(ctx, binding)
+}
+
+// next prefers what the session holds already to new work. If there is neither, it waits a while and returns no binding.
+func (l *Loop) next(ctx context.Context) (messages.Binding, error) {
+	held, err := l.Held(ctx)
+	if err != nil {
+		return messages.Binding{}, err
+	}
+	l.removeWorktrees(ctx, held)
+	blocked := 0
+	for _, item := range held {
+		if needsRun(item) {
+			return l.Accept(ctx, item.Binding.ID, item.Binding.Generation, item.Revision)
 		}
-		if binding.ID != "" {
-			return l.work(ctx, binding)
+		if lastReport(item, item.BindingID).Kind == messages.WorkBlocked {
+			blocked++
+		}
+	}
+	mayClaim := blocked < maxBlocked
+	if mayClaim {
+		binding, err := l.Claim(ctx, "")
+		if client.StatusOf(err) != http.StatusNotFound {
+			return binding, err
 		}
 	}
 	wait := longPoll
-	if len(l.blocked) > 0 {
-		wait = replyPoll
+	if len(held) > 0 {
+		wait = holdPoll
 	}
-	_, err = retryUntilAnswered(ctx, l, func() (client.List[messages.Envelope], error) { return l.Inbox(ctx, wait, len(l.blocked) < maxBlocked) })
-	return false, err
+	_, err = l.Inbox(ctx, wait, mayClaim)
+	return messages.Binding{}, err
 }
 
-func (l *Loop) dispatched(ctx context.Context) (messages.Binding, error) {
-	inbox, err := l.Inbox(ctx, 0, false)
-	if err != nil || len(inbox.Items) == 0 {
-		return messages.Binding{}, err
+// needsRun reports whether a held item was sent to the worker, left unfinished by it, or answered by the owner.
+func needsRun(item messages.ItemDetail) bool {
+	last, cause := lastReport(item, item.BindingID), item.Obligation.Cause
+	switch envelope := item.Envelope; {
+	case cause == messages.CauseLanding:
+		return false
+	case envelope != nil && envelope.State != messages.EnvelopeAccepted && envelope.State != messages.EnvelopeWithdrawn:
+		return true
+	case last.Kind == messages.WorkBlocked:
+		return last.Text == stoppedText || cause == messages.CauseSilence || slices.ContainsFunc(item.Replies, func(reply messages.ItemReply) bool {
+			return reply.Author == messages.Owner && reply.At.After(last.At)
+		})
 	}
-	envelope := inbox.Items[0]
-	return l.Accept(ctx, envelope.Binding, envelope.Generation, envelope.Revision)
+	return last.Kind != messages.WorkFinal || cause == messages.CauseSilence
 }
 
-func (l *Loop) answered(ctx context.Context) (messages.Binding, error) {
-	for _, hold := range slices.Clone(l.blocked) {
-		item, err := l.Item(ctx, hold.Item)
-		switch {
-		case err != nil:
-			return messages.Binding{}, err
-		case item.BindingID != hold.ID:
-			l.unblock(hold.ID)
-		case ownersLastReply(item) != hold.lastReply:
-			return hold.Binding, nil
+// lastReport is the newest report under a hold, or the zero one.
+func lastReport(item messages.ItemDetail, hold messages.BindingID) messages.WorkReport {
+	for _, report := range slices.Backward(item.Reports) {
+		if report.Binding == hold {
+			return report
 		}
 	}
-	return messages.Binding{}, nil
-}
-
-func (l *Loop) unblock(id messages.BindingID) {
-	l.blocked = slices.DeleteFunc(l.blocked, func(hold blockedHold) bool { return hold.ID == id })
-}
-
-func ownersLastReply(item messages.ItemDetail) messages.SourceID {
-	for _, reply := range slices.Backward(item.Replies) {
-		if reply.Author == messages.Owner {
-			return reply.ID
-		}
-	}
-	return ""
-}
-
-func (l *Loop) claimed(ctx context.Context) (messages.Binding, error) {
-	if len(l.blocked) >= maxBlocked {
-		return messages.Binding{}, nil
-	}
-	binding, err := l.Claim(ctx, "")
-	if client.StatusOf(err) == http.StatusNotFound {
-		err = nil
-	}
-	return binding, err
+	return messages.WorkReport{}
 }
 
 // retryUntilAnswered repeats a call until the node answers it or ctx ends.

@@ -4,6 +4,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -11,6 +12,8 @@ import (
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/messages"
 )
+
+var errRetired = errors.New("enroll again to go on")
 
 // Session makes a worker's calls under one session name.
 type Session struct {
@@ -49,6 +52,26 @@ func asEnrolled[T any](ctx context.Context, s Session, method, suffix string, bo
 // Leave retires the session's enrollment, which must hold nothing.
 func (s Session) Leave(ctx context.Context) (messages.Enrollment, error) {
 	return asEnrolled[messages.Enrollment](ctx, s, http.MethodDelete, "", nil)
+}
+
+// Held lists the items that the session holds, each with the end of its history.
+func (s Session) Held(ctx context.Context) ([]messages.ItemDetail, error) {
+	enrollment, err := s.Enroll(ctx)
+	var held []messages.ItemDetail
+	for after := messages.ItemID(""); err == nil && len(held) < enrollment.Holds; {
+		var page client.List[messages.ItemDetail]
+		page, err = send[client.List[messages.ItemDetail]](ctx, s, http.MethodGet, "/v1/coop/items?state=held&after="+string(after), nil)
+		if len(page.Items) == 0 {
+			break
+		}
+		for _, item := range page.Items {
+			if item.Binding != nil && item.Obligation != nil && item.Binding.Enrollment == enrollment.ID {
+				held = append(held, item)
+			}
+			after = item.ID
+		}
+	}
+	return held, err
 }
 
 // Claim takes the item or, with none named, the oldest that is ready.

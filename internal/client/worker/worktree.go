@@ -1,0 +1,213 @@
+package worker
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// gitTries allows for the locks that other workers and the engine take in the same repository.
+const gitTries = 3
+
+// worktree is where the command works on one hold of a project's item.
+type worktree struct {
+	messages.Checkout
+	dir    string
+	worker messages.Sender
+	// remote is set if Repo is a clone, whose origin is the project's repository.
+	remote bool
+	// tip is the commit of the project's branch that the work builds on.
+	tip string
+}
+
+// git runs with the user's own config and credentials, as the command does.
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	program := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
+	program.Env = append(os.Environ(), "GIT_TERMINAL_PROMPT=0")
+	// Unlike a kill, this lets git remove its locks.
+	program.Cancel = func() error { return program.Process.Signal(syscall.SIGTERM) }
+	program.WaitDelay = stopTimeout
+	var stderr bytes.Buffer
+	program.Stderr = &stderr
+	output, err := program.Output()
+	if err != nil {
+		err = fmt.Errorf("git %s: %s (%w)", strings.Join(args, " "), strings.TrimSpace(stderr.String()), err)
+	}
+	return strings.TrimSpace(string(output)), err
+}
+
+// write runs a git command that makes a commit, under the worker's name.
+func (w *worktree) write(ctx context.Context, args ...string) error {
+	_, err := git(ctx, w.dir, append([]string{
+		"-c", "user.name=" + string(w.worker), "-c", "user.email=" + string(w.worker) + "@localhost",
+		"-c", "commit.gpgSign=false", "-c", "core.hooksPath=" + os.DevNull,
+	}, args...)...)
+	return err
+}
+
+func (l *Loop) worktreesDir() (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "pippa", "worktrees", l.worktrees), err
+}
+
+// openWorktree makes the hold's worktree or finds it again, and brings the project's tip into it.
+func (l *Loop) openWorktree(ctx context.Context, binding messages.Binding) (*worktree, error) {
+	parent, err := l.worktreesDir()
+	if err != nil {
+		return nil, err
+	}
+	w := &worktree{Checkout: *binding.Checkout, dir: filepath.Join(parent, binding.Checkout.WorktreeName()), worker: binding.Worker}
+	clone := cmp.Or(l.Clones[w.Project], l.Clones[""])
+	w.Repo, w.remote = cmp.Or(clone, w.Repo), clone != ""
+	if _, err := os.Stat(w.Repo); err != nil {
+		return nil, fmt.Errorf("%w; on another machine, give --repo a clone of the project %s", err, w.Project)
+	}
+	for try := 1; ; try++ {
+		err := w.open(ctx)
+		if err == nil || try == gitTries || ctx.Err() != nil {
+			return w, err
+		}
+		time.Sleep(retryPause)
+	}
+}
+
+func (w *worktree) open(ctx context.Context) error {
+	base := "refs/heads/" + w.Base
+	if w.remote {
+		fetched := "refs/remotes/origin/" + w.Base
+		if _, err := git(ctx, w.Repo, "fetch", "--quiet", "origin", "+"+base+":"+fetched); err != nil {
+			return err
+		}
+		base = fetched
+	}
+	var err error
+	w.tip, err = git(ctx, w.Repo, "rev-parse", "--verify", base)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(w.dir, ".git")); err != nil {
+		if err := w.add(ctx); err != nil {
+			return err
+		}
+	}
+	// A run that was blocked or interrupted may have left work.
+	unresolved, err := w.commit(ctx, "Keep unfinished work")
+	if err != nil || unresolved != "" {
+		return err
+	}
+	err = w.write(ctx, "merge", "--quiet", "--ff", "--no-edit", "--message", "Merge "+w.Base, w.tip)
+	if w.merging(ctx) {
+		// The conflict is the command's to resolve.
+		return nil
+	}
+	return err
+}
+
+func (w *worktree) add(ctx context.Context) error {
+	if _, err := git(ctx, w.Repo, "rev-parse", "--verify", "refs/heads/"+w.Branch); err != nil {
+		if _, err := git(ctx, w.Repo, "branch", "--", w.Branch, w.tip); err != nil {
+			return err
+		}
+	}
+	// Without --force, git refuses a directory that it still lists after somebody has deleted it.
+	_, err := git(ctx, w.Repo, "worktree", "add", "--quiet", "--force", "--", w.dir, w.Branch)
+	return err
+}
+
+func (w *worktree) merging(ctx context.Context) bool {
+	_, err := git(ctx, w.dir, "rev-parse", "--verify", "MERGE_HEAD")
+	return err == nil
+}
+
+// commit commits all that is in the worktree, unless a merge's conflict markers are still there. Then it lists their files.
+func (w *worktree) commit(ctx context.Context, message string) (unresolved string, err error) {
+	if _, err := git(ctx, w.dir, "add", "--all"); err != nil {
+		return "", err
+	}
+	if w.merging(ctx) {
+		unresolved, err := git(ctx, w.dir, "diff", "--cached", "--name-only", "-G^<<<<<<< ", "MERGE_HEAD", "--")
+		if err != nil || unresolved != "" {
+			return unresolved, err
+		}
+	} else {
+		staged, err := git(ctx, w.dir, "diff", "--cached", "--name-only")
+		if err != nil || staged == "" {
+			return "", err
+		}
+	}
+	return "", w.write(ctx, "commit", "--quiet", "--message", strings.ReplaceAll(message, "\x00", ""))
+}
+
+// deliver commits what the command left, and names the commit in its final report.
+func (w *worktree) deliver(ctx context.Context, title string, final messages.NewWorkReport) (messages.NewWorkReport, error) {
+	unresolved, err := w.commit(ctx, title)
+	if err != nil {
+		return final, err
+	}
+	if unresolved != "" {
+		// The commit from before the merge is reported, so the engine finds the conflict again and counts it.
+		final.Text += "\n\n(Conflict markers are left in these files, so this run was not committed.)\n" + unresolved
+	}
+	head, err := git(ctx, w.dir, "rev-parse", "--verify", "HEAD")
+	if err != nil {
+		return final, err
+	}
+	changed, err := git(ctx, w.dir, "diff", "--name-only", w.tip+"..."+head, "--")
+	if err != nil {
+		return final, err
+	}
+	if changed == "" {
+		final.Kind, final.Text = messages.WorkBlocked, final.Text+"\n\n(The command exited 0 and changed nothing, so it has not finished.)"
+		return final, nil
+	}
+	final.Commit = messages.CommitID(head)
+	if w.remote {
+		// The branch is this hold's alone, and the command may have amended what an earlier run pushed.
+		_, err = git(ctx, w.Repo, "push", "--quiet", "origin", "+"+head+":refs/heads/"+w.Branch)
+	}
+	return final, err
+}
+
+// removeWorktrees removes this session's worktrees and their branches, except those of the items that it holds.
+// The engine does the same in the project's repository, so any of it may be gone already.
+func (l *Loop) removeWorktrees(ctx context.Context, held []messages.ItemDetail) {
+	parent, err := l.worktreesDir()
+	if err != nil {
+		return
+	}
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if slices.ContainsFunc(held, func(item messages.ItemDetail) bool {
+			return item.Binding.Checkout != nil && item.Binding.Checkout.WorktreeName() == entry.Name()
+		}) {
+			continue
+		}
+		dir := filepath.Join(parent, entry.Name())
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			removeFromRepository(ctx, dir)
+		}
+		_ = os.RemoveAll(dir)
+	}
+	_ = os.Remove(parent)
+}
+
+func removeFromRepository(ctx context.Context, dir string) {
+	repo, err := git(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	if err != nil {
+		return
+	}
+	branch := strings.Replace(filepath.Base(dir), "-", "/", 1)
+	_, _ = git(ctx, repo, "worktree", "remove", "--force", "--", dir)
+	_, _ = git(ctx, repo, "update-ref", "-d", "refs/heads/"+branch)
+	_, _ = git(ctx, repo, "update-ref", "-d", "refs/remotes/origin/"+branch)
+}
