@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -124,12 +123,7 @@ type progressBar struct {
 }
 
 func newProgressBar(a *app) progressBar {
-	bar := progressBar{app: a, began: time.Now()}
-	if file, isFile := a.stderr.(*os.File); isFile {
-		info, err := file.Stat()
-		bar.terminal = err == nil && info.Mode()&os.ModeCharDevice != 0
-	}
-	return bar
+	return progressBar{app: a, began: time.Now(), terminal: terminalWidth(a.stderr) > 0}
 }
 
 func (b progressBar) show(done, total int) {

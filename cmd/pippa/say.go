@@ -55,6 +55,8 @@ type exchange struct {
 	onApproval   func(messages.Approval)
 	// streamed is the text shown since the last tool call.
 	streamed strings.Builder
+	// stored is what the node kept of that text.
+	stored string
 }
 
 type turnBody struct {
@@ -82,7 +84,7 @@ func (e *exchange) run(ctx context.Context, id, text string) error {
 	if err != nil {
 		return err
 	}
-	if err := e.show(turn, func() { e.finishText(turn.Reply) }); err != nil {
+	if err := e.show(turn, func() { e.finishAnswer(turn) }); err != nil {
 		return err
 	}
 	if turn.State != messages.TurnDone {
@@ -125,8 +127,11 @@ func (e *exchange) handle(event client.Event, turn *messages.Turn) error {
 		})
 	case "row":
 		return decoded(event, func(row messages.Row) {
+			if row.Turn == turn.ID && row.Kind == messages.RowAssistant {
+				e.stored = row.Text
+			}
 			if row.Turn == turn.ID && row.Kind == messages.RowToolCall && !e.json {
-				e.finishText("")
+				e.finishText(e.stored)
 				e.notef("· %s %.200s\n", row.Tool, oneLine(row.Text))
 			}
 		})
@@ -156,15 +161,41 @@ func decoded[T any](event client.Event, use func(T)) error {
 	return nil
 }
 
-// finishText shows whatever of the whole text did not stream, and ends its line.
+func (e *exchange) finishAnswer(turn messages.Turn) {
+	// A turn that broke off may have kept less than it streamed.
+	if shown := e.streamed.String(); turn.State != messages.TurnDone && strings.HasPrefix(shown, turn.Reply) {
+		turn.Reply = strings.TrimSpace(shown)
+	}
+	e.finishText(turn.Reply)
+}
+
+// finishText makes what has streamed into the whole text, and ends its line. The
+// two differ when a closing tag shows, too late, that the start was reasoning.
 func (e *exchange) finishText(whole string) {
 	shown := e.streamed.String()
 	e.streamed.Reset()
-	if rest, ok := strings.CutPrefix(whole, strings.TrimSpace(shown)); ok && rest != "" {
-		e.printf("%s", rest)
-		shown += rest
+	e.stored = ""
+	rest, continues := strings.CutPrefix(whole, shown)
+	switch {
+	case whole == strings.TrimSpace(shown):
+		rest = ""
+	case !continues:
+		e.takeBack(shown)
+		shown = ""
 	}
+	e.printf("%s", rest)
+	shown += rest
 	if shown != "" && !strings.HasSuffix(shown, "\n") {
 		e.printf("\n")
 	}
+}
+
+// takeBack erases the text from a terminal. A pipe or a file has it for good, so there it is disowned.
+func (e *exchange) takeBack(shown string) {
+	columns := terminalWidth(e.stdout)
+	if columns == 0 {
+		e.printf("\n[The text above is not the answer.]\n")
+		return
+	}
+	fmt.Fprint(e.stdout, erasing(messages.Printable(shown), columns))
 }
