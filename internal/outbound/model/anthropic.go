@@ -20,7 +20,9 @@ const defaultMaxTokens = 4096
 // anthropic is Anthropic's Messages API.
 type anthropic struct{}
 
-func (anthropic) paths() paths { return paths{root: "/v1", chat: "/v1/messages", models: "/v1/models"} }
+func (anthropic) paths() paths {
+	return paths{roots: []string{"/v1"}, chat: "/v1/messages", models: "/v1/models"}
+}
 
 func (anthropic) header(model messages.Model) http.Header {
 	return http.Header{"Anthropic-Version": {"2023-06-01"}, "X-Api-Key": {apiKey(model)}}

@@ -21,8 +21,8 @@ type dialect interface {
 // paths are a dialect's endpoints, below a model's base_url.
 type paths struct {
 	chat, models string
-	// root is dropped from the end of base_url, because people write it out of habit.
-	root string
+	// roots are dropped from the end of base_url, because people write them out of habit.
+	roots []string
 }
 
 var dialects = map[messages.ModelAPI]dialect{
@@ -47,7 +47,13 @@ func dialectOf(model messages.Model, known quirks) (dialect, error) {
 // address keeps the query of base_url, which Azure needs. It accepts a base_url that names the chat endpoint itself.
 func (p paths) address(model messages.Model, path string) string {
 	base, query, hasQuery := strings.Cut(model.BaseURL, "?")
-	base = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(base, "/"), p.chat), p.root)
+	base = strings.TrimRight(base, "/")
+	for _, ending := range append([]string{p.chat}, p.roots...) {
+		if strings.HasSuffix(base, ending) {
+			base = strings.TrimSuffix(base, ending)
+			break
+		}
+	}
 	if hasQuery {
 		return base + path + "?" + query
 	}

@@ -14,7 +14,9 @@ import (
 // ollama is Ollama's own API. Unlike its /v1, it can set the window and forbid cutting a prompt.
 type ollama struct{ bearer }
 
-func (ollama) paths() paths { return paths{root: "/v1", chat: "/api/chat", models: "/v1/models"} }
+func (ollama) paths() paths {
+	return paths{roots: []string{"/v1", "/api"}, chat: "/api/chat", models: "/v1/models"}
+}
 
 func (ollama) reader(_ messages.ModelRequest, answer *answer) eventReader {
 	return &ollamaReader{answer: answer}

@@ -238,3 +238,16 @@ func TestTheReplyLimit(t *testing.T) {
 	})
 	wantFailure(t, quietClient().Call(t.Context(), hello(endless)), messages.ModelIncomplete, "4 MiB")
 }
+
+func TestEveryPairOfThinkTagsIsDropped(t *testing.T) {
+	t.Parallel()
+	for _, tag := range thinkTags {
+		var text answerText
+		for _, letter := range tag.open + "Let me see." + tag.close + "Hello." {
+			text.add(string(letter))
+		}
+		if text.String() != "Hello." {
+			t.Errorf("%s gave %q", tag.open, text.String())
+		}
+	}
+}

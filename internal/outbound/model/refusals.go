@@ -34,29 +34,35 @@ var says = regexp.MustCompile
 
 // refusalRules are tried in order. One that would leave the request as it was is passed over.
 var refusalRules = []refusalRule{
+	// The model wrote a call that its server could not read, and may do better next time.
+	// This is first because the refusal quotes the model, whose words could match any rule.
+	{says: says(`tool_use_failed|error parsing tool call`), kind: messages.ModelUnavailable},
 	// A limit on tokens a minute that is below the request's size is never met by waiting.
 	{says: says(`request too large`), kind: messages.ModelOverflow},
 	{statuses: []int{http.StatusRequestEntityTooLarge}, says: says(``), kind: messages.ModelOverflow},
 	{
 		statuses: badRequest, says: says(`supports at most (\d+) completion|> (\d+), which is the maximum allowed number of output|` +
-			`max_\w*tokens\W+must be less than or equal to\W+(\d+)|valid range of max_tokens is \[1, (\d+)`),
+			`max_\w*tokens\W+must be less than or equal to\W+(\d+)|range of max_tokens (?:is|should be) \[1, (\d+)|` +
+			`max_tokens \(current value: \d+\) must be between \d+ and (\d+)`),
 		learn: func(q *quirks, limit int) { q.maxOutputTokens = limit },
 	},
 	{
 		statuses: badRequest, kind: messages.ModelOverflow,
-		says: says(`context_length_exceeded|exceed_context_size|context (?:size|length|window|limit)|(?:prompt|input) is too long|` +
-			`maximum number of tokens|reduce the length of the messages`),
+		says: says(`context_length_exceeded|exceed_context_size|context (?:size|length|window|limit)|` +
+			`(?:prompt|input) (?:\(\d+ tokens\) )?(?:is )?too long|maximum (?:prompt|allowed input) length|range of input length|` +
+			`maximum number of tokens|reduce the length of the messages|prompt token count of|model token limit|\+ \W?max_new_tokens`),
 	},
 
 	{
-		statuses: badRequest, says: says(`(?s)tools.*maximum (?:length|number of items is) (\d+)|(?:at most|maximum of|more than) (\d+) (?:tools|functions)`),
+		statuses: badRequest, says: says(`(?s)tools.*maximum (?:length|number of items is) (\d+)|(?:at most|maximum of|more than) (\d+) (?:tools|functions)|` +
+			`tools have been provided but the maximum is (\d+)`),
 		learn: func(q *quirks, limit int) { q.MaxTools = limit },
 	},
 	{statuses: badRequest, says: says(`reasoning_effort.*none`), learn: func(q *quirks, _ int) { q.noReasoningWithTools = true }},
 	{statuses: badRequest, says: says(`v1/responses|reasoning_effort`), learn: func(q *quirks, _ int) { q.responsesOnly = true }},
 	{
 		statuses: badRequest, says: says(`not support (?:tools|tool (?:use|call)|function call)|support tool use|enable-auto-tool-choice|` +
-			`tools param requires|(?:tools|tool use|tool calling|function calling)\W+(?:is|are) not (?:supported|enabled)`),
+			`tools param requires|argument supplied: tools\b|(?:tools|tool use|tool calling|function calling)\W+(?:is|are) not (?:supported|enabled)`),
 		learn: func(q *quirks, _ int) { q.NoTools = true },
 	},
 
@@ -65,7 +71,7 @@ var refusalRules = []refusalRule{
 	{statuses: badRequest, says: says(`not support thinking`), learn: func(q *quirks, _ int) { q.thinks = false }},
 	{statuses: badRequest, says: says(`encrypted content is not supported`), learn: func(q *quirks, _ int) { q.noEncryptedReasoning = true }},
 	{
-		statuses: badRequest, says: says(`system role (?:is )?not supported|developer instruction is not enabled`),
+		statuses: badRequest, says: says(`(?:system role|role 'system') (?:is )?not supported|not support 'system'|developer instruction is not enabled`),
 		learn: func(q *quirks, _ int) { q.noSystemRole = true },
 	},
 	{statuses: badRequest, says: says(`role 'user' after role 'tool'|roles must alternate`), learn: func(q *quirks, _ int) { q.noUserAfterTool = true }},
@@ -89,8 +95,10 @@ var refusalRules = []refusalRule{
 }
 
 // statedWindow finds the size that an overflow says a request may have.
-var statedWindow = says(`"n_ctx":\s*(\d+)|context size \((\d+)|maximum context length is (\d+)|with (\d+) maximum context|` +
-	`(?:>|\\u003e) (\d+) maximum|limit:? (\d+), requested`)
+var statedWindow = says(`"n_ctx":\s*(\d+)|context size \((\d+)|maximum (?:context|prompt) length is (\d+)|with (\d+) maximum context|` +
+	`(?:>|\\u003e) (\d+) maximum|limit:? (\d+), requested|context length (?:of|is) only (\d+)|while limit is (\d+)|` +
+	`context limit: \d+ \+ \d+ > (\d+)|tokens allowed \((\d+)|input length (?:of |should be \[1, )(\d+)|max_seq_len (\d+)|` +
+	`exceeds (?:the )?limit of (\d+)|model token limit: (\d+)|max_new_tokens\W+must be <= (\d+)`)
 
 func (r refusalRule) matches(e *serverError) bool {
 	return (r.statuses == nil || slices.Contains(r.statuses, e.status)) && r.says.MatchString(e.body)

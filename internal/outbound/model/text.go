@@ -9,9 +9,10 @@ import (
 var thinkTags = []struct{ open, close string }{
 	{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"<thought>", "</thought>"}, {"<reasoning>", "</reasoning>"},
 	{"<seed:think>", "</seed:think>"}, {"[THINK]", "[/THINK]"}, {"◁think▷", "◁/think▷"},
+	{"<|channel>thought", "<channel|>"}, {"<|channel|>analysis<|message|>", "<|channel|>final<|message|>"},
 }
 
-const longestThinkTag = len("</seed:think>") + 1
+const longestClosingTag = len("<|channel|>final<|message|>")
 
 type textStage int
 
@@ -44,7 +45,7 @@ func (a *answerText) add(piece string) {
 	if a.text.Len() == 0 {
 		piece = strings.TrimLeftFunc(piece, unicode.IsSpace)
 	}
-	searched := max(0, a.text.Len()-longestThinkTag)
+	searched := max(0, a.text.Len()-longestClosingTag)
 	a.text.WriteString(piece)
 	switch a.stage {
 	case atStart:
