@@ -64,6 +64,8 @@ func TestWhenThereIsNoSecondAskOrItBringsNothing(t *testing.T) {
 		"not eligible": {"", body{"chief_report": "never"}, []modeltest.Reply{prose}, messages.Unknown, "was not asked"},
 		"broken":       {"", body{}, []modeltest.Reply{{Text: "half", Finish: "length"}}, messages.Failed, "The run broke"},
 		"prose again":  {"", body{}, []modeltest.Reply{prose, prose}, messages.Unknown, "its reply is not a receipt"},
+		"code block":   {"", body{}, []modeltest.Reply{prose, {Text: "```json\r\n" + diskFull + "\r\n```"}}, messages.Failed, "then gave said failed"},
+		"quoted block": {"", body{}, []modeltest.Reply{prose, {Text: "Like so?\n```\n" + diskFull + "\n```"}}, messages.Unknown, "is not a receipt"},
 		"bad status":   {"", body{}, []modeltest.Reply{prose, {Text: `{"status": "error"}`}}, messages.Unknown, `"error" is not a status`},
 		"a tool call":  {"", body{}, []modeltest.Reply{prose, modeltest.Call("status", "{}")}, messages.Unknown, "not a receipt"},
 		"cut":          {"", body{}, []modeltest.Reply{prose, {Text: diskFull, Finish: "length"}}, messages.Unknown, "brought none"},

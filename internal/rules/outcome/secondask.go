@@ -3,6 +3,7 @@ package outcome
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -20,10 +21,17 @@ func NeedsSecondAsk(turn messages.TurnSpec, model messages.Model, answer string)
 	return &messages.SecondAsk{First: first}
 }
 
+// fenced is a text that is one Markdown code block and nothing else.
+var fenced = regexp.MustCompile("(?s)^```\\w*\\s(.*)```$")
+
 // ReadSecondReply completes the record. The reply must be one JSON object, as a
-// schema makes it, or end with a receipt line, as any answer may.
+// schema makes it, or end with a receipt line, as any answer may. Where the
+// server has no schemas, models put the whole reply in a code block, which says nothing more.
 func ReadSecondReply(ask messages.SecondAsk, reply string) messages.SecondAsk {
 	reply = strings.TrimFunc(reply, isBlank)
+	if block := fenced.FindStringSubmatch(reply); block != nil && !strings.Contains(block[1], "\n```") {
+		reply = strings.TrimFunc(block[1], isBlank)
+	}
 	receipt, _ := ReadReceipt(reply)
 	problem := receipt.Problem
 	if strings.HasPrefix(reply, "{") && json.Valid([]byte(reply)) {
