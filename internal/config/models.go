@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -174,7 +175,7 @@ func (r *reader) checkModelName(at yamlfile.Node, name string, models map[string
 	if len(models) == 0 {
 		r.Fail(at.Line, "%s names the model %q, and there is no models section; add one", at.Key, name)
 	}
-	r.Fail(at.Line, "%s names the model %q, which is not under models; use %s", at.Key, name, yamlfile.Either(slices.Sorted(maps.Keys(models))))
+	r.Fail(at.Line, "%s names the model %q, which is not under models; use %s", at.Key, name, wordlist.Or(slices.Sorted(maps.Keys(models))))
 }
 
 func (r *reader) routing(section yamlfile.Node, settings *messages.Settings) {

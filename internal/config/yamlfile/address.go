@@ -2,8 +2,9 @@ package yamlfile
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
+
+	"github.com/pippa-runtime/pippa/internal/rules/envname"
 )
 
 // URL reads a web address. It never repeats the address in an error: a webhook's is often a secret.
@@ -33,15 +34,12 @@ func IsWebURL(address string) bool {
 	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Hostname() != ""
 }
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
-// Secret reads the name of an environment variable. What is not a name may be
-// the secret itself, so it is not repeated.
+// Secret reads the name of an environment variable.
 func (d *Decoder) Secret(into *string) Setter {
 	return func(v Node) {
 		*into = d.Scalar(v)
-		if !variableName.MatchString(*into) {
-			d.Fail(v.Line, "%s takes the name of an environment variable, such as MY_SECRET, with no $ and never the secret itself", v.Key)
+		if !envname.Valid(*into) {
+			d.Fail(v.Line, "%s %s", v.Key, envname.Advice)
 		}
 		d.Secrets = append(d.Secrets, *into)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -91,21 +92,9 @@ func OneOf[T ~string](d *Decoder, into *T, legal ...T) Setter {
 	return func(v Node) {
 		Word(d, into)(v)
 		if !slices.Contains(legal, *into) {
-			d.Fail(v.Line, "%s cannot be %.40q; use %s", v.Key, *into, Either(legal))
+			d.Fail(v.Line, "%s cannot be %.40q; use %s", v.Key, *into, wordlist.Or(legal))
 		}
 	}
-}
-
-// Either lists choices as "a, b or c".
-func Either[T ~string](choices []T) string {
-	words := make([]string, len(choices))
-	for i, choice := range choices {
-		words[i] = string(choice)
-	}
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " or " + words[last]
-	}
-	return strings.Join(words, "")
 }
 
 // Flag reads true or false.

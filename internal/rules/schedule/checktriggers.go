@@ -1,19 +1,16 @@
 package schedule
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/envname"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
 func checkTriggers(job messages.Job) error {
 	switch {
-	case job.HookSecretEnv != "" && !variableName.MatchString(job.HookSecretEnv):
-		// What is not a name may be the secret itself, so it is not repeated.
-		return refuse("hook_secret_env", "it takes the name of an environment variable, such as MY_SECRET, with no $ and never the secret itself")
+	case job.HookSecretEnv != "" && !envname.Valid(job.HookSecretEnv):
+		return refuse("hook_secret_env", "it "+envname.Advice)
 	case job.HookSecretEnv != "" && !job.Hook:
 		return refuse("hook_secret_env", "it goes with hook: true")
 	case job.After != "" && job.After == job.ID:
