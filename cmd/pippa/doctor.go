@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/pippa-runtime/pippa/internal/ops/doctor"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -11,11 +12,13 @@ import (
 type doctorCmd struct{ configFlag }
 
 func (c *doctorCmd) Run(a *app) error {
+	slow := time.AfterFunc(3*time.Second, func() { a.notef("Still checking; a model has a minute to answer.\n") })
 	// A running node examines itself, because its environment may not be this shell's.
 	report, err := call[doctor.Report](a, http.MethodGet, "/v1/doctor", nil)
 	if isStopped(err) {
 		report, err = c.examineStopped(a), nil
 	}
+	slow.Stop()
 	if err != nil {
 		return err
 	}
