@@ -14,6 +14,13 @@ import (
 
 const lostText = "(Lost when the store was damaged.)"
 
+// thinking drops what belonged to a lost row, before another row takes that number.
+func (m *mender) thinking() {
+	dropUnless(m, persistence.Thinking, func(kept persistence.RowThinking) bool {
+		return persistence.Rows.Has(m, kept.Conversation, kept.Seq)
+	})
+}
+
 // lines rebuilds a line of Master Chief from its attention item, and an item from its line.
 func (m *mender) lines() {
 	for item := range persistence.Attention.Scan(m, everything) {

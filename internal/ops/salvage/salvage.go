@@ -19,7 +19,7 @@ import (
 // usually just a call of [dropUnless].
 var mends = []func(*mender){
 	(*mender).lostRuns, (*mender).slots, (*mender).unfinishedRuns,
-	(*mender).lines, (*mender).rows, (*mender).turns, (*mender).attention,
+	(*mender).thinking, (*mender).lines, (*mender).rows, (*mender).turns, (*mender).attention,
 	(*mender).handovers, (*mender).runs, (*mender).outbox,
 	(*mender).lostItems, (*mender).holds, (*mender).needs, (*mender).obligations, (*mender).verifications, (*mender).reviews,
 }

@@ -192,6 +192,27 @@ func TestSalvageReadsOnPastADamagedCommit(t *testing.T) {
 	}
 }
 
+func TestReasoningIsDroppedWithItsRow(t *testing.T) {
+	t.Parallel()
+	disk := vfs.NewMem()
+	store := must(persistence.Open("store", persistence.Options{FS: disk}))
+	b := store.Batch()
+	for seq := range messages.Seq(2) {
+		persistence.AppendRow(b, messages.Row{Conversation: messages.Master, Seq: seq + 1, Kind: messages.RowAssistant, Thinking: "{}", At: began})
+	}
+	persistence.Conversations.Put(b, messages.Conversation{ID: messages.Master, Rows: 1, UpdatedAt: began})
+	ok(b.Commit())
+	b = store.Batch()
+	persistence.Rows.Delete(b, messages.Master, messages.Seq(2))
+	ok(errors.Join(b.Commit(), store.Close()))
+
+	_, copied := salvaged(t, disk)
+	defer copied.Close()
+	if kept := slices.Collect(persistence.Thinking.Scan(copied, everything)); len(kept) != 1 || kept[0].Seq != 1 {
+		t.Errorf("this was kept: %+v", kept)
+	}
+}
+
 // The samples hold every kind of record, so a table that needs mending and has none fails here.
 func TestASampleThatLosesAnyRecordsSalvages(t *testing.T) {
 	t.Parallel()

@@ -38,6 +38,14 @@ func (c *checker) rows() {
 	}
 }
 
+func (c *checker) thinking() {
+	for kept := range persistence.Thinking.Scan(c, everything) {
+		if !persistence.Rows.Has(c, kept.Conversation, kept.Seq) {
+			c.failf("a model's reasoning is kept for row %d of %s, which is not there", kept.Seq, kept.Conversation)
+		}
+	}
+}
+
 func (c *checker) rowOfTurn(row messages.Row) {
 	turn, found := persistence.Turns.Get(c, row.Turn)
 	switch {
