@@ -68,11 +68,11 @@ func (t *turn) handleModelError(request messages.ModelRequest, reply messages.Mo
 	var continues bool
 	switch reply.Err.Kind {
 	case messages.ModelUnavailable:
-		continues = t.retry(reply.Err.RetryAfter) || t.fallBack()
+		continues = t.retry(reply.Err.RetryAfter) || t.fallBack(reply.Err)
 	case messages.ModelRefused:
-		continues = t.fallBack()
+		continues = t.fallBack(reply.Err)
 	case messages.ModelOverflow:
-		continues = t.shrink(request, reply.Limits, t.askModel) || t.fallBack()
+		continues = t.shrink(request, reply.Limits, t.askModel) || t.fallBack(reply.Err)
 	case messages.ModelIncomplete:
 	}
 	if continues {
@@ -108,12 +108,12 @@ func (t *turn) nextModel() (messages.Model, bool) {
 	return fallback, found && fallback.Entry != current.Entry && !slices.Contains(t.tried, fallback.Entry)
 }
 
-func (t *turn) fallBack() bool {
+func (t *turn) fallBack(cause *messages.ModelError) bool {
 	fallback, found := t.nextModel()
 	if !found {
 		return false
 	}
-	t.Log.Warn("a model failed, and its fallback takes over the turn", "model", t.input.Model.Entry, "fallback", fallback.Entry)
+	t.Log.Warn("a model failed, and its fallback takes over the turn", "model", t.input.Model.Entry, "fallback", fallback.Entry, "cause", cause.Message)
 	t.tried = append(t.tried, t.input.Model.Entry)
 	t.input.Model, t.input.Budget, t.retries, t.shrunk = fallback, 0, 0, nil
 	t.askModel()

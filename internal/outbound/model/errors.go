@@ -68,8 +68,14 @@ func (e *serverError) remedy(model messages.Model) string {
 		if model.API == messages.Ollama && strings.Contains(e.message, "model") {
 			return "check the model's name, or run `ollama pull " + model.Name + "`"
 		}
+		if model.API != messages.Ollama && model.API != messages.Anthropic && !strings.Contains(model.BaseURL, "/v1") {
+			return "check the model's name and base_url, which ends in /v1 on most servers"
+		}
 		return "check the model's name and base_url"
 	default:
+		if e.retryAfter >= time.Second {
+			return "the server asks for a wait of " + e.retryAfter.Round(time.Second).String()
+		}
 		return ""
 	}
 }

@@ -101,3 +101,18 @@ func TestOllamasAddressMayEndAsPeopleWriteIt(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusalSaysWhatToDo(t *testing.T) {
+	t.Parallel()
+	model := serve(t, messages.OpenAI, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/v1/chat/completions" {
+			http.NotFound(w, r)
+			return
+		}
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	wantFailure(t, quietClient().Call(t.Context(), hello(model)), messages.ModelUnavailable, "a wait of 1h")
+	model.BaseURL = model.BaseURL[:len(model.BaseURL)-len("/v1")]
+	wantFailure(t, quietClient().Call(t.Context(), hello(model)), messages.ModelRefused, "ends in /v1")
+}
