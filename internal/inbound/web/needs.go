@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	listedNeeds    = 15
-	listedOverflow = 5
-	listedStuck    = 3
+	listedNeeds = 15
+	listedStuck = 3
 )
 
 // needsList is a page of "Needs you". Items are oldest first, so that a new
@@ -29,13 +28,6 @@ type needsList struct {
 	Today       day
 }
 
-type need struct {
-	messages.Attention
-	// Answerable is set when a job's next run would read an answer.
-	Answerable bool
-	Unlisted   int
-}
-
 func (s *site) needs(store persistence.Reader, after messages.AttentionID) needsList {
 	list := needsList{
 		heading: heading{"Needs you", tabNeeds}, Count: view.NeedCount(store), After: after,
@@ -47,19 +39,10 @@ func (s *site) needs(store persistence.Reader, after messages.AttentionID) needs
 			list.Next = list.Items[listedNeeds-1].ID
 			break
 		}
-		list.Items = append(list.Items, newNeed(store, item))
+		list.Items = append(list.Items, newNeed(store, item, s.Settings(), false))
 	}
 	list.addStuck(store)
 	return list
-}
-
-func newNeed(store persistence.Reader, item messages.Attention) need {
-	record, isJob := persistence.Jobs.Get(store, item.Job)
-	shown := need{Attention: item, Answerable: isJob && record.Job.Action() == messages.DoPrompt}
-	if extra := len(item.Overflow) - listedOverflow; extra > 0 {
-		shown.Overflow, shown.Unlisted = item.Overflow[extra:], extra
-	}
-	return shown
 }
 
 // addStuck lists the messages that a channel would not take, or may not have.

@@ -34,7 +34,7 @@ type runPage struct {
 	Whole bool
 }
 
-func findRun(store persistence.Reader, id messages.RunID, whole bool) (runState, error) {
+func (s *site) findRun(store persistence.Reader, id messages.RunID, whole bool) (runState, error) {
 	info, found := view.Run(store, id)
 	if !found {
 		return runState{}, messages.NotFound.Errorf("There is no run called %q.", brief(string(id)))
@@ -47,7 +47,7 @@ func findRun(store persistence.Reader, id messages.RunID, whole bool) (runState,
 		run.Output, run.Clipped = clip(run.Output, resultBytes)
 	}
 	if item, ok := persistence.Attention.Get(store, info.Attention); ok && item.State == messages.AttentionOpen {
-		run.Need = new(newNeed(store, item))
+		run.Need = new(newNeed(store, item, s.Settings(), false))
 	}
 	return run, nil
 }
@@ -55,7 +55,7 @@ func findRun(store persistence.Reader, id messages.RunID, whole bool) (runState,
 // loadRun is where a report line's link lands: the run, beside its place in the job's conversation.
 func (s *site) loadRun(r *http.Request, store persistence.Reader) (runPage, error) {
 	whole := r.URL.Query().Has("all")
-	run, err := findRun(store, messages.RunID(r.URL.Query().Get("run")), whole)
+	run, err := s.findRun(store, messages.RunID(r.URL.Query().Get("run")), whole)
 	if err != nil {
 		return runPage{}, err
 	}
@@ -63,7 +63,7 @@ func (s *site) loadRun(r *http.Request, store persistence.Reader) (runPage, erro
 	return runPage{heading{run.Name, tabJobs}, run, shown, whole}, err
 }
 
-func loadRunState(r *http.Request, store persistence.Reader) (runPage, error) {
-	run, err := findRun(store, messages.RunID(r.PathValue("id")), false)
+func (s *site) loadRunState(r *http.Request, store persistence.Reader) (runPage, error) {
+	run, err := s.findRun(store, messages.RunID(r.PathValue("id")), false)
 	return runPage{Run: run}, err
 }

@@ -137,11 +137,17 @@ func (e entry) IsLine() bool {
 // Line is a report line without its link. It is shown as plain text, so an
 // address in a summary cannot become a second link.
 func (e entry) Line() string {
+	if e.Plain != "" {
+		return e.Plain
+	}
 	if at := strings.LastIndex(e.Text, " [open]("); at >= 0 {
 		return e.Text[:at]
 	}
 	return e.Text
 }
+
+// Label is a line's status, or "reminder".
+func (e entry) Label() string { return labelOf(e.Status, e.Reminder) }
 
 // RunPage is the page of the run that the row belongs to, if it is in a job's conversation.
 func (e entry) RunPage() string {

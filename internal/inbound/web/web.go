@@ -60,6 +60,10 @@ func (s *site) routes() *http.ServeMux {
 		"POST /parts/markdown": part(s, "draft", loadDraft),
 
 		"GET /needs":             page(s, "needs", s.loadNeeds),
+		"GET /needs/closed":      page(s, "closed", s.loadClosed),
+		"GET /needs/{id}":        page(s, "need-page", s.loadNeed),
+		"GET /parts/closed":      part(s, "closed-list", s.loadClosed),
+		"GET /parts/need/{id}":   part(s, "need-whole", s.loadNeed),
 		"GET /parts/needs":       part(s, "needs-list", s.loadNeeds),
 		"GET /parts/needs-count": part(s, "needs-count", loadNeedsCount),
 		"GET /parts/needs-jump":  part(s, "needs-jump", loadNeedsCount),
@@ -71,7 +75,7 @@ func (s *site) routes() *http.ServeMux {
 		"GET /jobs/{id}/edit":  page(s, "job-form", s.loadJobForm),
 		"GET /add-job":         page(s, "job-form", s.loadJobForm),
 		"GET /parts/fires":     part(s, "fires", s.loadFires),
-		"GET /parts/run/{id}":  part(s, "run-state", loadRunState),
+		"GET /parts/run/{id}":  part(s, "run-state", s.loadRunState),
 
 		"GET /coop":                  page(s, "coop", docked(s, loadBoard)),
 		"GET /parts/coop":            part(s, "board", loadBoard),

@@ -45,9 +45,9 @@ func tone(name any) string {
 	switch fmt.Sprint(name) {
 	case "success", "done", "applied", "final":
 		return "good"
-	case "question", "running", "held", "submitted", "progress":
+	case "question", "reminder", "running", "held", "submitted", "progress":
 		return "ask"
-	case "approval_required", "blocked", "missed", "unknown", "uncertain", "interrupted":
+	case "approval_required", "blocked", "flapping", "missed", "unknown", "uncertain", "interrupted":
 		return "warn"
 	case "failed", "undeliverable":
 		return "bad"

@@ -3,6 +3,7 @@ package telegram
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
@@ -16,10 +17,16 @@ type action string
 
 const (
 	acknowledge   action = "ack"
+	snoozeHours   action = "hours"
+	snoozeDay     action = "day"
+	reopen        action = "reopen"
 	decline       action = "no"
 	approveOnce   action = "once"
 	approveAlways action = "always"
 )
+
+// shortSnooze is how long the first snooze button hides an item.
+const shortSnooze = messages.Duration(2 * time.Hour)
 
 // buttonsFor ties each button to the message that it is under, and not to an
 // item's id: after a restore that id may name a call that the owner never saw.
@@ -27,60 +34,84 @@ func buttonsFor(send messages.Send) gotgbot.ReplyMarkup {
 	if send.Notice.Attention == "" {
 		return nil
 	}
+	return keyboard(send, "")
+}
+
+// keyboard is the buttons under a message after this press, or before any.
+func keyboard(send messages.Send, pressed action) gotgbot.InlineKeyboardMarkup {
 	button := func(label string, does action) gotgbot.InlineKeyboardButton {
 		return gotgbot.InlineKeyboardButton{Text: label, CallbackData: string(does) + ":" + string(send.ID) + ":" + send.Nonce}
 	}
-	row := []gotgbot.InlineKeyboardButton{button("Acknowledge", acknowledge)}
-	if send.Notice.Kind == messages.NoticeApproval {
-		row = []gotgbot.InlineKeyboardButton{
-			button("Approve", approveOnce), button("Always", approveAlways), button("Decline", decline),
-		}
+	_, entry := send.Notice.Attention.Split()
+	approval, fresh := send.Notice.Kind == messages.NoticeApproval, pressed == "" || pressed == reopen
+	var row []gotgbot.InlineKeyboardButton
+	switch {
+	case approval && fresh:
+		row = append(row, button("Approve", approveOnce), button("Always", approveAlways), button("Decline", decline))
+	case entry != 0 && fresh:
+		row = append(row, button("Acknowledge", acknowledge))
+	case approval, entry != 0:
+		return noButtons()
+	case fresh:
+		row = append(row, button("Acknowledge", acknowledge), button("In 2 hours", snoozeHours), button("Tomorrow", snoozeDay))
+	default:
+		row = append(row, button("Reopen", reopen))
 	}
 	return gotgbot.InlineKeyboardMarkup{InlineKeyboard: [][]gotgbot.InlineKeyboardButton{row}}
+}
+
+func noButtons() gotgbot.InlineKeyboardMarkup {
+	return gotgbot.InlineKeyboardMarkup{InlineKeyboard: [][]gotgbot.InlineKeyboardButton{}}
 }
 
 func (d *doorway) handleButton(ctx context.Context, query *gotgbot.CallbackQuery) error {
 	if query.Message == nil || query.Message.GetChat().Id != d.chat() {
 		return nil
 	}
-	outcome, err := d.act(ctx, query.Data)
+	outcome, buttons, err := d.act(ctx, query.Data)
 	switch refusal := messages.RefusalOf(err); {
 	case refusal == messages.Unavailable:
 		return err
 	case err != nil:
-		outcome = "That no longer waits for you."
+		outcome, buttons = "That no longer waits for you.", noButtons()
 	}
 	// What the press did is on disk. If these fail, the buttons stay and do nothing more.
 	_, _ = d.api.AnswerCallbackQueryWithContext(ctx, query.Id, &gotgbot.AnswerCallbackQueryOpts{Text: outcome})
 	_, _, _ = d.api.EditMessageReplyMarkupWithContext(ctx, &gotgbot.EditMessageReplyMarkupOpts{
 		ChatId: d.chat(), MessageId: query.Message.GetMessageId(),
-		ReplyMarkup: gotgbot.InlineKeyboardMarkup{InlineKeyboard: [][]gotgbot.InlineKeyboardButton{}},
+		ReplyMarkup: buttons,
 	})
 	return nil
 }
 
-// act does what a button stands for, and says what that was.
-func (d *doorway) act(ctx context.Context, data string) (outcome string, err error) {
+// act does what a button stands for, and returns what that was and the buttons that follow.
+func (d *doorway) act(ctx context.Context, data string) (outcome string, next gotgbot.InlineKeyboardMarkup, err error) {
 	does, message, _ := strings.Cut(data, ":")
 	id, nonce, _ := strings.Cut(message, ":")
 	sent, found := persistence.Outbox.Get(d.store, id)
 	if !found || sent.Nonce != nonce {
-		return "That button is too old; send /needs.", nil
+		return "That button is too old; send /needs.", noButtons(), nil
 	}
-	item := sent.Notice.Attention
-	var request messages.Request[messages.Need] = &messages.Acknowledge{ID: item}
+	item, entry := sent.Notice.Attention.Split()
+	var request messages.Request[messages.Need] = &messages.Acknowledge{ID: item, Entry: entry}
 	switch action(does) {
 	case approveOnce:
 		request, outcome = &messages.Approve{ID: item}, "Approved."
 	case approveAlways:
 		request, outcome = &messages.Approve{ID: item, Always: true}, "Approved, now and from now on."
+	case snoozeHours:
+		request, outcome = &messages.Snooze{ID: item, For: shortSnooze}, "Snoozed for 2 hours."
+	case snoozeDay:
+		request, outcome = &messages.Snooze{ID: item, Until: "tomorrow"}, "Snoozed until tomorrow morning."
+	case reopen:
+		request, outcome = &messages.Reopen{ID: item}, "Reopened."
 	case decline:
 		outcome = "Declined."
 	case acknowledge:
 		outcome = "Acknowledged."
 	default:
-		return "That button is not one of Pippa's.", nil
+		return "That button is not one of Pippa's.", noButtons(), nil
 	}
 	_, err = kit.Request(ctx, d.node, messages.Conversations, request)
-	return outcome, err
+	return outcome, keyboard(messages.Send{ID: sent.ID, Nonce: sent.Nonce, Notice: sent.Notice}, action(does)), err
 }

@@ -1,13 +1,16 @@
 package telegram
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/answer"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -15,6 +18,9 @@ import (
 
 // maxNeeds bounds the messages that /needs sends, since each takes a second.
 const maxNeeds = 10
+
+// maxParts bounds the causes or entries that one item's message lists.
+const maxParts = 20
 
 // stop cancels Master Chief's running turn, and the turns from here that wait behind it.
 func (d *doorway) stop(ctx context.Context, update gotgbot.Update) error {
@@ -42,13 +48,14 @@ func (d *doorway) stop(ctx context.Context, update gotgbot.Update) error {
 // needs is a message for each of the newest entries of "Needs you", so that each has its buttons and takes a reply.
 func (d *doorway) needs() []messages.Notice {
 	var notices []messages.Notice
-	for _, need := range view.Needs(d.store, view.Page[string]{Limit: maxNeeds, Newest: true}).Items {
-		notices = append(notices, needNotice(need))
+	needs := view.Needs(d.store, view.Page[string]{Limit: maxNeeds, Newest: true}).Items
+	for _, need := range needs {
+		notices = append(append(notices, needNotice(need)), entryQuestions(need.Attention)...)
 	}
 	if len(notices) == 0 {
 		return []messages.Notice{say("Nothing needs you.")}
 	}
-	if older := view.NeedCount(d.store) - len(notices); older > 0 {
+	if older := view.NeedCount(d.store) - len(needs); older > 0 {
 		more := say(fmt.Sprintf("%d more are older than these.", older))
 		more.Link = "/"
 		notices = append(notices, more)
@@ -64,11 +71,42 @@ func needNotice(need messages.Need) messages.Notice {
 		return notice
 	}
 	notice.Name, notice.Status, notice.Link, notice.Job, notice.Run = need.Name, need.Status, need.Link, need.Job, need.Run
-	if need.Count > 1 {
-		notice.Body += fmt.Sprintf(" (%d times)", need.Count)
-	}
+	notice.Text, notice.Reminder = need.Words()+times(need.Count), need.Reminder
+	var parts []string
 	for _, entry := range need.Overflow {
-		notice.Body += "\n- " + entry.Summary
+		parts = append(parts, entry.Words()+times(entry.Count))
 	}
+	if len(need.Causes) > 1 {
+		for _, cause := range need.Causes {
+			parts = append(parts, cmp.Or(cause.Name, cause.Words())+times(cause.Count))
+		}
+	}
+	if len(parts) > maxParts {
+		parts = append(parts[:maxParts], fmt.Sprintf("and %d more", len(parts)-maxParts))
+	}
+	notice.Text = strings.Join(append([]string{notice.Text}, parts...), "\n- ")
 	return notice
+}
+
+func times(count int) string {
+	if count < 2 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d times)", count)
+}
+
+// entryQuestions is a message for each of an overflow item's oldest questions, so that a reply answers that one alone.
+func entryQuestions(item messages.Attention) []messages.Notice {
+	if len(item.Overflow) == 0 || !answer.Takes(item) {
+		return nil
+	}
+	var notices []messages.Notice
+	for _, part := range answer.Parts(item) {
+		if part.Status == messages.Question && len(notices) < maxNeeds {
+			notice := say(part.Text)
+			notice.Text, notice.Name, notice.Status, notice.Job, notice.Run, notice.Attention = part.Text, item.Name, part.Status, item.Job, part.Run, part.ID
+			notices = append(notices, notice)
+		}
+	}
+	return notices
 }
