@@ -146,7 +146,10 @@ type jobNextCmd struct {
 }
 
 func (c *jobNextCmd) Run(a *app) error {
-	zone, err := schedule.Zone(cmp.Or(c.Timezone, "Local"))
+	zone, err := schedule.Zone(c.Timezone)
+	if c.Timezone == "" {
+		zone = a.ownerZone()
+	}
 	if err != nil {
 		return &schedule.FieldError{Field: "timezone", Problem: err.Error()}
 	}
