@@ -41,6 +41,8 @@ const (
 	RunsBounded      Invariant = "runs-bounded"
 	OutputKept       Invariant = "output-kept"
 
+	AnswersKeepQuestions Invariant = "answers-keep-questions"
+
 	WakeOnce          Invariant = "no-wake-twice"
 	NoStaleDecision   Invariant = "no-stale-decision"
 	CloseOnEvidence   Invariant = "no-close-without-evidence"
@@ -87,6 +89,7 @@ type Checker struct {
 	conversations
 	calls
 	attention
+	answers
 	scheduler
 	ledger
 	outbox
@@ -96,6 +99,7 @@ type Checker struct {
 func New(k *kernel.Kernel, settings func() *messages.Settings) *Checker {
 	return &Checker{
 		kernel: k, settings: settings, handovers: map[uint64]int{},
+		answers:  answers{handed: map[messages.RunID][]*ownerAnswer{}},
 		setAside: map[string]bool{}, awaitingApproval: map[messages.TurnID]bool{},
 		conversations: newConversations(), calls: newCalls(), attention: newAttention(),
 		scheduler: newScheduler(), ledger: newLedger(), outbox: newOutbox(),
@@ -185,6 +189,7 @@ func (c *Checker) Committed(changes []messages.Change) {
 	c.noteCauses(changes)
 	c.checkEndings()
 	c.checkDeliveries(batch)
+	c.checkAnswers(changes)
 }
 
 func (c *Checker) sort(batch *commit, change messages.Change) {

@@ -29,7 +29,9 @@ type run struct {
 	job messages.Job
 	// born and decided are the commits that made it and gave it its outcome.
 	born, decided int
-	commands      map[bool]int
+	// startedIn is the commit that marked it as running.
+	startedIn int
+	commands  map[bool]int
 	// said is the last thing that its worker answered.
 	said *string
 	// nothingToDo means that its precheck printed nothing.
@@ -84,6 +86,7 @@ func (c *Checker) CommandStarted(command messages.Command) {
 		c.Fail(SlotOnce, "a command of %s started before its run was on disk as running", command.Job)
 		return
 	}
+	c.checkAnswersOfCommand(command)
 	if started.commands == nil {
 		started.commands = map[bool]int{}
 	}
@@ -176,6 +179,7 @@ func (c *Checker) checkStart(starting *run, was messages.Run) {
 	if starting.State != messages.RunRunning {
 		return
 	}
+	starting.startedIn = c.commits
 	running := 0
 	for _, other := range c.liveRuns {
 		if other.State != messages.RunRunning {

@@ -105,8 +105,8 @@ func (r *reader) checkStep(step *Step) {
 		r.Fail(step.Line, "times needs every, which is how far apart the repeats are")
 	case step.Say == "" && (step.In != "" || step.Via != "" || step.Tokens > 0):
 		r.Fail(step.Line, "in, via and tokens go with say")
-	case step.Twice && step.Say == "" && step.Ask == nil && step.Report == nil:
-		r.Fail(step.Line, "twice goes with say, ask or report")
+	case step.Twice && step.Say == "" && step.Ask == nil && step.Report == nil && step.Answer == nil:
+		r.Fail(step.Line, "twice goes with say, ask, report or answer")
 	case step.Ask != nil && step.Ask.App == "", step.Report != nil && step.Report.App == "":
 		r.Fail(step.Line, "say which app sends this, as in app: tidings")
 	default:

@@ -137,7 +137,7 @@ type Step struct {
 	Via string
 	// Tokens pads what Say says to about this size.
 	Tokens int
-	// Twice sends a Say, Ask or Report again with the same id, a minute later.
+	// Twice sends a Say, Ask, Report or Answer again with the same id, a minute later.
 	Twice bool
 
 	// For is how long a fault lasts, or how far the clock steps.
@@ -199,6 +199,12 @@ type Report struct {
 
 // JobAnswer is the owner's answer to a job's question.
 type JobAnswer struct {
-	Job  messages.JobID
-	Text string
+	Job messages.JobID
+	// Question is text that the question holds, or [AnyQuestion]. Without it, the answer is written in the job's conversation.
+	Question string
+	Text     string
+	Now      bool
 }
+
+// AnyQuestion is the [JobAnswer.Question] for the job's oldest open one.
+const AnyQuestion = "any"

@@ -135,6 +135,7 @@ func (a *author) addJobs() {
 			"edit_job: {id: JOB, name: Renamed}", "edit_job: {id: JOB, schedule: "+a.schedule()+"}",
 			"edit_job: {id: JOB, paused: true}", "edit_job: {id: JOB, paused: false}", "edit_job: {id: JOB, chief_report: never}",
 			"remove_job: JOB", "run_job: JOB", "cancel_run: JOB, every: 20s, times: 9", "answer: {job: JOB, text: Go ahead.}",
+			"answer: {job: JOB, question: any, text: Do., now: true}, every: 2m, times: 5", "answer: {job: JOB, question: any, text: Wait.}, every: 3m, times: 3",
 			`say: Go ahead., in: "cron:job:JOB"`, "draft: herald", "edit_config: {max_concurrent_runs: 3}",
 		), "JOB", id))
 	})

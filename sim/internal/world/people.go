@@ -206,9 +206,7 @@ func (w *World) actOnJobs(cue script.Cue) {
 	case cue.CancelRun != "":
 		w.cancelRun(cue.CancelRun)
 	case cue.Answer != nil:
-		note := messages.Note{ID: w.next(), Job: cue.Answer.Job, Text: cue.Answer.Text}
-		insist(w, messages.Conversations,
-			func() messages.Request[messages.Row] { return &messages.LeaveNote{Note: note} }, w.check.NoteAcknowledged)
+		w.answerJob(cue)
 	}
 }
 
