@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -54,7 +55,11 @@ func firstLine(err error) string {
 	return line
 }
 
-type damageError struct{ dir, cause string }
+type damageError struct {
+	dir, cause string
+	// tablesMissing means that the cause names table files that are gone.
+	tablesMissing bool
+}
 
 func (e damageError) Error() string {
 	return fmt.Sprintf("the store in %s is damaged (%s) and was left untouched; %s", e.dir, e.cause, DamageRemedy)
@@ -62,12 +67,22 @@ func (e damageError) Error() string {
 
 func (damageError) Unwrap() error { return ErrDamaged }
 
+// missingTable matches the only place where Pebble says which table files it could not find.
+var missingTable = regexp.MustCompile(`file (\d+) \(type sstable\) unknown`)
+
 func damaged(dir string, cause error) error {
+	if missing := missingTable.FindAllStringSubmatch(cause.Error(), -1); missing != nil {
+		short := missing[0][1] + ".sst is missing"
+		if len(missing) > 1 {
+			short = fmt.Sprintf("%d table files are missing, %s.sst among them", len(missing), missing[0][1])
+		}
+		return damageError{dir: dir, cause: short, tablesMissing: true}
+	}
 	short, known := Damage(cause)
 	if !known {
 		short = firstLine(cause)
 	}
-	return damageError{dir, short}
+	return damageError{dir: dir, cause: short}
 }
 
 // Read is [Catch] for a caller that reports to the owner: damage comes back with what to do about it.
@@ -181,7 +196,7 @@ func (s *Store) Checkpoint(dir string) error {
 		return nil
 	}
 	if cause, isDamage := Damage(err); isDamage {
-		err = damageError{s.dir, cause}
+		err = damageError{dir: s.dir, cause: cause}
 	}
 	return errors.Join(err, s.files.RemoveAll(dir))
 }

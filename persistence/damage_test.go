@@ -71,6 +71,28 @@ func TestAFlushThatTheManifestForgotIsNoticed(t *testing.T) {
 	}
 }
 
+func TestAMissingTableFileIsNamedAndMayHaveHeldAnything(t *testing.T) {
+	disk := vfs.NewMem()
+	store := must(Open("store", Options{FS: disk}))
+	grant(store, 1)
+	check(store.Close())
+	table := newest(disk, ".sst")
+	check(disk.Remove(table))
+	copied, harm, err := Salvage("store", "new", Options{FS: disk})
+	check(errors.Join(err, copied.Close()))
+	if loss := harm.Losses[0]; "store/"+harm.Damage != table+" is missing" || !strings.Contains(loss.What, "missing") || loss.Kinds != nil || !loss.From.IsZero() {
+		t.Errorf("the salvage found %+v", harm)
+	}
+}
+
+func TestPebbleGivesUpInOneLine(t *testing.T) {
+	var told error
+	logger := pebbleLogger{Options{Fatal: func(err error) { told = err }}}
+	if Catch(func() { logger.Fatalf("no such file\n%s", "a stack trace") }) == nil || told.Error() != "no such file" {
+		t.Errorf("the node was told %q", told)
+	}
+}
+
 func TestACheckpointOfAStoreThatStartedWithNoLogIsWhole(t *testing.T) {
 	disk := vfs.NewMem()
 	store := must(Open("store", Options{FS: disk}))

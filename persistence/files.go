@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -35,6 +36,33 @@ func syncDir(files vfs.FS, dir string) error {
 		return err
 	}
 	return errors.Join(file.Sync(), file.Close())
+}
+
+// writerFS keeps Pebble's markers in order with the files around them. Pebble
+// creates a manifest, creates the marker that names it and removes the old marker,
+// and only then syncs the directory. A power cut may keep any of the three without
+// the others, which would leave a marker with no manifest, or no marker at all.
+type writerFS struct{ vfs.FS }
+
+func (f writerFS) Create(path string, category vfs.DiskWriteCategory) (vfs.File, error) {
+	if err := f.syncBeforeMarker(path); err != nil {
+		return nil, err
+	}
+	return f.FS.Create(path, category)
+}
+
+func (f writerFS) Remove(path string) error {
+	if err := f.syncBeforeMarker(path); err != nil {
+		return err
+	}
+	return f.FS.Remove(path)
+}
+
+func (f writerFS) syncBeforeMarker(path string) error {
+	if !strings.HasPrefix(f.PathBase(path), "marker.") {
+		return nil
+	}
+	return syncDir(f.FS, f.PathDir(path))
 }
 
 // readerFS lets a store be locked on a disk that refuses writes.

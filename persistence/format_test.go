@@ -3,15 +3,12 @@ package persistence
 import (
 	"encoding/json"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"reflect"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
-	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 )
 
 // rewrite reads a stored value into today's type, and encodes it again.
@@ -92,6 +89,9 @@ func wantOpensWhole(t *testing.T, disk vfs.FS, records map[storedRecord]string) 
 				again = marshal("run", run)
 			}
 		})
+		if string(again) == value {
+			continue
+		}
 		var stored, now any
 		if json.Unmarshal([]byte(value), &stored) != nil || json.Unmarshal(again, &now) != nil || !keeps(now, stored) {
 			t.Errorf("in %s, %s is read as %s", record.table.Name(), value, again)
@@ -136,26 +136,16 @@ func wantFormat1(t *testing.T, disk vfs.FS, dir string, records map[storedRecord
 	}
 }
 
-// The power is cut before each change to the disk in turn, and keeps some of what was not synced.
 func TestAMigrationSurvivesACrashAtEachStep(t *testing.T) {
+	t.Parallel()
 	disk := sample("format-1")
 	records := storedRecords(disk, "store")
-	var mu sync.Mutex
-	var cuts []*vfs.MemFS
-	chance := rand.New(rand.NewPCG(1, 2))
-	watched := errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
-		mu.Lock()
-		defer mu.Unlock()
-		if op.Kind.ReadOrWrite() == errorfs.OpIsWrite {
-			cuts = append(cuts, disk.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: 50 * (len(cuts) % 3), RNG: chance}))
-		}
-		return nil
-	}))
-	check(must(Open("store", Options{FS: watched})).Abandon())
-	if len(cuts) < 30 {
-		t.Fatalf("the migration had only %d steps", len(cuts))
+	power := watchForCuts(disk)
+	check(must(Open("store", Options{FS: power})).Abandon())
+	if len(power.cuts) < 30 {
+		t.Fatalf("the migration left only %d different disks", len(power.cuts))
 	}
-	for _, cut := range cuts {
+	for _, cut := range power.cuts {
 		wantOpensWhole(t, cut, records)
 		wantFormat1(t, cut, Format1Copy("store"), records)
 	}

@@ -29,11 +29,16 @@ const (
 // ErrInUse means that another process has the store open.
 var ErrInUse = errors.New("another node is using this data directory")
 
+// ErrMissing means that there is no store where one must exist.
+var ErrMissing = errors.New("the store is missing")
+
 // Options adjusts how a store is opened. The zero value suits a real disk.
 type Options struct {
 	FS vfs.FS
 	// ReadOnly changes no file, and refuses a store that does not exist.
 	ReadOnly bool
+	// MustExist refuses with [ErrMissing] to create a store.
+	MustExist bool
 	// Around wraps each commit: the node times and publishes it, and the
 	// simulator crashes on either side of it.
 	Around func(commit *messages.Commit, write func() error) error
@@ -93,6 +98,9 @@ func judge(dir string, options Options) error {
 		return err
 	}
 	if !slices.ContainsFunc(names, holdsData) {
+		if options.MustExist {
+			return ErrMissing
+		}
 		return nil
 	}
 	probe, head, err := inspect(dir, options)
@@ -193,7 +201,7 @@ func pebbleSettings() *pebble.Options {
 func openPebble(dir string, options Options, readOnly bool) (*Store, error) {
 	logger := pebbleLogger{options}
 	settings := pebbleSettings()
-	settings.FS, settings.ReadOnly, settings.Logger = options.FS, readOnly, logger
+	settings.FS, settings.ReadOnly, settings.Logger = writerFS{options.FS}, readOnly, logger
 	settings.EventListener = &pebble.EventListener{BackgroundError: logger.background, DataCorruption: logger.stopAtDamage(dir)}
 	if readOnly {
 		// The read that met the damage returns it.
@@ -223,8 +231,9 @@ func (l pebbleLogger) Errorf(format string, args ...any) {
 	l.Warn(fmt.Errorf(format, args...))
 }
 
+// Fatalf keeps the first line, since Pebble may add a stack trace and a list of files.
 func (l pebbleLogger) Fatalf(format string, args ...any) {
-	err := fmt.Errorf(format, args...)
+	err := errors.New(firstLine(fmt.Errorf(format, args...)))
 	if l.Fatal != nil {
 		l.Fatal(err)
 	}

@@ -61,6 +61,10 @@ func Salvage(dir, newDir string, options Options) (*Store, Harm, error) {
 		defer original.Close()
 		refusal = original.CheckFiles(context.Background(), 0)
 	}
+	refused, _ := errors.AsType[damageError](refusal)
+	if refused.tablesMissing {
+		source.losses = append(source.losses, Loss{What: "all that the missing files held, however old", To: source.modified(markFile)})
+	}
 	store, err := Open(newDir, options)
 	if err != nil {
 		return nil, Harm{}, err
