@@ -94,6 +94,8 @@ type WatchBaseline struct {
 	Job     JobID  `json:"job_id"`
 	Command string `json:"command"`
 	Text    string `json:"text"`
+	// Pending is the newest change that a run was given. It becomes the text if that run deals with it.
+	Pending *string `json:"pending,omitempty"`
 }
 
 // PingSignal is what a ping says.

@@ -13,6 +13,10 @@ type Jobs struct {
 	LiveRuns      *prometheus.GaugeVec
 	SlotsNotRun   *prometheus.CounterVec
 	SecondAsks    *prometheus.CounterVec
+
+	Triggers        *prometheus.CounterVec
+	TriggersRefused *prometheus.CounterVec
+	TriggersWaiting prometheus.Gauge
 }
 
 func newJobs(with factory) Jobs {
@@ -26,5 +30,9 @@ func newJobs(with factory) Jobs {
 		LiveRuns:      with.gauges("live_runs", "Runs that are waiting or running.", "state"),
 		SlotsNotRun:   with.counter("slots_not_run_total", "Slots that were missed or skipped.", "state"),
 		SecondAsks:    with.counter("second_asks_total", "Answers with no valid receipt, by what came of asking for one.", "model", "result"),
+
+		Triggers:        with.counter("triggers_total", "Hook deliveries, pings, retries and runs after another job that were taken.", "kind"),
+		TriggersRefused: with.counter("triggers_refused_total", "Hook deliveries and pings that were refused.", "reason"),
+		TriggersWaiting: with.gauge("triggers_waiting", "Hook deliveries, retries and runs after another job that have no final outcome yet."),
 	}
 }

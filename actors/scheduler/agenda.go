@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/internal/rules/trigger"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -22,6 +23,9 @@ type entry struct {
 	// place is the entry's index in the agenda, or unlisted.
 	place   int
 	unknown bool
+	after   messages.JobID
+	// expects is set for a job that expects pings. Its next is then the moment at which it is late.
+	expects *expectation
 }
 
 // agenda is a heap of the jobs that have a next slot, so that a tick touches only those that are due.
@@ -65,6 +69,9 @@ func (a *agenda) plan(job *entry) {
 		return
 	}
 	job.next = job.slots.Next(job.cursor, job.anchor)
+	if job.expects != nil {
+		job.next = trigger.Deadline(job.next, job.expects.started, job.expects.grace)
+	}
 	if !job.next.IsZero() {
 		heap.Push(a, job)
 	}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
@@ -25,12 +26,13 @@ func (s *scheduler) create(b *persistence.Batch, job messages.Job) (messages.Job
 	case len(s.jobs) >= messages.MaxJobs:
 		err = messages.Invalid.Errorf("the node has its limit of %d jobs; remove one first", messages.MaxJobs)
 	default:
-		err = schedule.CheckAhead(job, s.Settings().Zone, s.Now())
+		err = cmp.Or(schedule.CheckAhead(job, s.Settings().Zone, s.Now()), schedule.CheckAfter(job, s.afterOf))
 	}
 	if err != nil {
 		return messages.JobRecord{}, err
 	}
 	persistence.RemovedJobs.Delete(b, job.ID)
+	s.forgetTriggers(b, job.ID)
 	return s.define(b, s.newRecord(b, job.ID, messages.InStore), job), nil
 }
 
@@ -95,6 +97,9 @@ func (s *scheduler) checkEdit(record messages.JobRecord, job messages.Job) (mess
 	if slots, _ := schedule.Of(job, settings.Zone); slots.String() != record.Timing {
 		err = schedule.CheckAhead(job, settings.Zone, s.Now())
 	}
+	if err == nil && job.After != record.Job.After {
+		err = schedule.CheckAfter(job, s.afterOf)
+	}
 	return job, err
 }
 
@@ -111,6 +116,7 @@ func (s *scheduler) remove(b *persistence.Batch, id messages.JobID) (messages.Jo
 		return record, belongsToFile(id)
 	}
 	s.forget(b, id)
+	s.forgetTriggers(b, id)
 	if record.AlsoInFile {
 		s.reconcile(b)
 	}
@@ -157,17 +163,21 @@ func (s *scheduler) reconcile(b *persistence.Batch) {
 	}
 }
 
-// define stores the job in its record and puts it on the agenda. Only a new timing or a resume moves the anchor.
+// define stores the job in its record and puts it on the agenda. Only a new timing, a resume or a change of expect moves the anchor.
 func (s *scheduler) define(b *persistence.Batch, record messages.JobRecord, job messages.Job) messages.JobRecord {
 	now := s.Now()
 	slots, err := schedule.Of(job, s.Settings().Zone)
 	if err != nil {
 		s.Log.Error("a job cannot be scheduled", "job", job.ID, "error", err)
 	}
-	moved := err == nil && (slots.String() != record.Timing || record.Job.Paused && !job.Paused)
+	moved := err == nil && (slots.String() != record.Timing || record.Job.Paused && !job.Paused || record.Job.Expect != job.Expect)
 	if moved {
 		record.Timing, record.Anchor, record.Cursor = slots.String(), now, now
 	}
+	if moved || !job.Expect {
+		record.PingStarted = time.Time{}
+	}
+	record.Token = s.tokenFor(record, job)
 	record.Job = job
 	if stored, found := persistence.Jobs.Get(b, job.ID); !found || !reflect.DeepEqual(stored, record) {
 		persistence.Jobs.Put(b, record)
@@ -180,13 +190,14 @@ func (s *scheduler) define(b *persistence.Batch, record messages.JobRecord, job 
 			tracked.cursor = now
 		}
 	}
-	tracked.slots = &slots
+	tracked.slots, tracked.after, tracked.expects = &slots, job.After, expectationOf(record)
 	if err != nil || job.Paused {
 		tracked.slots = nil
 	}
 	s.jobs[job.ID] = tracked
 	s.setUnknown(tracked, record.Unknowns >= outcome.WorryingUnknowns)
 	s.agenda.plan(tracked)
+	s.reconsider(job.ID)
 	return record
 }
 

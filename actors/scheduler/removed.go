@@ -42,6 +42,7 @@ func (s *scheduler) expireRemoved(b *persistence.Batch) {
 	expired := persistence.Range{Before: persistence.Key{s.Now().Add(-keepRemoved)}}
 	for _, removed := range slices.Collect(persistence.RemovedJobsByAge.Scan(b, expired)) {
 		persistence.RemovedJobs.Delete(b, removed.Record.Job.ID)
+		s.forgetTriggers(b, removed.Record.Job.ID)
 	}
 }
 

@@ -18,7 +18,7 @@ const (
 	askAgainAfter = 500 * time.Millisecond
 )
 
-// runner carries out one run: first snapshot, precheck, action, second snapshot. It writes nothing.
+// runner carries out one run: first snapshot, watch, precheck, action, second snapshot. It writes nothing.
 type runner struct {
 	*kit.Self
 	run     messages.Run
@@ -80,7 +80,7 @@ func (r *runner) Start() {
 			}
 		})
 	default:
-		r.precheck()
+		r.watch()
 	}
 }
 
@@ -90,8 +90,10 @@ func (r *runner) Receive(message any) {
 		r.stop(message.as)
 	case snapshotSaved:
 		if !r.finishing {
-			r.precheck()
+			r.watch()
 		}
+	case watchCompared:
+		r.afterWatch(message)
 	}
 }
 
@@ -118,7 +120,9 @@ func (r *runner) act() {
 	case messages.DoCommand:
 		r.command(job.Command, false, r.finish)
 	case messages.DoRemind:
-		r.finish(outcome.Work{Answer: job.Remind})
+		r.finish(outcome.Reminder(job, r.context.Input))
+	case messages.DoExpect:
+		r.finish(outcome.Broken(messages.FailCancelled, "the job no longer has an action"))
 	case messages.DoPrompt:
 		spec := outcome.Turn(job, r.run.ID, r.context, r.Settings())
 		r.takeTurn(func() messages.Request[messages.Turn] { return &messages.SubmitTurn{Spec: spec, Wait: true} })
@@ -126,16 +130,22 @@ func (r *runner) act() {
 }
 
 func (r *runner) command(line string, precheck bool, done func(outcome.Work)) {
+	command := messages.Command{Line: line, Precheck: precheck, Input: r.context.Input.Stdin()}
+	r.execute(command, func(result messages.CommandResult) outcome.Work { return outcome.OfCommand(result, precheck) }, done)
+}
+
+// execute runs one of the job's commands, and has judge say what its result comes to.
+func (r *runner) execute(command messages.Command, judge func(messages.CommandResult) outcome.Work, done func(outcome.Work)) {
 	// Killing the command must not drop its result, which holds what it printed before it hung.
 	killable := func(command messages.Command, report func(messages.CommandResult)) messages.Cancel {
 		kill := r.World.Command(command, report)
 		r.interrupt = kill
 		return kill
 	}
-	command := messages.Command{Line: line, Job: r.run.Job, Run: r.run.ID, Precheck: precheck, Answers: r.context.AnswersJSON()}
+	command.Job, command.Run, command.Answers = r.run.Job, r.run.ID, r.context.AnswersJSON()
 	kit.Call(r.Self, killable, command, func(result messages.CommandResult) {
 		r.interrupt = nil
-		done(r.unlessStopped(outcome.OfCommand(result, precheck)))
+		done(r.unlessStopped(judge(result)))
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/internal/rules/trigger"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -29,6 +30,8 @@ func (s *scheduler) runNow(b *persistence.Batch, id messages.JobID) (messages.Ru
 	switch live := s.live[id]; {
 	case !found:
 		return messages.Run{}, view.NoSuchJob(id)
+	case record.Job.Expect:
+		return messages.Run{}, messages.Conflict.Errorf("the job %q runs elsewhere, and only expects pings; `pippa job show %[1]s` gives its address", id)
 	case s.Draining():
 		return messages.Run{}, messages.Unavailable.Errorf("the node is stopping; run the job once it is back")
 	case live != nil:
@@ -37,6 +40,10 @@ func (s *scheduler) runNow(b *persistence.Batch, id messages.JobID) (messages.Ru
 	}
 	run := newRun(b, id, now)
 	run.Manual = true
+	// A try that is still to come is made now, and not once more.
+	if retry, pending := s.pendingRetry(id); pending {
+		run.RunCause = retry.RunCause
+	}
 	s.enqueue(b, record, run, now)
 	s.startWaiting(b, now)
 	return persistence.Runs.MustGet(b, run.ID), nil
@@ -49,8 +56,12 @@ func (s *scheduler) cancel(b *persistence.Batch, id messages.RunID) (messages.Ru
 	}
 	switch live := s.live[run.Job]; {
 	case !run.State.Live():
+		if retry, pending := s.pendingRetry(run.Job); pending && retry.RetryOf == id && (live == nil || live.TriggerID != retry.TriggerID) {
+			s.dropTrigger(b, run.Job, retry.TriggerID)
+		}
 	case live.State == messages.RunWaiting:
 		live.Failure = messages.FailCancelled
+		s.dropTrigger(b, live.Job, live.TriggerID)
 		run = s.withdraw(b, live, outcome.Cancelled().Cause)
 	case live.child != nil:
 		live.child.Send(stopWork{outcome.Cancelled()})
@@ -60,7 +71,7 @@ func (s *scheduler) cancel(b *persistence.Batch, id messages.RunID) (messages.Ru
 
 // enqueue makes a run wait for a free place. A plain reminder takes no time, so it never waits behind other jobs.
 func (s *scheduler) enqueue(b *persistence.Batch, record messages.JobRecord, run messages.Run, now time.Time) {
-	if outcome.IsInstant(record.Job) {
+	if outcome.IsInstant(record.Job) && run.TriggerID == "" {
 		run.Definition, run.StartedAt = &record.Job, now
 		s.recordOutcome(b, run, outcome.Work{Answer: record.Job.Remind}, now)
 		return
@@ -85,6 +96,7 @@ func (s *scheduler) withdraw(b *persistence.Batch, live *liveRun, reason string)
 // release lets the job run again, and puts it back on the agenda if claim took it off to wait for this run.
 func (s *scheduler) release(live *liveRun) {
 	delete(s.live, live.Job)
+	s.reconsider(live.Job)
 	if job := s.jobs[live.Job]; job != nil && job.place == unlisted {
 		s.agenda.plan(job)
 	}
@@ -103,6 +115,7 @@ func (s *scheduler) startWaiting(b *persistence.Batch, now time.Time) {
 			context = view.RunContext(b, record, settings)
 			live.AnswersThrough = context.AnswersThrough()
 		}
+		context.Input = inputOf(b, live.Run)
 		persistence.Runs.Put(b, live.Run)
 		b.Then(func() { s.spawn(live, runner{context: context}) })
 	}
@@ -133,7 +146,7 @@ func (s *scheduler) resumeWaiting(b *persistence.Batch, run messages.Run) {
 	switch {
 	case !found:
 		s.skip(b, run, removedWhileWaiting, s.startedAt)
-	case err == nil && !run.Manual && slots.TooLate(run.ScheduledAt, s.startedAt, max(record.Job.LateLimit().Std(), minLateLimit)):
+	case err == nil && run.HasSlot() && slots.TooLate(run.ScheduledAt, s.startedAt, max(record.Job.LateLimit().Std(), minLateLimit)):
 		s.miss(b, run, schedule.Span{Count: 1, First: run.ScheduledAt}, s.startedAt)
 	default:
 		s.addWaiting(run)
@@ -204,6 +217,10 @@ func (s *scheduler) recordOutcome(b *persistence.Batch, run messages.Run, work o
 	run.Gate = s.Rules.Gate(*run.Definition, run.Status)
 
 	record, found := persistence.Jobs.Get(b, run.Job)
+	run = s.retryOrDrop(b, record.Job, run, now)
+	if trigger.DealtWith(run, work) {
+		consumeChange(b, run.Job)
+	}
 	routing := outcome.Route(run, work, record.Failing || !found, s.Settings().DayOf(now))
 	run.Notified = routing.Notified
 	if found {
@@ -222,6 +239,9 @@ func (s *scheduler) recordOutcome(b *persistence.Batch, run messages.Run, work o
 		s.runWaitingAnswer(b, record, now)
 	} else {
 		updateRemoved(b, run.Job, func(record messages.JobRecord) messages.JobRecord { return outcome.Remember(record, run) })
+	}
+	if found && run.Status == messages.Success {
+		s.triggerFollowers(b, run, work, now)
 	}
 	b.Then(func() {
 		s.Metrics.Outcomes.WithLabelValues(string(run.Status)).Inc()

@@ -28,6 +28,10 @@ type scheduler struct {
 	running int
 	// ended holds runs whose work is over, and whose outcomes the next commit records.
 	ended []*liveRun
+	triggerQueues
+
+	// wakeAt is when the timer should fire, and awakeSince when the node last came back from being down or asleep.
+	wakeAt, awakeSince time.Time
 
 	startedAt     time.Time
 	lastReading   time.Time
@@ -46,6 +50,7 @@ func (s *scheduler) Start() {
 	s.startedAt = s.Now()
 	s.lastReading = s.startedAt
 	b := s.Batch()
+	s.loadTriggers(b)
 	s.reconcile(b)
 	s.resumeRuns(b)
 	s.planStartJobs(b)
@@ -60,6 +65,14 @@ func (s *scheduler) Receive(message any) {
 		return
 	case firstSnapshot:
 		s.saveFirstSnapshot(b, message)
+	case watchPrinted:
+		s.compareWatch(b, message)
+	case *messages.DeliverHook:
+		replyAfterCommit(b, &message.Reply)(s.deliver(b, message))
+	case *messages.SendPing:
+		replyAfterCommit(b, &message.Reply)(s.ping(b, message))
+	case *messages.RotateToken:
+		replyAfterCommit(b, &message.Reply)(s.rotate(b, message.ID))
 	case messages.SettingsChanged:
 		s.reconcile(b)
 	case *messages.CreateJob:
@@ -101,6 +114,7 @@ func (s *scheduler) advance(b *persistence.Batch) {
 			}
 			s.claim(b, due, now)
 		}
+		s.claimTriggers(b, now)
 		s.startWaiting(b, now)
 	}
 	s.Commit(b)
@@ -108,11 +122,14 @@ func (s *scheduler) advance(b *persistence.Batch) {
 	s.setTimer()
 }
 
-// readClock reads the wall clock, and notices when it has gone back.
+// readClock reads the wall clock, and notices when it has gone back, or has run on without the node.
 func (s *scheduler) readClock() time.Time {
 	now := s.Now()
 	if now.Before(s.lastReading) {
 		s.rewind(now)
+	}
+	if now.Sub(s.wakeAt) > oversleep || now.Before(s.awakeSince) {
+		s.awakeSince = now
 	}
 	s.lastReading = now
 	return now
@@ -124,6 +141,7 @@ func (s *scheduler) setTimer() {
 	if len(s.agenda) > 0 && !s.Draining() {
 		pause = min(pause, s.agenda[0].next.Sub(s.Now()))
 	}
+	s.wakeAt = s.Now().Add(max(pause, 0))
 	if pause <= 0 {
 		s.advanceSoon()
 		return
@@ -131,6 +149,7 @@ func (s *scheduler) setTimer() {
 	s.cancelTimer = s.After(pause, func() {
 		b := s.Batch()
 		persistence.DropUnusedSnapshots(b)
+		forgetOldDeliveries(b, s.Now())
 		s.advance(b)
 	})
 }
@@ -150,6 +169,7 @@ func (s *scheduler) advanceSoon() {
 func (s *scheduler) updateMetrics(now time.Time) {
 	s.Metrics.SchedulerTick.Set(float64(now.UnixMilli()) / 1000)
 	s.Metrics.JobsDefined.Set(float64(len(s.jobs)))
+	s.Metrics.TriggersWaiting.Set(float64(s.queued))
 	s.Metrics.JobsUnknown.Set(float64(s.unknownJobs))
 	s.Metrics.LiveRuns.WithLabelValues(string(messages.RunWaiting)).Set(float64(len(s.waiting)))
 	s.Metrics.LiveRuns.WithLabelValues(string(messages.RunRunning)).Set(float64(s.running))

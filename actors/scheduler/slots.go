@@ -16,6 +16,10 @@ const minLateLimit = 2 * longestSleep
 
 // claim records each of the job's due slots as missed, skipped or waiting to run.
 func (s *scheduler) claim(b *persistence.Batch, job *entry, now time.Time) {
+	if job.expects != nil {
+		s.claimLate(b, job, now)
+		return
+	}
 	_, once := job.slots.Once()
 	if live := s.live[job.id]; live != nil && (once || live.orphaned) {
 		// A one-time slot is never skipped, and a run whose work was lost does not
@@ -41,6 +45,11 @@ func (s *scheduler) claim(b *persistence.Batch, job *entry, now time.Time) {
 	run := newRun(b, job.id, due.Run)
 	if live := s.live[job.id]; live != nil {
 		s.skip(b, run, fmt.Sprintf("%s was still %s", live.ID, live.State), now)
+		return
+	}
+	// Were the slot to run, a job that fires more often than it retries would never run out of tries.
+	if retry, pending := s.pendingRetry(job.id); pending && !once {
+		s.skip(b, run, string(retry.RetryOf)+" was waiting to be tried again", now)
 		return
 	}
 	s.enqueue(b, record, run, now)

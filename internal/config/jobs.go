@@ -31,6 +31,30 @@ func (r *reader) jobs(section yamlfile.Node, settings *messages.Settings) {
 		}
 		lines[job.ID] = entry.Entry("id").Line
 		settings.Jobs = append(settings.Jobs, job)
+		if job.HookSecretEnv != "" {
+			r.Secrets = append(r.Secrets, job.HookSecretEnv)
+		}
+	}
+	r.checkAfters(section, settings.Jobs)
+}
+
+// checkAfters lets a job of the file follow only another of the file, so that a misspelt id is caught offline.
+func (r *reader) checkAfters(section yamlfile.Node, jobs []messages.Job) {
+	afters := make(map[messages.JobID]messages.JobID, len(jobs))
+	for _, job := range jobs {
+		afters[job.ID] = job.After
+	}
+	lookup := func(id messages.JobID) (messages.JobID, bool) {
+		after, found := afters[id]
+		return after, found
+	}
+	for i, job := range jobs {
+		if err := schedule.CheckAfter(job, lookup); err != nil {
+			r.Fail(section.Children[i].Entry("after").Line, "%v, among the jobs of this file", err)
+			return
+		}
+		// No cycle passes through this job, so later walks can end here.
+		afters[job.ID] = ""
 	}
 }
 

@@ -105,7 +105,7 @@ func (n *Node) load() (loadedConfig, error) {
 
 func (n *Node) useSettings(settings *messages.Settings) {
 	settings.BaseURL = cmp.Or(settings.BaseURL, n.ownURL)
-	n.settings.Store(settings)
+	n.storeSettings(*settings)
 }
 
 // watchConfig waits for a changed file to stay the same for one poll, because an

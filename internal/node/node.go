@@ -148,6 +148,7 @@ func (n *Node) openStore(collected *metrics.Metrics) (err error) {
 				return err
 			}
 			collected.CommitLatency.Observe(time.Since(began).Seconds())
+			n.noteHookSecrets(commit)
 			n.Hub.Publish(messages.Event{Commit: commit})
 			return nil
 		},

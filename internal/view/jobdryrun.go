@@ -32,12 +32,13 @@ func Rehearse(
 	job := record.Job
 	dry := DryRun{
 		Job: job, Destinations: outcome.Destinations(job, settings),
-		Warnings: append([]messages.JobWarning{}, outcome.Health(record, settings)...),
+		Warnings: Health(r, record, settings),
 	}
 	if job.Action() != messages.DoPrompt {
 		return dry, nil
 	}
 	context := RunContext(r, record, settings)
+	context.Input = rehearsedInput(job)
 	if job.Precheck != "" {
 		context.Precheck = precheckPlaceholder
 	}

@@ -79,6 +79,7 @@ func RunContext(r persistence.Reader, record messages.JobRecord, settings *messa
 		open := persistence.Range{Prefix: persistence.Key{id.Source()}, Limit: maxOpenInContext}
 		context.Open = slices.Collect(persistence.OpenAttentionBySource.Scan(r, open))
 	}
+	context.Followed = isFollowed(r, id)
 	room := outcome.Room(record.Job, settings)
 	unread := persistence.Range{Prefix: persistence.Key{id.Conversation()}, After: persistence.Key{record.AnswersRead}}
 	for row := range persistence.OwnerRows.Scan(r, unread) {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -109,6 +110,9 @@ func overviewOf(r persistence.Reader, settings *messages.Settings, now time.Time
 func Scheduled(job JobInfo, settings *messages.Settings) string {
 	told := []string{fmt.Sprintf("Saved the job %s. Next run: %s. It runs %s.", job.ID, nextRunInWords(job, settings), job.InWords)}
 	told = append(told, outcome.Reach(job.Job, settings.Channels))
+	if job.Hook || job.Expect {
+		told = append(told, fmt.Sprintf("Its address is secret. The owner finds it at %s/jobs/%s, or with `pippa job show %[2]s`.", settings.BaseURL, job.ID))
+	}
 	for _, warning := range job.Warnings {
 		told = append(told, "Warning: "+warning.Message)
 	}
@@ -120,7 +124,7 @@ func nextRunInWords(job JobInfo, settings *messages.Settings) string {
 	case job.Paused:
 		return "none while it is paused"
 	case job.NextRun.IsZero():
-		return "none"
+		return cmp.Or(job.OtherStarts(), "none")
 	}
 	zone := settings.Zone
 	if slots, err := schedule.Of(job.Job, settings.Zone); err == nil {

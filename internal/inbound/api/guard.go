@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
@@ -17,6 +18,9 @@ const clientTimeout = 30 * time.Second
 // guard applies what holds for every request, key or not.
 func (s *server) guard(next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
+	// These addresses are their own key, and ignore the cookie that another origin's page could borrow.
+	origins.AddInsecureBypassPattern(view.HookPath)
+	origins.AddInsecureBypassPattern(view.PingPath)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		writer := &deadlineWriter{ResponseWriter: w, control: http.NewResponseController(w)}
 		if r.ContentLength != 0 {
@@ -33,7 +37,8 @@ func (s *server) guard(next http.Handler) http.Handler {
 			writeProblem(w, http.StatusForbidden, "a page from another origin cannot write to this node")
 		default:
 			if err := persistence.Catch(func() { next.ServeHTTP(writer, r) }); err != nil {
-				s.Log.Error("a request could not read the store", "path", r.URL.Path, "error", err)
+				// A path can hold a job's token, and its pattern cannot.
+				s.Log.Error("a request could not read the store", "route", r.Pattern, "error", err)
 				writeProblem(w, http.StatusInternalServerError, err.Error())
 			}
 		}

@@ -23,6 +23,7 @@ func (s *server) jobRoutes() {
 	route(s, "DELETE /v1/jobs/{id}", "Remove a job; its runs stay", ownerOnly, s.removeJob)
 	route(s, "GET /v1/fire-times", "Preview when a schedule would fire", ownerOnly, s.previewSchedule)
 	s.runRoutes()
+	s.triggerRoutes()
 }
 
 // jobFields is some of a job's fields as they were sent, so that a field left out differs from a null.
@@ -52,6 +53,9 @@ type JobPath struct {
 func (s *server) listJobs(_ context.Context, in *Paging) (list[view.JobInfo], error) {
 	page := view.JobPage{After: messages.JobID(in.After), Before: messages.JobID(in.Before), Limit: in.Limit}
 	jobs, err := view.Jobs(s.Store, s.Settings(), s.Clock.Now(), page)
+	for i, job := range jobs.Items {
+		jobs.Items[i] = job.WithAddress(s.Settings())
+	}
 	return pagedList(jobs), err
 }
 
@@ -60,7 +64,7 @@ func (s *server) getJob(_ context.Context, in *JobPath) (view.JobInfo, error) {
 	if !found {
 		return job, view.NoSuchJob(in.ID)
 	}
-	return job, nil
+	return job.WithAddress(s.Settings()), nil
 }
 
 type newJob struct {
@@ -99,7 +103,7 @@ func (s *server) changeJob(ctx context.Context, change messages.Request[messages
 	if err != nil {
 		return view.JobInfo{}, err
 	}
-	return view.DescribeJob(s.Store, s.Settings(), s.Clock.Now(), record), nil
+	return view.DescribeJob(s.Store, s.Settings(), s.Clock.Now(), record).WithAddress(s.Settings()), nil
 }
 
 type scheduleQuery struct {

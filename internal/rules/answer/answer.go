@@ -74,7 +74,7 @@ func OnlyQuestion(open []messages.Attention, written time.Time) (messages.Asked,
 // Fate says when a run reads an answer to the job. The record is zero if the job was removed.
 func Fate(record messages.JobRecord, runNow bool, zone *time.Location) messages.AnswerFate {
 	switch {
-	case record.Job.ID == "" || record.Job.Action() == messages.DoRemind:
+	case record.Job.ID == "" || record.Job.Action() == messages.DoRemind || record.Job.Expect:
 		return messages.AnswerIsKept
 	case runNow || !hasNextRun(record, zone):
 		return messages.AnswerStartsRun

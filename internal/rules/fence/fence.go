@@ -102,7 +102,11 @@ func object(arguments string) (map[string]json.RawMessage, error) {
 // jobNeedsApproval ignores a key's letter case and spaces, so that no spelling that a later decoder accepts gets past it.
 func jobNeedsApproval(given map[string]json.RawMessage) bool {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		empty := slices.Contains([]string{`""`, "null", "[]"}, string(given[name]))
+		empty := slices.Contains([]string{`""`, "null", "[]", "false"}, string(given[name]))
+		// Unsetting a hook's secret opens its address to unsigned requests.
+		if strings.EqualFold(strings.TrimSpace(name), "hook_secret_env") && string(given[name]) != `""` {
+			return true
+		}
 		if !empty && slices.ContainsFunc(jobFields, func(field messages.JobField) bool {
 			return field.NeedsApproval && strings.EqualFold(strings.TrimSpace(name), field.Name)
 		}) {

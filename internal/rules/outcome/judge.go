@@ -19,7 +19,7 @@ type Work struct {
 	SecondAsk *messages.SecondAsk
 	// HasRows means that the run's turn already put its text in the job's conversation.
 	HasRows bool
-	// NothingToDo means that the precheck printed nothing.
+	// NothingToDo means that the precheck printed nothing, or the watch saw no change.
 	NothingToDo bool
 	// Failure is set when the run broke or was cancelled, and Cause then says how.
 	Failure messages.FailureKind
@@ -104,6 +104,9 @@ func Judge(run messages.Run, work Work) messages.Run {
 		run.Status, run.Summary = messages.Skipped, work.Cause
 	case work.Failure != "":
 		run.Status, run.Summary = messages.Failed, clip(work.Cause, maxSummaryRunes)
+	case work.NothingToDo && quietLooks[run.Watch] != "":
+		// Unlike skipped, this clears the failure of an earlier look.
+		run.Status, run.Summary = messages.Noop, quietLooks[run.Watch]
 	case work.NothingToDo:
 		run.Status, run.Summary = messages.Skipped, "the precheck printed nothing"
 	case job.Action() == messages.DoRemind:
@@ -115,7 +118,7 @@ func Judge(run messages.Run, work Work) messages.Run {
 			receipt = *work.SecondAsk.Receipt
 		}
 		run.Receipt, run.Status, run.Summary = &receipt, receipt.Status, receipt.Summary
-		if receipt.State == messages.ReceiptMissing && job.Action() == messages.DoCommand {
+		if receipt.State == messages.ReceiptMissing && job.Action() != messages.DoPrompt {
 			run.Status = messages.Success
 		}
 	}
@@ -157,7 +160,7 @@ func judgeQueue(run messages.Run) messages.Run {
 
 // skippedByEngine is a run that was cancelled or had nothing to do.
 func skippedByEngine(run messages.Run) bool {
-	return run.Status == messages.Skipped && run.Receipt == nil
+	return (run.Status == messages.Skipped || run.Status == messages.Noop) && run.Receipt == nil
 }
 
 func countNew(before, after messages.Snapshot) int {

@@ -5,6 +5,13 @@ import "github.com/pippa-runtime/pippa/messages"
 // Remember returns the job's record as it is after a judged and gated run.
 func Remember(record messages.JobRecord, run messages.Run) messages.JobRecord {
 	record.Last = &messages.RunBrief{ID: run.ID, Status: run.Status, Summary: run.Summary, EndedAt: run.EndedAt}
+	if run.Gate == messages.GateRetrying {
+		// Nobody is told of this try, so the next must see all that it saw, its new drafts included.
+		return record
+	}
+	if run.Status == messages.Noop && record.Worked != nil && record.Worked.Status.Failure() {
+		record.Worked = record.Last
+	}
 	if !skippedByEngine(run) {
 		record.Worked = record.Last
 		record.Unknowns++

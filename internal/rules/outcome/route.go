@@ -24,6 +24,9 @@ func Route(run messages.Run, work Work, failing bool, today messages.Day) Routin
 	if failing && run.Status.Recovers() {
 		routing.Result.Recovery = &messages.Recovery{Source: run.Job.Source(), Run: run.ID}
 	}
+	if run.Gate == messages.GateRetrying {
+		return routing
+	}
 	if sharesBudgetLine(run) {
 		if run.Gate == messages.GateOpen {
 			report := messages.BudgetReport(today)
@@ -156,5 +159,5 @@ func Destinations(job messages.Job, settings *messages.Settings) []Destination {
 
 // IsInstant reports whether the job's outcome is known without waiting for anything.
 func IsInstant(job messages.Job) bool {
-	return job.Action() == messages.DoRemind && job.Precheck == "" && job.Queue == ""
+	return job.Action() == messages.DoRemind && job.Precheck == "" && job.Watch == "" && job.Queue == ""
 }

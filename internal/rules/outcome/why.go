@@ -19,11 +19,14 @@ func Why(run messages.Run) string {
 	case messages.RunSkipped:
 		return "It did not run: " + run.Summary + ".\nA skipped slot is recorded and never reported."
 	case messages.RunMissed:
+		if run.Trigger == messages.ByPing {
+			return "The node was down or asleep when a ping was due, and may not have heard it.\nThat is not held against the job."
+		}
 		return "It did not run: " + run.Summary + ".\n" +
 			"After the node has been down or asleep, only the newest slot runs, and only within the job's catch_up.\n" +
 			"A missed slot is recorded and never reported."
 	case messages.RunReporting, messages.RunDone:
-		steps := []string{whyAnswers(run), whyWork(run), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyUnknowns(run), whyNotice(run)}
+		steps := []string{whyStarted(run), whyAnswers(run), cmp.Or(whyNoWork(run), whyWork(run)), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyUnknowns(run), whyNotice(run)}
 		return strings.Join(slices.DeleteFunc(steps, func(step string) bool { return step == "" }), "\n")
 	default:
 		return fmt.Sprintf("Its state, %q, is not one that this version knows.", run.State)
@@ -87,6 +90,8 @@ func whyGate(run messages.Run) string {
 	switch run.Gate {
 	case messages.GateOpen:
 		return outcome + ", which needs you, and the job may report."
+	case messages.GateRetrying:
+		return fmt.Sprintf("%s, and nobody is told of this try: the job has retries, and the next was set for %s later.", outcome, messages.Duration(run.RetryAt.Sub(run.EndedAt)))
 	case messages.GateQuiet:
 		return outcome + ", which is quiet: no line goes to Master Chief."
 	case messages.GateSiblingJob:
@@ -157,7 +162,7 @@ func whyNotice(run messages.Run) string {
 	job := run.Definition
 	channel, hasChannel := job.Notify.Channel()
 	switch {
-	case !hasChannel:
+	case !hasChannel, run.Gate == messages.GateRetrying:
 		return ""
 	case sharesBudgetLine(run):
 		return fmt.Sprintf("Nothing of its own went to %s: the budget's one line stands for every job.", channel)
