@@ -45,7 +45,7 @@ func (c *checkCmd) Run(a *app) error {
 	checked := checkedConfig{OK: true, Jobs: []checkedJob{}, Warnings: append([]string{}, warnings...)}
 	now := time.Now()
 	for _, job := range settings.Jobs {
-		fires, err := view.Preview(settings, now, job.Schedule, job.Timezone, checkedFires)
+		fires, err := view.PreviewJob(settings, now, job, checkedFires)
 		if err != nil {
 			return err
 		}
@@ -101,6 +101,8 @@ func (j checkedJob) fire(index int, owner *time.Location) string {
 	switch {
 	case j.Paused && index == 0:
 		return "paused"
+	case len(j.Next) == 0 && index == 0:
+		return cmp.Or(view.OtherStarts(j.Job), "-")
 	case j.Paused || index >= len(j.Next):
 		return "-"
 	default:

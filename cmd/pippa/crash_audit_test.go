@@ -29,6 +29,7 @@ func (l *load) audit(settled bool) tally {
 		l.auditTurns(r, settled, seen)
 		l.auditLines(r, seen)
 		l.auditRuns(r, settled, seen)
+		l.auditTriggers(r, settled, seen)
 		l.auditCoop(r, seen)
 		l.auditSends(r, seen)
 		if aside, found := persistence.First(persistence.SetAside.Scan(r, persistence.Range{})); found {
@@ -121,7 +122,7 @@ func (l *load) auditRuns(r persistence.Reader, settled bool, seen tally) {
 		if run.Failure == messages.FailNodeDeath {
 			seen["runs cut off"]++
 		}
-		if !run.Manual {
+		if run.HasSlot() {
 			seen["runs from slots"]++
 		}
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-var loadJobs = []string{"asks", "fails", "quiet", "thinks"}
+var loadJobs = []string{"asks", "fails", "quiet", "thinks", "watches"}
 
 const loadConfig = `
 channels: {webhook: {url: %q}, push: webhook}
@@ -31,8 +31,7 @@ jobs:
       echo "CRON_OUTCOME: {\"status\": \"question\", \"summary\": \"$PIPPA_RUN?\"}"
   - {id: fails, schedule: every 1s, notify: chief, push: true, command: "echo $PIPPA_RUN >> ran; exit 3"}
   - {id: quiet, schedule: every 1s, notify: webhook, command: "echo $PIPPA_RUN >> ran; echo fine"}
-  - {id: thinks, schedule: every 1s, notify: chief, prompt: Look around.}
-`
+  - {id: thinks, schedule: every 1s, notify: chief, prompt: Look around.}` + triggerJobs
 
 // load keeps a node busy, and remembers what it acknowledged and what the world saw it do.
 // Each stream of requests has its own fields, which are read only once it has ended.
@@ -44,6 +43,7 @@ type load struct {
 	reports int
 	runs    []messages.RunID
 	acked   []messages.AttentionID
+	sent
 
 	worker     string
 	enrollment messages.EnrollmentID
@@ -61,6 +61,7 @@ func newLoad(t *testing.T) *load {
 	model.Forget()
 	t.Cleanup(hook.Close)
 	l.install = newInstall(t, model.Config()+fmt.Sprintf(loadConfig, hook.URL))
+	l.env = []string{"HOOK_SECRET=" + loadHookSecret}
 	return l
 }
 
@@ -99,7 +100,7 @@ func (l *load) steps() []func() error {
 	return []func() error{
 		func() error { return l.speak(0, messages.Master, "?wait=true") },
 		func() error { return l.speak(1, "side", "") },
-		l.report, l.runJob, l.acknowledge, l.work,
+		l.report, l.runJob, l.acknowledge, l.work, l.deliver, l.ping,
 	}
 }
 

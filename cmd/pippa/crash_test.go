@@ -89,7 +89,7 @@ func (l *load) settle() {
 		status := nodetest.Call[api.Status](l.tb, l.owner, http.MethodGet, "/v1/status", nil)
 		live := slices.ContainsFunc(nodetest.Items[messages.Review](l.tb, l.owner, "/v1/coop/runs?limit=1000"),
 			func(review messages.Review) bool { return review.State.Live() })
-		return status.LiveTurns+status.Jobs.Running+status.Unsent == 0 && !live
+		return status.LiveTurns+status.Jobs.Running+status.Unsent+l.triggersWaiting() == 0 && !live
 	})
 	if status := l.serving.terminate(); status != 0 {
 		l.tb.Fatalf("the node exited with %d: %s", status, l.serving.stderr.String())

@@ -27,6 +27,7 @@ type jobCmd struct {
 	Cancel jobCancelCmd `cmd:"" help:"End a run that is waiting or running."`
 	Pause  jobPauseCmd  `cmd:"" help:"Stop a job from firing."`
 	Resume jobResumeCmd `cmd:"" help:"Let a paused job fire again, counting from now."`
+	Rotate jobRotateCmd `cmd:"" help:"Give a job a new hook_url or ping_url, and close its old one."`
 	Rm     jobRemoveCmd `cmd:"" aliases:"remove" help:"Remove a job. Its runs stay."`
 	Next   jobNextCmd   `cmd:"" help:"Show when a schedule would fire. Needs no node."`
 	Import jobImportCmd `cmd:"" help:"Show the jobs that a crontab would make, or add them."`
@@ -79,7 +80,9 @@ func (c *jobEditCmd) Run(a *app) error {
 	}
 	patch := map[string]any{}
 	// A job has one action, so giving one replaces whichever it had.
-	if slices.ContainsFunc(flagFields, func(field messages.JobField) bool { return field.Action != "" && given[field.Name] != nil }) {
+	if slices.ContainsFunc(flagFields, func(field messages.JobField) bool {
+		return field.Action != "" && given[field.Name] != nil && given[field.Name] != false
+	}) {
 		for _, field := range flagFields {
 			if field.Action != "" {
 				patch[field.Name] = nil
@@ -98,6 +101,18 @@ type jobResumeCmd struct{ jobArg }
 
 func (c *jobResumeCmd) Run(a *app) error {
 	return c.change(a, "Resumed", map[string]any{"paused": false})
+}
+
+type jobRotateCmd struct{ jobArg }
+
+func (c *jobRotateCmd) Run(a *app) error {
+	job, err := call[view.JobInfo](a, http.MethodPost, c.path("/rotate"), nil)
+	if err != nil {
+		return err
+	}
+	return a.show(job, func() {
+		a.printf("The old address of %s is closed. Its new one is:\n%s\n", job.ID, cmp.Or(job.HookURL, job.PingURL))
+	})
 }
 
 type jobRemoveCmd struct{ jobArg }

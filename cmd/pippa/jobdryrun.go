@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 
 	"github.com/pippa-runtime/pippa/internal/view"
@@ -40,6 +41,14 @@ func (a *app) showPlannedWork(dry view.DryRun) {
 		}
 	}
 	section("queue, compared before and after", job.Queue)
+	section("starts", view.OtherStarts(job))
+	section("watch; the rest runs only if its output has changed", job.Watch)
+	if job.Retries > 0 {
+		section("if it breaks", fmt.Sprintf("up to %d more tries, %s apart, before any of the outcomes below", job.Retries, job.RetryPause()))
+	}
+	if job.Expect {
+		section("nothing runs here", fmt.Sprintf("a ping gives the outcome; none within %s of a slot is failed", job.GraceLimit()))
+	}
 	section("precheck", job.Precheck)
 	section("command", job.Command)
 	section("reminder", job.Remind)

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -55,6 +56,12 @@ func (a *app) slotOf(run view.RunInfo) string {
 	slot := a.instant(run.ScheduledAt)
 	if run.ByAnswer {
 		return slot + " (by your answer)"
+	}
+	if run.Retry > 0 {
+		return slot + " (try " + strconv.Itoa(run.Retry+1) + ")"
+	}
+	if run.Trigger != "" {
+		return slot + " (" + string(run.Trigger) + ")"
 	}
 	if run.Manual {
 		return slot + " (manual)"

@@ -124,7 +124,12 @@ type FireTimes struct {
 
 // Preview returns when a job with this schedule and timezone, made now, would fire.
 func Preview(settings *messages.Settings, now time.Time, text, timezone string, count int) (FireTimes, error) {
-	slots, err := schedule.AsSaved(messages.Job{Schedule: text, Timezone: timezone}, settings.Zone, now)
+	return PreviewJob(settings, now, messages.Job{Schedule: text, Timezone: timezone}, count)
+}
+
+// PreviewJob is [Preview] for a whole job, which may need no schedule.
+func PreviewJob(settings *messages.Settings, now time.Time, job messages.Job, count int) (FireTimes, error) {
+	slots, err := schedule.AsSaved(job, settings.Zone, now)
 	if err != nil {
 		return FireTimes{}, err
 	}

@@ -89,7 +89,7 @@ func (s *site) findJob(r *http.Request, store persistence.Reader) (view.JobInfo,
 	if !found {
 		return job, messages.NotFound.Errorf("There is no job called %q.", brief(r.PathValue("id")))
 	}
-	return job, nil
+	return job.WithAddress(s.Settings()), nil
 }
 
 func (s *site) loadJob(r *http.Request, store persistence.Reader) (jobPage, error) {

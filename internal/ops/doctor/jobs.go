@@ -2,11 +2,14 @@ package doctor
 
 import (
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -32,7 +35,7 @@ func (e *exam) jobs() {
 		for _, fault := range e.jobFaults(record) {
 			problems = append(problems, Finding{Problem, topicJob, id + ": " + fault.Message, fault.Remedy})
 		}
-		for _, warning := range outcome.Health(record, e.Settings) {
+		for _, warning := range e.jobWarnings(record) {
 			remedy := "change it with `pippa job edit " + id + "`"
 			if record.Home == messages.InFile {
 				remedy = "change it in pippa.yaml"
@@ -76,24 +79,43 @@ func (e *exam) jobRecords() []messages.JobRecord {
 	return records
 }
 
+func (e *exam) jobWarnings(record messages.JobRecord) []messages.JobWarning {
+	if e.Store == nil {
+		return outcome.Health(record, e.Settings)
+	}
+	return view.Health(e.Store, record, e.Settings)
+}
+
 type fault struct{ Message, Remedy string }
 
 func (e *exam) jobFaults(record messages.JobRecord) []fault {
 	var faults []fault
 	if last := record.Worked; Failing(record) {
+		next := fmt.Sprintf("after a fix, `pippa job run %s`", record.Job.ID)
+		if record.Job.Expect {
+			next = "its next good ping clears it"
+		}
 		faults = append(faults, fault{
-			fmt.Sprintf("its last run ended %s: %s", last.Status, last.Summary),
-			fmt.Sprintf("`pippa why %s` explains it; after a fix, `pippa job run %s`", last.ID, record.Job.ID),
+			fmt.Sprintf("its last run ended %s: %s", last.Status, last.Summary), fmt.Sprintf("`pippa why %s` explains it; %s", last.ID, next),
 		})
 	}
-	if e.Running == nil || record.Job.Paused {
+	if e.Running == nil {
+		return faults
+	}
+	if name := record.Job.HookSecretEnv; name != "" && strings.TrimSpace(os.Getenv(name)) == "" {
+		faults = append(faults, fault{"its hook refuses every delivery, because " + name + " is not set", "set it in secrets.env in the data directory, and restart the node"})
+	}
+	if record.Job.Hook && persistence.Triggers.Count(e.Store, persistence.Under(record.Job.ID)) >= messages.MaxWaitingTriggers {
+		faults = append(faults, fault{"its hook refuses every delivery, because too many are waiting", "resume the job if it is paused, or make its runs quicker"})
+	}
+	if record.Job.Paused {
 		return faults
 	}
 	turn := messages.TurnSpec{Origin: messages.FromJob, Model: record.Job.Model}
 	if _, found := e.Settings.ModelFor(turn); !found && record.Job.Action() == messages.DoPrompt {
 		faults = append(faults, fault{"it has a prompt and no model to run on", "start with --model, or add models.default to pippa.yaml"})
 	}
-	if slots, err := schedule.Of(record.Job, e.Settings.Zone); err == nil {
+	if slots, err := schedule.Of(record.Job, e.Settings.Zone); err == nil && !record.Job.Expect {
 		if slot := slots.Next(record.Cursor, record.Anchor); !slot.IsZero() && e.now.Sub(slot) > overdueAfter {
 			faults = append(faults, fault{
 				"nothing has come of its slot at " + slot.Format(time.DateTime),
