@@ -26,8 +26,6 @@ func asItHappened(incident script.Incident, today kit.Rules) kit.Rules {
 	case script.FullBodyFlood:
 		then.Fold, then.Line = neverFold, wholeResult
 		then.Gate = func(job messages.Job, _ messages.Status) messages.GateReason { return today.Gate(job, messages.Failed) }
-	case script.NoisyYear:
-		then.FoldOnly = true
 	case script.ReviewOnlyChief:
 		then.DefaultAuthority = []messages.Action{messages.ActionDefer, messages.ActionEscalate}
 		then.FruitlessReviews = 0

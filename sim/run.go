@@ -36,6 +36,8 @@ type Options struct {
 	Seed uint64
 	// AsItHappened runs the faulty rule of the scenario's incident in place of today's.
 	AsItHappened bool
+	// FoldOnly leaves folding as the one guard against floods, to show what the others are worth.
+	FoldOnly bool
 	// Trace gets every entry of the trace as JSON Lines, and Timeline the same in plain words. Either may be nil.
 	Trace, Timeline io.Writer
 
@@ -86,6 +88,7 @@ type run struct {
 // scenario and seed always give the same result. A violation is not an error.
 func (s *Scenario) Run(options Options) (Result, error) {
 	rules := actors.DefaultRules()
+	rules.FoldOnly = options.FoldOnly
 	if options.AsItHappened {
 		if s.script.Incident == "" {
 			return Result{}, errors.New(s.Name() + " names no incident, so it has no faulty rule to bring back")
@@ -103,7 +106,7 @@ func (s *Scenario) Run(options Options) (Result, error) {
 	r.play(s.script.Lasts.Std())
 	r.settle()
 	r.node.Close()
-	if !options.AsItHappened {
+	if !options.AsItHappened && !options.FoldOnly {
 		r.expect(s)
 	}
 	hash, err := trace.Hash()

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
 	"github.com/pippa-runtime/pippa/sim"
 	"github.com/pippa-runtime/pippa/sim/internal/check"
 )
@@ -61,6 +62,9 @@ func TestEveryShippedScenarioHolds(t *testing.T) {
 			if scenario.About() == "" || !bytes.Contains(scenario.File(), []byte("\nexpect:")) {
 				t.Error("a shipped scenario says what it is about, and what it expects")
 			}
+			if scenario.Name() == "noisy-year" && (testenv.Race() || testing.Short()) {
+				t.Skip("a year takes too long here; .ci/run plays it without the race detector")
+			}
 			if result := run(t, scenario, sim.Options{Seed: scenario.Seed()}); !result.OK {
 				t.Errorf("%+v", result.Violations)
 			}
@@ -94,6 +98,15 @@ func TestIncidentsBreakAsTheyHappened(t *testing.T) {
 				t.Errorf("%s is %d, want %d", incident.count, got, incident.want)
 			}
 		})
+	}
+}
+
+func TestFoldingAloneFloods(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"storm-of-failures", "model-refuses-its-key", "flapping-job"} {
+		if result := run(t, load(t, name), sim.Options{Seed: 1, FoldOnly: true}); !slices.Contains(broken(result), check.NoFlood) {
+			t.Errorf("%s broke %v, want %s", name, broken(result), check.NoFlood)
+		}
 	}
 }
 

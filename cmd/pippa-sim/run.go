@@ -45,6 +45,7 @@ func (c chosen) load() (scenario *sim.Scenario, seed uint64, err error) {
 type runCmd struct {
 	chosen
 	AsItHappened bool   `help:"Bring back the incident's faulty rule."`
+	FoldOnly     bool   `help:"Run with no shared causes, storms or flapping, and no recovery for apps."`
 	Trace        string `help:"Write all that happens to a file, as JSON Lines." placeholder:"FILE"`
 	Timeline     bool   `help:"Print all that happens, in plain words."`
 	AllRows      bool   `help:"Print every row of Master Chief, in full."`
@@ -55,7 +56,7 @@ func (c runCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	options := sim.Options{Seed: seed, AsItHappened: c.AsItHappened}
+	options := sim.Options{Seed: seed, AsItHappened: c.AsItHappened, FoldOnly: c.FoldOnly}
 	if c.Timeline {
 		options.Timeline = a.stdout
 		if a.json {

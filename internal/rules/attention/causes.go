@@ -1,7 +1,6 @@
 package attention
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,15 +17,6 @@ const (
 	// share the last, so that a counter or a time in a message cannot push the others out.
 	maxAlike = 5
 )
-
-// textOf is the report's exact words.
-func textOf(report messages.Report) string {
-	text := strings.TrimSpace(cmp.Or(report.Text, report.Summary))
-	if short := cut(text, messages.MaxAttentionText); short != text {
-		return short + "…"
-	}
-	return cmp.Or(text, string(report.Status))
-}
 
 // ownWords is the item's text, unless its summary says just the same.
 func ownWords(item messages.Attention) string {
@@ -100,7 +90,7 @@ func addCause(causes []messages.FoldedCause, cause messages.FoldedCause) []messa
 
 // isNews reports whether the report says something that the item does not, other than a new number.
 func isNews(item messages.Attention, report messages.Report) bool {
-	shape := withoutNumbers(textOf(report))
+	shape := withoutNumbers(plainWords(report))
 	if len(item.Overflow) > 0 {
 		return !slices.ContainsFunc(item.Overflow, func(entry messages.OverflowEntry) bool {
 			return entry.Status == report.Status && entry.Key == foldKey(report) && withoutNumbers(entry.Words()) == shape

@@ -24,7 +24,7 @@ func Fold(report messages.Report, open []messages.Attention) (messages.Attention
 	fresh := messages.Attention{
 		State: messages.AttentionOpen, Source: report.Source, Name: nameOf(report), Status: report.Status,
 		Summary: summaryOf(report), Count: 1, Key: foldKey(report), Standalone: report.Standalone,
-		Text: textOf(report), Reminder: report.Reminder, Link: report.Link, Job: report.Job, Run: report.Run,
+		Text: plainWords(report), Reminder: report.Reminder, Link: report.Link, Job: report.Job, Run: report.Run,
 	}
 	if report.Standalone {
 		return fresh, messages.Told

@@ -105,7 +105,7 @@ func Shown(report messages.Report, telling messages.Telling) messages.Report {
 	if telling != messages.ToldFlapping {
 		return report
 	}
-	report.Summary, report.Text = flappingPrefix+report.Summary, flappingPrefix+textOf(report)
+	report.Summary, report.Text = flappingPrefix+report.Summary, flappingPrefix+plainWords(report)
 	if report.Notice != nil {
 		own := *report.Notice
 		own.Body = flappingPrefix + "\n\n" + own.Body

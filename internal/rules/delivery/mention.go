@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/attention"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -39,7 +40,7 @@ func Mention(open iter.Seq[messages.Attention], push messages.Channel, now time.
 	if !due {
 		return messages.Notice{}, false
 	}
-	notice := messages.Notice{Channel: push, Kind: messages.NoticeMention, Name: "Still open", Body: list(items), Link: "/"}
+	notice := messages.Notice{Channel: push, Kind: messages.NoticeMention, Name: "Still open", Body: list(items, asMarkdown), Text: list(items, asText), Link: "/"}
 	if only := items[0]; len(items) == 1 {
 		// With one item there is no doubt what a reply or a button means.
 		notice.Status, notice.Summary, notice.Link = only.Status, only.Summary, only.Link
@@ -48,11 +49,17 @@ func Mention(open iter.Seq[messages.Attention], push messages.Channel, now time.
 	return notice, true
 }
 
-// list is Markdown. Names and summaries are cleaned, so they add no markup to it.
-func list(items []messages.Attention) string {
+// asMarkdown relies on names and summaries being cleaned, so that they add no markup.
+func asMarkdown(item messages.Attention) string { return "**" + item.Name + "**: " + item.Summary }
+
+func asText(item messages.Attention) string {
+	return attention.PlainLine(messages.Report{Name: item.Name, Status: item.Status, Summary: item.Words()})
+}
+
+func list(items []messages.Attention, show func(messages.Attention) string) string {
 	var lines []string
 	for _, item := range items[:min(len(items), mentionLines)] {
-		line := fmt.Sprintf("- **%s**: %s", item.Name, item.Summary)
+		line := "- " + show(item)
 		if item.Count > 1 {
 			line += fmt.Sprintf(" (%d times)", item.Count)
 		}

@@ -87,7 +87,6 @@ const (
 	MorningBrief    Incident = "morning-brief"
 	NullNotifyFlood Incident = "null-notify-flood"
 	FullBodyFlood   Incident = "full-body-flood"
-	NoisyYear       Incident = "noisy-year"
 	ReviewOnlyChief Incident = "review-only-chief"
 )
 
@@ -156,7 +155,7 @@ var Claims = []messages.Status{
 // vocabulary lists the legal values of each type that has a fixed set.
 var vocabulary = map[reflect.Type][]string{
 	reflect.TypeFor[Fault]():             words(StepFaults...),
-	reflect.TypeFor[Incident]():          words(MorningBrief, NullNotifyFlood, FullBodyFlood, ReviewOnlyChief, NoisyYear),
+	reflect.TypeFor[Incident]():          words(MorningBrief, NullNotifyFlood, FullBodyFlood, ReviewOnlyChief),
 	reflect.TypeFor[Style]():             words(Styles...),
 	reflect.TypeFor[Judgement]():         words(Soundly, Defers, Anyhow),
 	reflect.TypeFor[Acked]():             words(AckAll, AckOldest),

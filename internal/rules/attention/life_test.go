@@ -1,0 +1,85 @@
+package attention_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/pippa-runtime/pippa/internal/rules/attention"
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+func TestACounterInAMessageDoesNotPushOutAnotherCause(t *testing.T) {
+	report := messages.Report{Status: messages.Failed, Key: "backup", Summary: "Repository corrupt: /mnt/my_photos (>95%)"}
+	item, _ := attention.Fold(report, nil)
+	for attempt := range 500 {
+		report.Summary = fmt.Sprint("repo locked, attempt ", attempt)
+		item, _ = attention.Fold(report, []messages.Attention{item})
+	}
+	counted := 0
+	for _, cause := range item.Causes {
+		counted += cause.Count
+	}
+	if first := item.Causes[0]; first.Words() != "Repository corrupt: /mnt/my_photos (>95%)" || first.Count != 1 || counted != 501 {
+		t.Errorf("the causes count %d of 501: %+v", counted, item.Causes)
+	}
+}
+
+func TestASnoozeEndsWhenTheOwnerMeant(t *testing.T) {
+	zone, err := time.LoadLocation("America/New_York")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A Monday, with a change of the clocks on the Sunday after.
+	now := time.Date(2027, 3, 8, 14, 0, 0, 0, zone)
+	for until, want := range map[string]string{
+		"monday": "03-15 09:00", " Mon ": "03-15 09:00", "tomorrow": "03-09 09:00", "FRIDAY  18:30": "03-12 18:30",
+		"18:00": "03-08 18:00", "8:15": "03-09 08:15", "today 15:00": "03-08 15:00", "2027-04-01": "04-01 09:00",
+		"2027-04-01T07:00": "04-01 07:00", "2027-04-01T12:00:00.5Z": "04-01 08:00",
+		"today": "", "2027-03-01": "", "2031-01-01": "", "someday": "", "monday noon": "", "25:00": "", "": "",
+	} {
+		end, err := attention.SnoozeEnd(0, until, now.UTC(), zone)
+		if want == "" && messages.RefusalOf(err) != messages.Invalid || want != "" && end.In(zone).Format("01-02 15:04") != want {
+			t.Errorf("%q ends at %s (%v), want %q", until, end.In(zone), err, want)
+		}
+	}
+}
+
+func TestAnItemIsNotReopenedOnceItsCauseHasGone(t *testing.T) {
+	now := time.Date(2027, 3, 8, 14, 0, 0, 0, time.UTC)
+	open, _ := attention.Fold(messages.Report{Status: messages.Failed, Summary: "No route"}, nil)
+	closed, _ := attention.Acknowledge(open, 0, false, now)
+	if again, err := attention.Reopen(closed, nil, now); err != nil || again.State != messages.AttentionOpen || again.Closure != "" {
+		t.Errorf("reopened as %+v, %v", again, err)
+	}
+	if _, err := attention.Reopen(closed, []messages.Attention{open}, now); messages.RefusalOf(err) != messages.Conflict {
+		t.Errorf("reopened beside its twin: %v", err)
+	}
+	recovered, _ := attention.ApplyRecovery(closed, messages.Recovery{}, time.Time{}, now)
+	if _, err := attention.Reopen(recovered, nil, now); messages.RefusalOf(err) != messages.Conflict {
+		t.Errorf("reopened after a recovery: %v", err)
+	}
+}
+
+func TestAQuestionGetsALineThoughAStormHeldItsOverflowItemBack(t *testing.T) {
+	var live []messages.Attention
+	tell := func(status messages.Status, summary string) messages.Telling {
+		report := messages.Report{Job: "sync", Status: status, Summary: summary}
+		item, telling := attention.Fold(report, live)
+		item, telling = attention.Tell(report, item, telling, attention.Situation{Live: live, Storm: attention.StormApplies(report)})
+		if item.ID == "" {
+			item.ID = messages.AttentionID(summary)
+		}
+		live = append(slices.DeleteFunc(live, func(other messages.Attention) bool { return other.ID == item.ID }), item)
+		return telling
+	}
+	for n := range 7 {
+		if telling := tell(messages.Failed, fmt.Sprint("failure ", n)); telling.MadeRow() {
+			t.Fatalf("failure %d was %s in a storm", n, telling)
+		}
+	}
+	if telling := tell(messages.Question, "Go on?"); !telling.MadeRow() {
+		t.Errorf("the question was %s", telling)
+	}
+}
