@@ -52,8 +52,13 @@ func (t *Table[V]) export(r Reader, value []byte) []byte {
 // VerifyLayout checks that every record decodes and sits under its own key,
 // and that every index that is built lists exactly what it should.
 func VerifyLayout(r Reader, problem func(string)) {
+	var head header
+	if err := Catch(func() { head = headers.GetOrZero(r) }); err != nil {
+		problem(err.Error())
+		return
+	}
 	for _, table := range sortedTables() {
-		if err := Catch(func() { table.verify(r, headers.GetOrZero(r), problem) }); err != nil {
+		if err := Catch(func() { table.verify(r, head, problem) }); err != nil {
 			problem(err.Error())
 		}
 	}

@@ -155,12 +155,25 @@ func forEach[V any](table *Table[V], visit func(*Batch, V)) func(*Store) {
 
 func (t *Table[V]) indexSteps() []step {
 	var builds []step
-	for _, index := range t.indexes {
-		builds = append(builds, step{string(index.space), forEach(t, func(b *Batch, record V) {
+	for i, index := range t.indexes {
+		builds = append(builds, step{string(index.space), t.indexBuilder(t.indexes[i : i+1])})
+	}
+	return builds
+}
+
+// buildIndexes reads the table once for them all.
+func (t *Table[V]) buildIndexes(s *Store) {
+	if len(t.indexes) > 0 {
+		t.indexBuilder(t.indexes)(s)
+	}
+}
+
+func (t *Table[V]) indexBuilder(indexes []*Index[V]) func(*Store) {
+	return forEach(t, func(b *Batch, record V) {
+		for _, index := range indexes {
 			if entry := index.entry(&record); entry != nil {
 				check(b.batch.Set(entry, t.encode(t.key(record)), nil))
 			}
-		})})
-	}
-	return builds
+		}
+	})
 }

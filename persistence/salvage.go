@@ -76,7 +76,10 @@ func Salvage(dir, newDir string, options Options) (*Store, Harm, error) {
 			source.copyInto(store, source.readFiles(opened))
 		}
 		mendRunParts(store)
-		for _, next := range append(allIndexSteps(), steps()...) {
+		for _, table := range tables {
+			table.buildIndexes(store)
+		}
+		for _, next := range steps() {
 			next.run(store)
 		}
 		store.resume()

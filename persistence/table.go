@@ -34,6 +34,7 @@ type anyTable interface {
 	export(r Reader, value []byte) []byte
 	holds(key, value []byte) bool
 	indexSteps() []step
+	buildIndexes(*Store)
 }
 
 var tables []anyTable

@@ -87,7 +87,8 @@ func addRun(store *persistence.Store, n int) {
 	ok(b.Commit())
 }
 
-const jobs = 9
+// jobs is as few as fill each kind of file, with three commits in the newest log: each is read hundreds of times.
+const jobs = 5
 
 // killedStore has records in table files, in a log that was flushed and is still there, and in its newest log.
 func killedStore() (image, []string) {
@@ -96,10 +97,10 @@ func killedStore() (image, []string) {
 	for n := 1; n <= jobs; n++ {
 		addRun(store, n)
 		switch n {
-		case 4:
+		case 1:
 			ok(store.Close())
 			store = must(persistence.Open("store", persistence.Options{FS: disk}))
-		case 6:
+		case 2:
 			ok(store.Checkpoint("flushes"))
 		}
 	}
@@ -176,9 +177,9 @@ func TestSalvageReadsOnPastADamagedCommit(t *testing.T) {
 	t.Parallel()
 	files, _ := killedStore()
 	log := slices.Max(slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool { return path.Ext(name) != ".log" }))
-	report, copied := salvaged(t, files.damaged(log, strings.Index(files[log], `"job8"`), false, 0).disk())
+	report, copied := salvaged(t, files.damaged(log, strings.Index(files[log], `"job4"`), false, 0).disk())
 	defer copied.Close()
-	from, to := began.Add(7*time.Minute), began.Add(9*time.Minute)
+	from, to := began.Add(3*time.Minute), began.Add(5*time.Minute)
 	if persistence.Jobs.Count(copied, everything) != jobs-1 || len(report.Losses) == 0 {
 		t.Fatalf("the report is %+v", report)
 	}
