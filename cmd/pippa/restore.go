@@ -54,6 +54,6 @@ func (c *restoreCmd) Run(a *app) error {
 		for _, warning := range restored.Warnings {
 			a.printf("Warning: %s\n", warning)
 		}
-		a.printf("Restored into %s. Start the node with `pippa serve`.\n", a.data)
+		a.printf("Restored into %s. Start the node with `pippa serve --data %[1]s`.\n", a.data)
 	})
 }

@@ -10,7 +10,7 @@ func (n *Node) opsDeps() api.OpsDeps {
 	if err := backup.RemoveScratch(n.options.DataDir); err != nil {
 		n.log.Warn("what an unfinished backup left could not be removed", "error", err)
 	}
-	return api.OpsDeps{Files: n.files, DoctorInput: n.doctorInput}
+	return api.OpsDeps{Files: n.keeper().FilesOnRequest, DoctorInput: n.doctorInput}
 }
 
 func (n *Node) files() backup.Source {

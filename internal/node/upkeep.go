@@ -12,11 +12,15 @@ import (
 // longestPause bounds the time between readings of the wall clock, because timers stop while a laptop sleeps.
 const longestPause = time.Minute
 
-// startUpkeep runs once the node serves.
-func (n *Node) startUpkeep() {
-	keeper := upkeep.Keeper{
+func (n *Node) keeper() upkeep.Keeper {
+	return upkeep.Keeper{
 		Store: n.store, Settings: n.settings.Load, Files: n.files, Commit: n.commit, Started: n.Started, Metrics: n.Metrics.Upkeep, Log: n.log,
 	}
+}
+
+// startUpkeep runs once the node serves.
+func (n *Node) startUpkeep() {
+	keeper := n.keeper()
 	n.repeat("the automatic backup", keeper.BackUpIfDue)
 	n.repeat("the store's check", keeper.CheckIfDue)
 	n.repeat("the heartbeat", n.heartbeat.CallIfDue)

@@ -125,7 +125,11 @@ func (e *exam) fine(topic Topic, format string, args ...any) {
 }
 
 func (e *exam) node() {
+	damage, isDamage := persistence.Damage(e.StoreError)
 	switch {
+	case isDamage:
+		e.add(Problem, topicStore, "no node can run on "+e.DataDir+", because its store is damaged ("+damage+")", persistence.DamageRemedy)
+		return
 	case errors.Is(e.StoreError, persistence.ErrInUse):
 		e.add(Problem, topicNode, "a process holds the store, and no node answers", "wait if it is starting; otherwise see its log and restart it")
 		return

@@ -53,6 +53,18 @@ func TestFaultsThatTheStoreShows(t *testing.T) {
 	}
 }
 
+func TestADamagedStoreIsOneFindingThatDoesNotSayToStart(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "000002.log"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, refusal := p.Open(dir, p.Options{ReadOnly: true})
+	got := fmt.Sprint(Examine(t.Context(), Input{DataDir: dir, StoreError: refusal}))
+	if strings.Count(got, p.DamageRemedy) != 1 || strings.Contains(got, "pippa serve") {
+		t.Errorf("the doctor says %s", got)
+	}
+}
+
 func TestLittleRoomIsAWarningThenAProblem(t *testing.T) {
 	for free, want := range map[uint64]string{5 << 30: "ok 5.0 GiB free", 500 << 20: "warning 500.0 MiB free", 0: "problem 0.0 KiB free"} {
 		if finding := diskFinding(free); string(finding.Severity)+" "+finding.Message != want {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -34,7 +35,11 @@ func (k Keeper) BackUpIfDue(ctx context.Context, now time.Time) time.Time {
 	} else if due := nextBackup(last, settings); !isDue(last, due, now) {
 		return due
 	}
-	k.record(ctx, last, "The backup failed", now, k.backUp(ctx, *settings.Backup, now))
+	err := prepareFolder(last)
+	if err == nil {
+		err = k.backUp(ctx, *settings.Backup, now)
+	}
+	k.record(ctx, last, "The backup failed", now, err)
 	return now
 }
 
@@ -51,13 +56,19 @@ func nextBackup(last messages.Upkeep, settings *messages.Settings) time.Time {
 	return next
 }
 
+// prepareFolder never makes a folder a second time: with its disk unmounted, that would put the backups on another.
+func prepareFolder(last messages.Upkeep) error {
+	_, err := os.Stat(last.Dir)
+	if errors.Is(err, fs.ErrNotExist) && !last.SucceededAt.IsZero() {
+		return fmt.Errorf("%s is gone, with the backups in it; mount its disk, or make the folder again", last.Dir)
+	}
+	if err := os.MkdirAll(last.Dir, 0o700); err != nil {
+		return err
+	}
+	return backup.RemoveScratch(last.Dir)
+}
+
 func (k Keeper) backUp(ctx context.Context, plan messages.BackupSettings, now time.Time) error {
-	if err := os.MkdirAll(plan.Dir, 0o700); err != nil {
-		return err
-	}
-	if err := backup.RemoveScratch(plan.Dir); err != nil {
-		return err
-	}
 	source := k.Files()
 	checkpoint := source.Checkpoint
 	source.Checkpoint = func(dir string) error {

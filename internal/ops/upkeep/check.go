@@ -2,9 +2,11 @@ package upkeep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/ops/backup"
 	"github.com/pippa-runtime/pippa/internal/ops/verify"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -32,6 +34,21 @@ func (k Keeper) CheckIfDue(ctx context.Context, now time.Time) time.Time {
 	}
 	k.record(ctx, last, "The store failed its weekly check", now, k.check(ctx))
 	return now
+}
+
+// FilesOnRequest is for a backup that the owner, or a script that nobody watches, asks for.
+// Damage that it meets counts as a failed check, so that the node does not go on looking well.
+func (k Keeper) FilesOnRequest() backup.Source {
+	source := k.Files()
+	checkpoint := source.Checkpoint
+	source.Checkpoint = func(dir string) error {
+		err := checkpoint(dir)
+		if errors.Is(err, persistence.ErrDamaged) {
+			k.record(context.Background(), k.last(messages.UpkeepStoreCheck), "A backup found damage", time.Now().UTC(), err)
+		}
+		return err
+	}
+	return source
 }
 
 func (k Keeper) check(ctx context.Context) error {

@@ -2,6 +2,8 @@ package upkeep
 
 import (
 	"context"
+	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -107,6 +109,40 @@ func TestBackupsFollowTheirScheduleAndOnlyTheirOwnAreRemoved(t *testing.T) {
 	// The clock goes back.
 	r.backUpAfter(-day, "0228T12", "0306T12", "pippa-mine.tar.gz")
 	r.wantTold()
+}
+
+func TestABackupFolderThatHasGoneIsNotMadeAgain(t *testing.T) {
+	r := newRig(t)
+	r.backUpAfter(0, "0301T12")
+	r.ok(os.Rename(r.dir, r.dir+"-unmounted"))
+	r.BackUpIfDue(t.Context(), monday.Add(day))
+	r.wantTold("The backup failed")
+	r.ok(os.Rename(r.dir+"-unmounted", r.dir))
+	r.backUpAfter(day+time.Hour, "0301T12", "0302T13")
+	r.wantTold("The backup failed", "cleared")
+}
+
+func TestDamageThatARequestedBackupMeetsIsOneLine(t *testing.T) {
+	r := newRig(t)
+	r.ok(backup.Write(io.Discard, r.FilesOnRequest()))
+	r.wantTold()
+	tables, err := filepath.Glob(filepath.Join(r.data, "store", "*.sst"))
+	r.ok(err)
+	file, err := os.OpenFile(tables[0], os.O_WRONLY, 0)
+	r.ok(err)
+	// With the block in its cache, the node does not meet the damage itself.
+	for range persistence.Records(r.Store) {
+		continue
+	}
+	_, err = file.WriteString("damage")
+	r.ok(errors.Join(err, file.Close()))
+	if err := backup.Write(io.Discard, r.FilesOnRequest()); !errors.Is(err, persistence.ErrDamaged) {
+		t.Fatalf("the backup gave %v", err)
+	}
+	r.wantTold("A backup found damage")
+	if failure := r.last(messages.UpkeepStoreCheck).Error; !strings.Contains(failure, "fails its checksum") {
+		t.Errorf("doctor would show %q", failure)
+	}
 }
 
 func TestABackupThatWouldNotRestoreRemovesNoneAndIsOneLine(t *testing.T) {
