@@ -3,6 +3,7 @@ package messages
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -116,6 +117,11 @@ func (s Status) Recovers() bool { return s == Success || s == Noop || s == Empty
 func (a Attention) HoldsFailure() bool {
 	return !a.Standalone && a.Status.Failure() ||
 		slices.ContainsFunc(a.Overflow, func(entry OverflowEntry) bool { return entry.Status.Failure() })
+}
+
+// Mentioned reports whether the daily mention covers the item: a job's, or one of the node's own that has no row.
+func (a Attention) Mentioned() bool {
+	return a.Job != "" || a.Seq == 0 && strings.HasPrefix(string(a.Source), "engine:")
 }
 
 // DueAt is the time that the item waits for, if any: the end of its cause or of its snooze, whichever is first.

@@ -29,9 +29,9 @@ var (
 	FailureLines = newIndex(Attention, "failure", func(a messages.Attention) (Key, bool) {
 		return Key{a.CreatedAt}, a.State.Live() && a.Job != "" && a.Seq != 0 && a.Status.Failure()
 	})
-	// MentionedAttention lists by id the open items that the daily mention covers: jobs', and those with no row.
+	// MentionedAttention lists by id the open items that the daily mention covers.
 	MentionedAttention = newIndex(Attention, "mentioned", func(a messages.Attention) (Key, bool) {
-		return nil, a.State == messages.AttentionOpen && (a.Job != "" || a.Seq == 0)
+		return nil, a.State == messages.AttentionOpen && a.Mentioned()
 	})
 
 	// Flaps is keyed by source.

@@ -12,8 +12,9 @@ import (
 type courier struct {
 	*kit.Self
 	// senders has one for each channel that is configured or has had messages.
-	senders []*sender
-	ticking bool
+	senders   []*sender
+	ticking   bool
+	noMention lull
 }
 
 // New returns the courier.

@@ -18,6 +18,14 @@ const (
 	keepSentCount = 10_000
 )
 
+// lull is a stretch of the wall clock in which a chore has nothing to do, so that a tick need not read the store.
+type lull struct {
+	from  time.Time
+	lasts time.Duration
+}
+
+func (l lull) covers(now time.Time) bool { return !now.Before(l.from) && now.Sub(l.from) < l.lasts }
+
 func (c *courier) tick() {
 	c.ticking = false
 	c.step(func(b *persistence.Batch) {
@@ -31,11 +39,12 @@ func (c *courier) tick() {
 // queueMention queues the daily mention of open items, if it is due.
 func (c *courier) queueMention(b *persistence.Batch) {
 	settings, now := c.Settings(), c.Now()
-	if settings.Channels.Push == "" || delivery.Quiet(settings, now) {
+	if settings.Channels.Push == "" || c.noMention.covers(now) || delivery.Quiet(settings, now) {
 		return
 	}
 	last := persistence.LastMention.GetOrZero(b)
-	if !delivery.MentionDue(last, now) {
+	if wait := delivery.SinceMentionWait(last, now); wait > 0 {
+		c.noMention = lull{now, wait}
 		return
 	}
 	if previous, kept := persistence.Outbox.Get(b, last.Delivery); kept && !previous.Ended() {
@@ -44,15 +53,19 @@ func (c *courier) queueMention(b *persistence.Batch) {
 	open := persistence.MentionedAttention.Scan(c.Store, persistence.Range{})
 	if notice, due := delivery.Mention(open, settings.Channels.Push, now); due {
 		persistence.LastMention.Put(b, messages.Mention{At: now, Delivery: c.enqueue(b, notice)})
+	} else {
+		c.noMention = lull{now, delivery.MentionWait(open, now)}
 	}
 }
 
 func (s *sender) pruneSent(b *persistence.Batch) {
-	if s.sent == 0 {
+	now := s.courier.Now()
+	if s.sent == 0 || s.sent <= keepSentCount && s.noPruning.covers(now) {
 		return
 	}
 	for d := range persistence.DeliveriesByState.Scan(s.courier.Store, persistence.Under(messages.DeliverySent, s.channel)) {
-		if s.sent <= keepSentCount && s.courier.Now().Sub(d.EndedAt) < keepSentFor {
+		if left := keepSentFor - now.Sub(d.EndedAt); s.sent <= keepSentCount && left > 0 {
+			s.noPruning = lull{now, left}
 			return
 		}
 		s.remove(b, d)

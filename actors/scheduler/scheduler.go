@@ -13,6 +13,8 @@ import (
 const (
 	// longestSleep bounds the time between readings of the wall clock, because timers stop while a laptop sleeps.
 	longestSleep = 30 * time.Second
+	// tidyEvery is how often an idle scheduler looks for records to drop.
+	tidyEvery = 30 * time.Minute
 	// claimsPerCommit bounds one batch, so that requests are still served while many jobs are due.
 	claimsPerCommit = 250
 )
@@ -34,6 +36,7 @@ type scheduler struct {
 	wakeAt, awakeSince time.Time
 
 	startedAt     time.Time
+	tidiedAt      time.Time
 	lastReading   time.Time
 	cancelTimer   messages.Cancel
 	advanceQueued bool
@@ -148,10 +151,22 @@ func (s *scheduler) setTimer() {
 	}
 	s.cancelTimer = s.After(pause, func() {
 		b := s.Batch()
-		persistence.DropUnusedSnapshots(b)
-		forgetOldDeliveries(b, s.Now())
+		s.tidy(b)
 		s.advance(b)
 	})
+}
+
+// tidy drops records that nothing needs. Having found none, it does not look again for a while.
+func (s *scheduler) tidy(b *persistence.Batch) {
+	now := s.Now()
+	if now.Sub(s.tidiedAt).Abs() < tidyEvery {
+		return
+	}
+	persistence.DropUnusedSnapshots(b)
+	forgetOldDeliveries(b, now)
+	if len(b.Changes()) == 0 {
+		s.tidiedAt = now
+	}
 }
 
 // advanceSoon advances once the messages already in the mailbox have been handled.

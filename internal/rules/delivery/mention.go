@@ -15,10 +15,10 @@ const (
 	mentionLines = 50
 )
 
-// MentionDue reports whether a day has passed since the last mention.
-func MentionDue(last messages.Mention, now time.Time) bool {
+// SinceMentionWait is what is left of the day that must pass after the last mention.
+func SinceMentionWait(last messages.Mention, now time.Time) time.Duration {
 	// A clock that was once far ahead must not silence mentions until it gets there again.
-	return now.Sub(last.At).Abs() >= mentionEvery
+	return mentionEvery - now.Sub(last.At).Abs()
 }
 
 // Mention is one message that lists jobs' open items and those that have no row,
@@ -27,7 +27,7 @@ func Mention(open iter.Seq[messages.Attention], push messages.Channel, now time.
 	var items []messages.Attention
 	due := false
 	for item := range open {
-		if item.Job == "" && item.Seq != 0 {
+		if !item.Mentioned() {
 			continue
 		}
 		if !due && now.Sub(item.CreatedAt) < mentionEvery {
@@ -47,6 +47,20 @@ func Mention(open iter.Seq[messages.Attention], push messages.Channel, now time.
 		notice.Job, notice.Run, notice.Attention = only.Job, only.Run, only.ID
 	}
 	return notice, true
+}
+
+// MentionWait is how long no mention can be due, given the open items that it covers, oldest first.
+// An item that opens or comes back meanwhile waits a day itself.
+func MentionWait(open iter.Seq[messages.Attention], now time.Time) time.Duration {
+	wait := mentionEvery
+	for item := range open {
+		age := now.Sub(item.CreatedAt)
+		wait = min(wait, mentionEvery-min(age, now.Sub(item.ReturnedAt).Abs()))
+		if age < mentionEvery {
+			break
+		}
+	}
+	return wait
 }
 
 // asMarkdown relies on names and summaries being cleaned, so that they add no markup.

@@ -9,8 +9,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/cockroachdb/pebble/v2/vfs"
-
 	"github.com/pippa-runtime/pippa/actors"
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/messages"
@@ -56,7 +54,7 @@ type Machine struct {
 	ids      *rand.Rand
 	chance   *rand.Rand
 
-	disk      *vfs.MemFS
+	disk      *disk
 	life      *life
 	traps     []*Trap
 	poisoned  map[uint64]bool
@@ -67,7 +65,7 @@ type Machine struct {
 func New(k *kernel.Kernel, rules kit.Rules, settings *messages.Settings) *Machine {
 	return &Machine{
 		kernel: k, rules: rules, settings: settings, metrics: metrics.New(),
-		ids: k.Stream("ids"), chance: k.Stream("machine"), disk: vfs.NewCrashableMem(), poisoned: map[uint64]bool{},
+		ids: k.Stream("ids"), chance: k.Stream("machine"), disk: newDisk(), poisoned: map[uint64]bool{},
 	}
 }
 
@@ -121,7 +119,7 @@ func (m *Machine) Close() {
 	if m.life == nil {
 		return
 	}
-	m.disk = m.disk.CrashClone(vfs.CrashCloneCfg{})
+	m.disk = m.disk.afterPowerCut()
 	if err := m.life.store.Abandon(); err != nil {
 		m.Observer.Broke("the store did not close: " + err.Error())
 	}
