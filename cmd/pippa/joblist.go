@@ -28,8 +28,8 @@ func (jobListCmd) Run(a *app) error {
 		rows := [][]any{{"ID", "SCHEDULE", "NEXT", "LAST", "NOTIFY", "DOES"}}
 		for _, job := range jobs.Items {
 			rows = append(rows, []any{
-				job.ID, job.Schedule, a.nextRun(job, "2006-01-02 15:04 MST"), lastStatus(job), cmp.Or(job.Notify, "-"),
-				abridged(cmp.Or(job.Name, job.Prompt, job.Command, job.Remind)),
+				job.ID, cmp.Or(job.Schedule, "-"), a.nextRun(job, "2006-01-02 15:04 MST"), lastStatus(job), cmp.Or(job.Notify, "-"),
+				abridged(cmp.Or(job.Name, job.Prompt, job.Command, job.Remind, "(expects a ping)")),
 			})
 		}
 		a.table(rows...)
@@ -44,7 +44,7 @@ func (a *app) nextRun(job view.JobInfo, layout string) string {
 	case job.Paused:
 		return "paused"
 	case job.NextRun.IsZero():
-		return "none"
+		return cmp.Or(job.OtherStarts(), "none")
 	case err != nil:
 		return job.NextRun.In(a.ownerZone()).Format(layout)
 	default:
@@ -82,11 +82,16 @@ func (a *app) showChange(verb string, job view.JobInfo) error {
 	return a.show(job, func() {
 		if job.Paused {
 			a.printf("%s %s. It fires again after `pippa job resume %[2]s`.\n", verb, job.ID)
+		} else if job.Expect {
+			a.printf("%s %s. Next ping: %s, and up to %s later.\n", verb, job.ID, a.nextRun(job, slotLayout), job.GraceLimit())
 		} else {
 			a.printf("%s %s. Next run: %s. `pippa job run %[2]s` runs it now.\n", verb, job.ID, a.nextRun(job, slotLayout))
 		}
 		if job.Schedule != "" {
 			a.printf("Schedule: %s.\n", job.InWords)
+		}
+		if address := cmp.Or(job.HookURL, job.PingURL); address != "" {
+			a.printf("Its secret address: %s\n", address)
 		}
 		a.warnOf(job)
 	})
@@ -129,12 +134,20 @@ func (a *app) jobFacts(job view.JobInfo) [][2]string {
 	}
 	// These three are shown as they apply, set or not.
 	job.Timezone, job.Timeout, job.CatchUp = job.Zone, job.TimeLimit(), new(job.LateLimit())
+	if job.Expect {
+		job.Timeout, job.CatchUp, job.Grace = 0, nil, new(job.GraceLimit())
+	}
+	var waiting string
+	if job.Waiting > 0 {
+		waiting = howMany(job.Waiting, "trigger")
+	}
 	var facts [][2]string
 	for _, field := range messages.JobFields() {
 		facts = append(facts, [2]string{field.Name, field.Text(job.Job)})
 	}
 	return append(facts, [][2]string{
 		{"runs", job.InWords}, {"defined in", home}, {"reports", reports}, {"next run", a.nextRun(job, slotLayout)}, {"running", string(job.Running)}, {"last run", last},
+		{"waiting", waiting}, {"hook_url", job.HookURL}, {"ping_url", job.PingURL},
 	}...)
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -29,7 +28,7 @@ const (
 )
 
 type runCmd struct {
-	Name    string   `required:"" help:"What to call the command in a report."`
+	Name    string   `required:"" help:"What to call the command in a report. A job of this id or name that expects pings gets those instead."`
 	Command []string `arg:"" passthrough:"partial" help:"The command and its arguments, after --."`
 }
 
@@ -46,24 +45,28 @@ func (c *runCmd) Run(a *app) error {
 	command := exec.CommandContext(context.WithoutCancel(a.ctx), words[0], words[1:]...)
 	command.Stdin = a.stdin
 	command.Stdout, command.Stderr = io.MultiWriter(a.stdout, &output), io.MultiWriter(a.stderr, &output, &complaints)
+	// If the node cannot be reached now, the ping at the end tries again.
+	expected, _ := c.ping(a, startTimeout, messages.Ping{Signal: messages.PingStart})
 	err := runForwardingSignals(command)
 	status, cause := endingOf(command, err)
 	if status == 0 {
+		_, err = c.ping(a, reportTimeout, messages.Ping{Signal: messages.PingSuccess, Body: output.String()})
+		if err != nil && expected {
+			a.notef("pippa: the success of %s was not reported: %s\n", c.Name, oneLine(err.Error()))
+		}
 		return nil
 	}
 	if command.Process == nil {
 		a.notef("pippa: %s\n", cause)
 	}
+	if pinged, _ := c.ping(a, reportTimeout, messages.Ping{Signal: messages.PingFail, Cause: cause, Body: output.String()}); pinged {
+		return exitStatus(status)
+	}
 	if last := cmp.Or(complaints.lastLine(), output.lastLine()); last != "" {
 		cause += ": " + last
 	}
-	// The signal that ended the command must not cancel the report of it.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.ctx), reportTimeout)
-	defer cancel()
-	reporting := *a
-	reporting.ctx = ctx
 	report := reportCmd{Name: c.Name, Status: messages.Failed, Summary: cause, Key: string(messages.FailExit), Body: output.String()}
-	if _, err := call[messages.Posted](&reporting, http.MethodPost, "/v1/reports", report); err != nil {
+	if _, err := callWithin[messages.Posted](a, reportTimeout, "/v1/reports", report); err != nil {
 		a.notef("pippa: the failure of %s was not reported: %s\n", c.Name, oneLine(err.Error()))
 	}
 	return exitStatus(status)

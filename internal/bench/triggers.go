@@ -21,6 +21,8 @@ func (l *lab) triggers() (figures []figure) {
 			fmt.Sprintf(`  - {id: ping-%d, schedule: "@daily", expect: true, notify: chief}`, job))
 	}
 	node, floor := l.startNode(l.dataDir(strings.Join(config, "\n")+"\n")), l.startFloor(l.dataDir(""))
+	// The scheduler answers once it has stored the file's jobs.
+	node.send(http.MethodPatch, "/v1/jobs/hook-0", []byte("{}"))
 	for _, kind := range []string{"ping", "hook"} {
 		var ofNode, ofFloor samples
 		for number := range rounds * block {

@@ -18,7 +18,7 @@ import (
 // table needs an entry only if verify or a MustGet ties it to another, and then
 // usually just a call of [dropUnless].
 var mends = []func(*mender){
-	(*mender).lostRuns, (*mender).slots, (*mender).unfinishedRuns,
+	(*mender).lostRuns, (*mender).slots, (*mender).unfinishedRuns, (*mender).triggers,
 	(*mender).thinking, (*mender).lines, (*mender).rows, (*mender).turns, (*mender).attention,
 	(*mender).handovers, (*mender).runs, (*mender).outbox,
 	(*mender).lostItems, (*mender).holds, (*mender).needs, (*mender).obligations, (*mender).verifications, (*mender).reviews,

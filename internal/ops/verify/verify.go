@@ -27,7 +27,7 @@ func Store(r persistence.Reader) []string {
 	c := &checker{Reader: r}
 	persistence.VerifyLayout(r, c.add)
 	for _, check := range []func(){
-		c.conversations, c.rows, c.thinking, c.turns, c.attention, c.runs, c.slots, c.outbox, c.items, c.holds, c.itemRecords, c.reviews,
+		c.conversations, c.rows, c.thinking, c.turns, c.attention, c.runs, c.slots, c.triggers, c.outbox, c.items, c.holds, c.itemRecords, c.reviews,
 	} {
 		if err := persistence.Catch(check); err != nil {
 			c.add(err.Error())
