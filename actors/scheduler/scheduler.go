@@ -72,6 +72,10 @@ func (s *scheduler) Receive(message any) {
 		s.compareWatch(b, message)
 	case *messages.DeliverHook:
 		replyAfterCommit(b, &message.Reply)(s.deliver(b, message))
+		// The sender waits only for its delivery to be stored, and not for its run to be started too.
+		s.Commit(b)
+		s.advanceSoon()
+		return
 	case *messages.SendPing:
 		replyAfterCommit(b, &message.Reply)(s.ping(b, message))
 	case *messages.RotateToken:
