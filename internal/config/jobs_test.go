@@ -12,7 +12,7 @@ func TestAJobOfTheFileFollowsOnlyAnotherAndInNoCycle(t *testing.T) {
 		"  - {id: c, command: ls, after: b}": "cycle: b after c after b",
 		"  - {id: d, command: ls, after: a}": `there is no job "c"`,
 	} {
-		if _, err := parseText(first + last); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), ":3") {
+		if _, err := parseText(first + last); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "line 3") {
 			t.Errorf("%s: got %v, want line 3 and %q", last, err, want)
 		}
 	}
