@@ -13,7 +13,7 @@ import (
 func Program(t testing.TB, name string) string {
 	t.Helper()
 	home, _ := os.UserHomeDir()
-	for _, candidate := range []string{name, filepath.Join(home, ".cache", "pippa-ci", "tools", "bin", name)} {
+	for _, candidate := range []string{name, filepath.Join(home, ".cache", "pippa-ci", name, "bin", name)} {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path
 		}
