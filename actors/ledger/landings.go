@@ -7,7 +7,6 @@ import (
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/messages"
-	"github.com/pippa-runtime/pippa/metrics"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
@@ -77,14 +76,14 @@ func (l *ledger) callGit(v messages.Verification) messages.Cancel {
 	if v.Result == messages.CheckPending {
 		return kit.Call(l.Self, check, l.rulesOn(b).CheckRequest(v), func(reply messages.CheckReply) {
 			l.endCall(v, reply.Obstacle, func(rules coop.Ledger) { rules.Checked(l.stored(v), reply) })
-			l.Metrics.Verifications.WithLabelValues(metrics.CheckLabel(reply)).Inc()
+			l.Metrics.Verifications.WithLabelValues(checkLabel(reply)).Inc()
 		})
 	}
 	request := l.rulesOn(b).StartLanding(v)
 	l.Commit(b)
 	return kit.Call(l.Self, land, request, func(reply messages.LandReply) {
 		l.endCall(v, reply.Obstacle, func(rules coop.Ledger) { rules.LandingEnded(l.stored(v), reply) })
-		l.Metrics.Landings.WithLabelValues(metrics.LandLabel(reply)).Inc()
+		l.Metrics.Landings.WithLabelValues(landLabel(reply)).Inc()
 	})
 }
 
@@ -138,4 +137,27 @@ func (l *ledger) tidy() {
 		l.Commit(b)
 		l.startGitWork()
 	})
+}
+
+// obstacleLabel counts a call that git or the machine kept from having a result.
+const obstacleLabel = "obstacle"
+
+// checkLabel is the result under which a verification is counted.
+func checkLabel(reply messages.CheckReply) string {
+	if reply.Obstacle != "" {
+		return obstacleLabel
+	}
+	return string(reply.Result)
+}
+
+// landLabel is the result under which an attempt to land is counted.
+func landLabel(reply messages.LandReply) string {
+	switch {
+	case reply.Obstacle != "":
+		return obstacleLabel
+	case reply.Landed:
+		return "landed"
+	default:
+		return "tip_moved"
+	}
 }
