@@ -171,6 +171,7 @@ func (s *scheduler) define(b *persistence.Batch, record messages.JobRecord, job 
 		s.Log.Error("a job cannot be scheduled", "job", job.ID, "error", err)
 	}
 	moved := err == nil && (slots.String() != record.Timing || record.Job.Paused && !job.Paused || record.Job.Expect != job.Expect)
+	s.followPause(b, record, job, moved)
 	if moved {
 		record.Timing, record.Anchor, record.Cursor = slots.String(), now, now
 	}

@@ -64,7 +64,7 @@ func (r *runner) Start() {
 	if job.Action() == messages.DoPrompt {
 		limit += turnMargin
 	}
-	r.After(limit, func() { r.stop(outcome.TimedOut(job)) })
+	r.Deadline(limit, func() { r.stop(outcome.TimedOut(job)) })
 	switch {
 	case r.lostTo != "" && job.Action() == messages.DoPrompt:
 		r.takeTurn(func() messages.Request[messages.Turn] {
@@ -143,7 +143,12 @@ func (r *runner) execute(command messages.Command, judge func(messages.CommandRe
 		return kill
 	}
 	command.Job, command.Run, command.Answers = r.run.Job, r.run.ID, r.context.AnswersJSON()
+	command.Secrets = strings.Join(r.job().Secrets, " ")
 	kit.Call(r.Self, killable, command, func(result messages.CommandResult) {
+		// The run's own command may have ended just before it was to be stopped. Its result then stands.
+		if result.Finished && !command.Precheck && !command.Watch {
+			r.stoppedAs = nil
+		}
 		r.interrupt = nil
 		done(r.unlessStopped(judge(result)))
 	})
@@ -188,7 +193,7 @@ func (r *runner) stop(as outcome.Work) {
 		return
 	}
 	r.interrupt()
-	r.After(stopTimeout, func() { r.finish(as) })
+	r.Deadline(stopTimeout, func() { r.finish(as) })
 }
 
 func (r *runner) unlessStopped(work outcome.Work) outcome.Work {
@@ -222,7 +227,7 @@ func (r *runner) readQueue(done func(messages.Snapshot)) {
 		stopWaiting()
 		done(snapshot)
 	})
-	stopWaiting = r.After(queueTimeout, func() {
+	stopWaiting = r.Deadline(queueTimeout, func() {
 		stopReading()
 		done(messages.Snapshot{Error: "it did not answer within a minute"})
 	})

@@ -146,6 +146,8 @@ func (s *scheduler) resumeWaiting(b *persistence.Batch, run messages.Run) {
 	switch {
 	case !found:
 		s.skip(b, run, removedWhileWaiting, s.startedAt)
+	case record.Job.Paused && !run.Manual:
+		s.skip(b, run, pausedWhileWaiting, s.startedAt)
 	case err == nil && run.HasSlot() && slots.TooLate(run.ScheduledAt, s.startedAt, max(record.Job.LateLimit().Std(), minLateLimit)):
 		s.miss(b, run, schedule.Span{Count: 1, First: run.ScheduledAt}, s.startedAt)
 	default:

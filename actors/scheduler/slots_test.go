@@ -106,7 +106,7 @@ func TestOnlyAScheduleChangeOrAResumeMovesAnInterval(t *testing.T) {
 	r.until("12:30")
 	must(r, edit("poll", `{"paused": false}`))
 	r.until("14:00")
-	r.wantRuns("poll", "09:20 success", "10:07 success", "13:30 success")
+	r.wantRuns("poll", "09:20 success", "10:07 success", "12:07 skipped", "13:30 success")
 }
 
 func TestASlotDuringARunIsSkippedUnlessItIsTheOnlyOne(t *testing.T) {

@@ -40,6 +40,10 @@ func (c *jobRunsCmd) Run(a *app) error {
 		return err
 	}
 	return a.show(runs, func() {
+		// A removed job still has runs, so an error here is no failure.
+		if job, _ := call[view.JobInfo](a, http.MethodGet, c.path(""), nil); job.WhilePaused > 0 {
+			defer a.printf("It is paused, and has passed over %s so far.\n", howMany(job.WhilePaused, "slot"))
+		}
 		if len(runs.Items) == 0 {
 			a.printf("%s has not run yet; `pippa job run %[1]s` runs it now.\n", c.ID)
 			return

@@ -82,6 +82,7 @@ func (n *Node) readConfig() (loadedConfig, []string, error) {
 	secrets, err := config.SecretNames(n.options.DataDir)
 	if running := n.settings.Load(); running != nil {
 		secrets = append(secrets, running.SecretEnv...)
+		settings.FileSecrets = slices.Compact(slices.Sorted(slices.Values(slices.Concat(settings.FileSecrets, running.FileSecrets))))
 	}
 	settings.SecretEnv = slices.Compact(slices.Sorted(slices.Values(append(secrets, settings.SecretEnv...))))
 	return loadedConfig{file, settings}, warnings, cmp.Or(err, os.MkdirAll(settings.Workspace, 0o700))

@@ -95,6 +95,7 @@ func Start(options Options) (*Node, error) {
 	if n.log == nil {
 		n.log = slog.New(slog.DiscardHandler)
 	}
+	n.log = slog.New(maskedLog{n.log.Handler(), n.mask})
 	n.Hub, n.Started = &hub.Hub{}, time.Now()
 	n.life, n.end = context.WithCancel(context.Background())
 	if err := n.start(); err != nil {
@@ -118,6 +119,7 @@ func (n *Node) start() error {
 	if err := n.openStore(collected); err != nil {
 		return err
 	}
+	n.endLeftovers()
 	n.Keys, err = keys.Open(n.options.DataDir, n.store)
 	if err != nil {
 		return err
@@ -178,6 +180,7 @@ func (n *Node) env(collected *metrics.Metrics) kit.Env {
 	n.wireEdges(&world)
 	n.wireChannels(&world)
 	n.wireCoop(&world)
+	n.maskWorld(&world)
 	return kit.Env{
 		Store: n.store, Dispatcher: dispatcher{}, Clock: clock{}, World: world, Rules: actors.DefaultRules(),
 		Metrics: collected, Log: n.log, Settings: n.settings.Load,

@@ -7,5 +7,8 @@ import (
 )
 
 func (n *Node) pages() http.Handler {
-	return web.New(web.Options{Store: n.store, Keys: n.Keys, Settings: n.settings.Load, Log: n.log, Banner: n.options.Banner})
+	return web.New(web.Options{
+		Store: n.store, Keys: n.Keys, Settings: n.settings.Load, Log: n.log, Banner: n.options.Banner,
+		LiveOutput: n.LiveOutput,
+	})
 }

@@ -19,6 +19,7 @@ type JobInfo struct {
 	InWords     string                `json:"schedule_in_words,omitempty" doc:"Its schedule said back, with its zone"`
 	NextRun     time.Time             `json:"next_run,omitzero" doc:"Missing when it is paused or has no slot left"`
 	Running     messages.RunID        `json:"running,omitempty" doc:"Its run that is waiting or running"`
+	WhilePaused int                   `json:"while_paused,omitempty" doc:"How many slots have passed in its pause, which its history gets when that ends"`
 	Last        *messages.RunBrief    `json:"last_run,omitempty"`
 	Warnings    []messages.JobWarning `json:"warnings"`
 	Waiting     int                   `json:"waiting_triggers,omitempty" doc:"Its deliveries, retries and runs after another job that have no final outcome yet"`
@@ -105,6 +106,7 @@ func describeJob(
 	}
 	info.Zone, info.InWords = slots.Zone().String(), slots.InWords()
 	if record.Job.Paused {
+		info.WhilePaused = schedule.PassedWhilePaused(record, settings.Zone, now).Count
 		return info
 	}
 	info.NextRun = slots.Next(now, record.Anchor)

@@ -46,6 +46,10 @@ func (s *site) findRun(store persistence.Reader, id messages.RunID, whole bool) 
 	if !whole {
 		run.Output, run.Clipped = clip(run.Output, resultBytes)
 	}
+	if output := s.LiveOutput(id); output != nil {
+		printed, _ := output(-resultBytes)
+		run.Output = printed.Text + printed.Unfinished
+	}
 	if item, ok := persistence.Attention.Get(store, info.Attention); ok && item.State == messages.AttentionOpen {
 		run.Need = new(newNeed(store, item, s.Settings(), false))
 	}

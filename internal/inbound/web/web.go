@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/pippa-runtime/pippa/internal/inbound/keys"
+	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -25,6 +26,8 @@ type Options struct {
 	Log      *slog.Logger
 	// Banner, if set, is shown at the top of every page.
 	Banner string
+	// LiveOutput returns nil for a run whose command is not running.
+	LiveOutput func(messages.RunID) view.LiveOutput
 }
 
 type site struct {

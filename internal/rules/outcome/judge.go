@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -15,6 +16,8 @@ type Work struct {
 	// Answer is the model's final answer, the command's standard output or the reminder.
 	Answer string
 	Stderr string
+	// Output is both streams of a command, in their order.
+	Output string
 	// SecondAsk is set when the answer ended without a valid receipt, and the turn tried to get one.
 	SecondAsk *messages.SecondAsk
 	// HasRows means that the run's turn already put its text in the job's conversation.
@@ -39,7 +42,7 @@ func (w Work) As(broken Work) Work {
 
 // OfCommand is the work of a command, or of a precheck that failed.
 func OfCommand(result messages.CommandResult, precheck bool) Work {
-	work := Work{Answer: result.Stdout, Stderr: result.Stderr}
+	work := Work{Answer: result.Stdout, Stderr: result.Stderr, Output: result.Output}
 	if result.Failure == "" {
 		return work
 	}
@@ -56,7 +59,7 @@ func OfCommand(result messages.CommandResult, precheck bool) Work {
 
 func lastLine(text string) string {
 	text = strings.TrimSpace(text)
-	return strings.TrimSpace(text[strings.LastIndexAny(text, "\r\n")+1:])
+	return strings.TrimSpace(terminal.Show(text[strings.LastIndexAny(text, "\r\n")+1:]))
 }
 
 // OfTurn is the work of a prompt whose turn has ended.

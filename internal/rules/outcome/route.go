@@ -99,7 +99,7 @@ func ownNotice(run messages.Run, work Work) *messages.Notice {
 	if !ok {
 		return nil
 	}
-	_, body := ReadReceipt(work.Answer)
+	body := work.withoutReceipt()
 	kind := messages.NoticeResult
 	if isReminder(run) {
 		kind, body = messages.NoticeReminder, run.Definition.Remind
@@ -107,13 +107,16 @@ func ownNotice(run messages.Run, work Work) *messages.Notice {
 	return &messages.Notice{
 		Channel: channel, Kind: kind, Name: run.Definition.Title(), Body: cmp.Or(body, run.Summary, string(run.Status)),
 		Status: run.Status, Summary: run.Summary, Link: run.Job.Page(run.ID), Job: run.Job, Run: run.ID,
+		Plain: !isReminder(run) && (run.Definition.Action() != messages.DoPrompt || work.Output != ""),
 	}
 }
 
 // transcript is the run's row in the job's conversation. It keeps the receipt.
 func transcript(run messages.Run, work Work) string {
 	var parts []string
-	if !work.HasRows {
+	if work.Output != "" {
+		parts = []string{strings.TrimRight(work.Output, " \t\n")}
+	} else if !work.HasRows {
 		parts = []string{strings.TrimRight(work.Answer, " \t\r\n"), strings.TrimRight(work.Stderr, " \t\r\n")}
 	}
 	if work.Failure != "" || work.NothingToDo {

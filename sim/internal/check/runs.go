@@ -180,6 +180,7 @@ func (c *Checker) checkStart(starting *run, was messages.Run) {
 		return
 	}
 	starting.startedIn = c.commits
+	c.checkNotPaused(starting)
 	running := 0
 	for _, other := range c.liveRuns {
 		if other.State != messages.RunRunning {

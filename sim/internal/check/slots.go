@@ -18,6 +18,7 @@ const (
 type job struct {
 	messages.Job
 	drafts
+	pause
 	born int
 	zone string
 
@@ -63,6 +64,7 @@ func (c *Checker) checkJob(record messages.JobRecord, removed bool) {
 	}
 	zone := cmp.Or(record.Job.Timezone, c.settings().Zone.String())
 	moved := known.Schedule != record.Job.Schedule || known.zone != zone || known.Paused && !record.Job.Paused
+	c.followPause(known, record, moved && known.zone == zone)
 	if !record.Anchor.Equal(known.anchor) {
 		c.checkAnchor(known, record, moved)
 	}
@@ -111,6 +113,8 @@ func (c *Checker) checkClaims(fresh []*run) {
 		case claimant == nil:
 			c.Fail(SlotOnce, "%s belongs to %s, which is no job", entry.ID, entry.Job)
 		case entry.Manual:
+		case entry.WhilePaused > 0:
+			c.checkPausedEntry(claimant, entry)
 		case entry.State == messages.RunMissed:
 			c.checkMissed(claimant, entry, fresh)
 			claimant.missed = append(claimant.missed, [2]time.Time{entry.MissedFrom, entry.ScheduledAt})
@@ -184,6 +188,7 @@ func (c *Checker) Audit() bool {
 	}
 	through := c.kernel.Now().Add(-lateness)
 	for _, audited := range c.jobOrder {
+		c.auditPause(audited)
 		if audited.calendar == nil || audited.Paused || !through.After(audited.audited) {
 			continue
 		}

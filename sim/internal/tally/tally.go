@@ -62,7 +62,7 @@ func Names(scenario *script.Scenario) map[string]int {
 	}
 	add("faults.", string(script.StaleWorker), string(script.ConfigEdit), string(script.RepeatedRequest))
 	for _, id := range jobIDs(scenario) {
-		add("jobs."+string(id)+".", "runs", "missed", "overlapped", "commands", "model_calls", "tokens", "lines", "unknown")
+		add("jobs."+string(id)+".", "runs", "missed", "overlapped", "while_paused", "commands", "model_calls", "tokens", "lines", "unknown")
 		for _, status := range script.Claims {
 			add("jobs."+string(id)+".", string(status))
 		}
@@ -220,7 +220,11 @@ func (t *Tally) run(run messages.Run) {
 	case messages.RunMissed:
 		t.AddFor(run.Job, "missed", max(run.Missed, 1))
 	case messages.RunSkipped:
-		t.AddFor(run.Job, "overlapped", 1)
+		if run.WhilePaused > 0 {
+			t.AddFor(run.Job, "while_paused", run.WhilePaused)
+		} else {
+			t.AddFor(run.Job, "overlapped", 1)
+		}
 	default:
 		t.Add("runs")
 		t.AddFor(run.Job, "runs", 1)

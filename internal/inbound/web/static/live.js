@@ -58,6 +58,7 @@ function showCount() {
 }
 
 // A region names the tables that it shows in data-live, and its address in data-src.
+// One that has data-moving changes without a commit, and is read again and again.
 function keepLive(region) {
   const tables = region.dataset.live.split(" ");
   const refresh = coalesce(async () => {
@@ -68,6 +69,7 @@ function keepLive(region) {
     if (focused && !region.contains(document.activeElement)) region.focus({ preventScroll: true });
     showCount();
     announce("redrawn");
+    if ("moving" in region.dataset && !document.hidden) refresh();
     return true;
   }, REGION_PAUSE_MS);
   on("refresh", refresh);
