@@ -161,13 +161,31 @@ func TestADamagedOrNewerStoreIsRefusedByEveryVerb(t *testing.T) {
 			t.Fatal(err)
 		}
 		before := filesIn(t, store)
-		for _, said := range []string{in.refusesToServe(), in.fail("verify"), in.fail("export"), in.findings()} {
+		for _, said := range []string{in.refusesToServe(), in.fail("verify"), in.fail("export")} {
 			wantContains(t, said, want, "left untouched")
 		}
+		doctor := in.start("doctor")
+		doctor.wait()
+		wantContains(t, doctor.stdout.String(), want)
 		if !maps.Equal(before, filesIn(t, store)) {
 			t.Errorf("the store that calls for %q was changed", want)
 		}
 	}
+}
+
+func TestAStoreThatHasGoneIsNotStartedAfreshInSilence(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "owner: Sam").serve()
+	in.serving.kill()
+	if err := os.RemoveAll(filepath.Join(in.dir, node.StoreDir)); err != nil {
+		t.Fatal(err)
+	}
+	lastGood := filepath.Join(in.dir, "pippa.last-good.yaml")
+	wantContains(t, in.refusesToServe(), "the store is missing", "pippa restore", "also remove "+lastGood)
+	if err := os.Remove(lastGood); err != nil {
+		t.Fatal(err)
+	}
+	in.serve().run("job", "list")
 }
 
 func filesIn(t *testing.T, dir string) map[string]string {

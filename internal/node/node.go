@@ -143,7 +143,11 @@ func (n *Node) start() error {
 func (n *Node) openStore(collected *metrics.Metrics) (err error) {
 	prometheus.WrapRegistererWithPrefix("pippa_", collected.Registry).MustRegister(
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), collectors.NewGoCollector())
-	n.store, err = persistence.Open(filepath.Join(n.options.DataDir, StoreDir), persistence.Options{
+	dir := filepath.Join(n.options.DataDir, StoreDir)
+	// Only a node that has had a store keeps a copy of its config.
+	_, noCopy := os.Stat(n.lastGoodPath())
+	n.store, err = persistence.Open(dir, persistence.Options{
+		MustExist: noCopy == nil,
 		Around: func(commit *messages.Commit, write func() error) error {
 			began := time.Now()
 			if err := write(); err != nil {
@@ -161,8 +165,12 @@ func (n *Node) openStore(collected *metrics.Metrics) (err error) {
 			}
 		},
 	})
-	if errors.Is(err, persistence.ErrInUse) {
+	switch {
+	case errors.Is(err, persistence.ErrInUse):
 		return fmt.Errorf("%w (%s); stop that one, or give this one another --data", err, n.options.DataDir)
+	case errors.Is(err, persistence.ErrMissing):
+		return fmt.Errorf("%w from %s, though a node has run here; put it back, or use `pippa restore`; to start with no records, also remove %s",
+			err, dir, n.lastGoodPath())
 	}
 	return err
 }
