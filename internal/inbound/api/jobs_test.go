@@ -37,7 +37,7 @@ func TestJobRefusals(t *testing.T) {
 		detail      string
 	}{
 		{"POST /v1/jobs", `{"schedule": "61 * * * *", "command": "true"}`, 422, "schedule: \"61\" is not a valid minute"},
-		{"POST /v1/jobs", `{"schedule": "@daily", "command": "true", "notify": true}`, 422, "chief, telegram, email, webhook, none"},
+		{"POST /v1/jobs", `{"schedule": "@daily", "command": "true", "notify": true}`, 422, "chief, telegram, email, webhook, ntfy, none"},
 		{"POST /v1/jobs", `{"schedule": "@daily", "command": "true", "timeout": 5}`, 422, "timeout"},
 		{"POST /v1/jobs", `{"schedule": "@daily", "comand": "true"}`, 422, "comand: a job has no such field"},
 		{"POST /v1/jobs", `{"schedule": "at 2001-01-01T00:00", "command": "true"}`, 422, "in the past"},

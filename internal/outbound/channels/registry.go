@@ -3,6 +3,7 @@ package channels
 import (
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/email"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/ntfy"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/telegram"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/webhook"
 	"github.com/pippa-runtime/pippa/messages"
@@ -13,6 +14,7 @@ var Registry = []channel.Kind{
 	telegram.Kind,
 	email.Kind,
 	webhook.Kind,
+	ntfy.Kind,
 }
 
 // Rules and actors may not import this package, so they learn the names through messages.

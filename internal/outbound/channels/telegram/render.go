@@ -9,6 +9,7 @@ import (
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/styled"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -19,20 +20,22 @@ const openLabel = "open"
 func render(notice messages.Notice, link string) []part {
 	var page document
 	if notice.Kind == messages.NoticeApproval {
-		page.write("Approve this "+notice.Name+" call?\n", style{bold: true})
-		page.write(showHidden(notice.Body), style{block: true, language: "json"})
+		page.write("Approve this "+notice.Name+" call?\n", styled.Style{Bold: true})
+		page.write(showHidden(notice.Body), styled.Style{Block: true, Language: "json"})
 	} else {
 		if heading := attempt.Heading(notice); heading != "" {
-			page.write(heading, style{bold: true})
-			page.write("\n", style{})
+			page.write(heading, styled.Style{Bold: true})
+			page.write("\n", styled.Style{})
 		}
 		if lead := attempt.Lead(notice); lead != "" {
-			page.write(lead+"\n\n", style{})
+			page.write(lead+"\n\n", styled.Style{})
 		}
 		if plain := attempt.Plain(notice); plain != "" {
-			page.write(plain, style{})
+			page.write(plain, styled.Style{})
 		} else {
-			page.writeMarkdown(attempt.Body(notice))
+			for _, span := range styled.Markdown(attempt.Body(notice)) {
+				page.write(span.Text, span.Style)
+			}
 		}
 	}
 	parts := page.split()
@@ -47,7 +50,7 @@ func withFooter(parts []part, link string) []part {
 		return parts
 	}
 	label := link
-	if linkable(link) {
+	if styled.Linkable(link) {
 		label = openLabel
 	}
 	if last := &parts[len(parts)-1]; units(last.text)+1+units(label) <= maxUnits {
@@ -56,7 +59,7 @@ func withFooter(parts []part, link string) []part {
 		parts = append(parts, part{})
 	}
 	last := &parts[len(parts)-1]
-	if linkable(link) {
+	if styled.Linkable(link) {
 		last.entities = append(last.entities, gotgbot.MessageEntity{
 			Type: "text_link", Url: link, Offset: int64(units(last.text)), Length: int64(len(openLabel)),
 		})

@@ -1,12 +1,13 @@
 package telegram
 
 import (
-	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 
 	"github.com/PaulSonOfLars/gotgbot/v2"
+
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/styled"
 )
 
 // Telegram's limits on one message. Past the last two it drops formatting,
@@ -15,22 +16,14 @@ const (
 	maxUnits     = 4096
 	maxEntities  = 95
 	maxLinkBytes = 6000
-	maxURLBytes  = 2000
 )
 
-// style is how a stretch of text looks.
-type style struct {
-	bold, italic, struck bool
-	code, block          bool
-	language, link       string
-}
-
-// entities keeps to the rule that code holds, and lies within, no other entity.
-func (s style) entities() []gotgbot.MessageEntity {
-	if s.block {
-		return []gotgbot.MessageEntity{{Type: "pre", Language: s.language}}
+// entitiesOf keeps to the rule that code holds, and lies within, no other entity.
+func entitiesOf(s styled.Style) []gotgbot.MessageEntity {
+	if s.Block {
+		return []gotgbot.MessageEntity{{Type: "pre", Language: s.Language}}
 	}
-	if s.code && s.link == "" {
+	if s.Code && s.Link == "" {
 		return []gotgbot.MessageEntity{{Type: "code"}}
 	}
 	var entities []gotgbot.MessageEntity
@@ -39,16 +32,16 @@ func (s style) entities() []gotgbot.MessageEntity {
 			entities = append(entities, entity)
 		}
 	}
-	add(s.link != "", gotgbot.MessageEntity{Type: "text_link", Url: s.link})
-	add(s.bold, gotgbot.MessageEntity{Type: "bold"})
-	add(s.italic, gotgbot.MessageEntity{Type: "italic"})
-	add(s.struck, gotgbot.MessageEntity{Type: "strikethrough"})
+	add(s.Link != "", gotgbot.MessageEntity{Type: "text_link", Url: s.Link})
+	add(s.Bold, gotgbot.MessageEntity{Type: "bold"})
+	add(s.Italic, gotgbot.MessageEntity{Type: "italic"})
+	add(s.Struck, gotgbot.MessageEntity{Type: "strikethrough"})
 	return entities
 }
 
 // span is a styled stretch, in UTF-16 units as Telegram counts them.
 type span struct {
-	style
+	style      styled.Style
 	start, end int
 }
 
@@ -60,14 +53,14 @@ type document struct {
 	spans []span
 }
 
-func (d *document) write(text string, format style) {
+func (d *document) write(text string, format styled.Style) {
 	start := len(d.units)
 	for _, r := range text {
 		d.units = utf16.AppendRune(d.units, r)
 	}
 	last := len(d.spans) - 1
 	switch {
-	case text == "" || format == style{}:
+	case text == "" || format == styled.Style{}:
 	case last >= 0 && d.spans[last].end == start && d.spans[last].style == format:
 		d.spans[last].end = len(d.units)
 	default:
@@ -104,8 +97,8 @@ func maxEnd(start int, spans []span) int {
 		if next.start >= start+maxUnits {
 			break
 		}
-		entities += len(next.entities())
-		linkBytes += len(next.link)
+		entities += len(entitiesOf(next.style))
+		linkBytes += len(next.style.Link)
 		if entities > maxEntities || linkBytes > maxLinkBytes {
 			return next.start
 		}
@@ -138,7 +131,7 @@ func entitiesWithin(spans []span, start, end int) []gotgbot.MessageEntity {
 			break
 		}
 		from, to := max(next.start, start), min(next.end, end)
-		for _, entity := range next.entities() {
+		for _, entity := range entitiesOf(next.style) {
 			entity.Offset, entity.Length = int64(from-start), int64(to-from)
 			entities = append(entities, entity)
 		}
@@ -157,12 +150,4 @@ func (p part) plain() part {
 		}
 	}
 	return part{text: text}
-}
-
-// linkable reports whether Telegram takes the address as a link. It refuses
-// the whole message over a file's path or a host with no dot.
-func linkable(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && len(address) <= maxURLBytes &&
-		(parsed.Scheme == "http" || parsed.Scheme == "https") && strings.Contains(parsed.Hostname(), ".")
 }
