@@ -16,6 +16,8 @@ type Command struct {
 	Answers string
 	// Watch marks a job's watch, whose standard output is compared and whose standard error tells a fault from an answer.
 	Watch bool
+	// Fetch marks a watch whose line is an address. The text there stands for its output.
+	Fetch bool
 	// Input is its standard input.
 	Input string
 	// Secrets is the job's secrets, with spaces between them so that commands can be compared.

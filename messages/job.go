@@ -91,7 +91,7 @@ type Job struct {
 	Hook          bool      `json:"hook,omitempty" chat:"Run on a POST" approve:"true" label:"Run on a POST to its secret address" doc:"Give the job a secret hook_url, and run it on each POST."`
 	HookSecretEnv string    `json:"hook_secret_env,omitempty" kind:"text" approve:"true" label:"Variable with the hook's secret" placeholder:"VARIABLE" doc:"Demand GitHub's or Standard Webhooks' signature, made with the secret in this variable."`
 	After         JobID     `json:"after,omitempty" kind:"text" case:"lower" chat:"Job id" label:"Run after the job" hint:"its id" placeholder:"JOB" doc:"Run after each success of this job, on its output."`
-	Watch         string    `json:"watch,omitempty" kind:"shell" chat:"Command; act when its output changes" label:"Watch command" hint:"acts only when the output changes" placeholder:"LINE" doc:"Run this on the schedule, and act only when its output has changed."`
+	Watch         string    `json:"watch,omitempty" kind:"shell" chat:"URL or command; act when its text changes" label:"Watch an address or command" hint:"acts only when the text changes" placeholder:"URL|LINE" doc:"Fetch this address or run this command on the schedule, and act only when its text has changed."`
 	Grace         *Duration `json:"grace,omitempty" label:"A ping may be late by" hint:"1h" doc:"How late a ping may be, and how long work may take after its start ping. Default: 1h."`
 	Retries       int       `json:"retries,omitempty" chat:"" label:"Retries" doc:"How often a run that broke is tried again before anyone is told."`
 	RetryDelay    *Duration `json:"retry_delay,omitempty" label:"Time between tries" hint:"1m" doc:"The time between tries. Default: 1m."`
@@ -106,7 +106,8 @@ type Job struct {
 	Timeout Duration  `json:"timeout,omitempty" label:"Timeout" hint:"10m" doc:"How long a run may take. Default: 10m."`
 	CatchUp *Duration `json:"catch_up,omitempty" label:"Run late by up to" hint:"1h" doc:"How late a slot may still run. Default: 1h."`
 	Model   string    `json:"model,omitempty" kind:"text" case:"lower" label:"Model" hint:"As routed" placeholder:"NAME" doc:"An entry of models."`
-	Tools   []string  `json:"tools,omitempty" case:"lower" chat:"" approve:"true" label:"Extra tools" hint:"write, remember" placeholder:"NAME" doc:"Tools beyond read, search and status."`
+	Tools   []string  `json:"tools,omitempty" case:"lower" chat:"Such as fetch, for URLs in prompt" approve:"true" label:"Extra tools" hint:"fetch, write, remember" placeholder:"NAME" doc:"Tools beyond read, search and status."`
+	Skills  []string  `json:"skills,omitempty" case:"lower" chat:"" label:"Skills" placeholder:"NAME" doc:"Skills whose instructions its prompt is given in full."`
 	Secrets []string  `json:"secrets,omitempty" approve:"true" label:"Only these secrets" hint:"All that the config does not name" placeholder:"VARIABLE" doc:"Give its commands these secrets and no others, or none."`
 	Paused  bool      `json:"paused" chat:"" doc:"Keep it from firing."`
 }

@@ -37,6 +37,10 @@ type Settings struct {
 	MCP      map[string]MCPServer
 	Coop     CoopSettings
 	Jobs     []Job
+	// FetchAllow is fetch.allow.
+	FetchAllow []string
+	// SkillFolders is skills, as absolute paths.
+	SkillFolders []string
 	// Projects is coop.projects.
 	Projects map[ProjectName]Project
 	// SecretEnv lists the environment variables that hold secrets. A node adds those that earlier configs named.
@@ -162,7 +166,11 @@ type MCPServer struct {
 	Command []string
 	// Env names the secret variables that the command gets, and no other program does.
 	Env []string
-	URL string
+	// Variables is env as a map. A value may refer to the node's own as ${NAME}.
+	Variables map[string]string
+	// Tools lists the only tools that are offered; empty means all.
+	Tools []string
+	URL   string
 	// TokenEnv names the variable that holds the URL's bearer token.
 	TokenEnv string
 }

@@ -15,6 +15,7 @@ const (
 	ToolSchedule = "schedule"
 	ToolCoop     = "coop"
 	ToolShell    = "shell"
+	ToolFetch    = "fetch"
 )
 
 // ToolSpec describes a tool to a model.
@@ -24,6 +25,8 @@ type ToolSpec struct {
 	Parameters  json.RawMessage `json:"parameters"`
 	// Server is the MCP server that offers the tool; empty for a built-in one.
 	Server string `json:"-"`
+	// Destructive is the server's word that the tool may delete or overwrite.
+	Destructive bool `json:"-"`
 }
 
 // ToolCall is a model's request to use a tool. Arguments is what it wrote, valid or not.
@@ -34,11 +37,15 @@ type ToolCall struct {
 }
 
 // ToolRequest is a call that passed the fence and needs the world: read,
-// search, write, remember, shell or an MCP tool.
+// search, write, remember, fetch, shell or an MCP tool.
 type ToolRequest struct {
 	Call         ToolCall
 	Turn         TurnID
 	Conversation ConversationID
+	// Room is how many bytes of a result the model's window takes whole.
+	Room int
+	// OnlyAllowedHosts marks a fetch that passed only for its host, and so may not be redirected to one outside fetch.allow.
+	OnlyAllowedHosts bool
 }
 
 // ToolResult is what the model is told.
@@ -47,10 +54,11 @@ type ToolResult struct {
 	Failed bool
 }
 
-// Briefing is the standing context of a model's request: the persona and memory files, and the MCP servers' tools.
+// Briefing is the standing context of a model's request: the persona and memory files, the skills, and the MCP servers' tools.
 type Briefing struct {
 	Persona  string
 	Memory   string
+	Skills   []Skill
 	MCPTools []ToolSpec
 }
 

@@ -82,6 +82,10 @@ type TurnSpec struct {
 	Model string `json:"model,omitempty"`
 	// Tools are those a job lists beyond read, search and status.
 	Tools []string `json:"tools,omitempty"`
+	// Skills are those that a job names.
+	Skills []string `json:"skills,omitempty"`
+	// Addresses are those that the owner gave a job which may fetch. The rest of its text is not the owner's.
+	Addresses []string `json:"addresses,omitempty"`
 	// AskReceipt makes the scheduler's prompt ask for a receipt line.
 	AskReceipt bool `json:"ask_receipt,omitempty"`
 	// Timeout counts from the turn's start; zero means the configured default.

@@ -121,6 +121,8 @@ func decode(name string, root yamlfile.Node, options Options, contains containme
 		"storm_lines":         yamlfile.Whole(r.Decoder, &settings.StormLines, 0, maxJobs),
 		"max_concurrent_runs": yamlfile.Whole(r.Decoder, &settings.MaxConcurrentRuns, 1, maxJobs),
 		"channels":            r.channels(&settings.Channels),
+		"fetch":               r.fetch(settings),
+		"skills":              r.skillFolders(&settings.SkillFolders, options.DataDir, contains),
 		"mcp":                 r.mcpServers(settings.MCP),
 		"coop":                r.coop(settings),
 		"heartbeat_url":       r.URL(&settings.HeartbeatURL),

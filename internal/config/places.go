@@ -101,24 +101,3 @@ func (r *reader) queues(section yamlfile.Node, settings *messages.Settings) {
 		settings.Queues[entry.Key] = queue
 	}
 }
-
-func (r *reader) mcpServers(servers map[string]messages.MCPServer) yamlfile.Setter {
-	return func(section yamlfile.Node) {
-		for _, entry := range r.Entries(section) {
-			var server messages.MCPServer
-			r.Read(entry, yamlfile.Fields{
-				"command":   r.List(&server.Command, r.Plain),
-				"env":       r.List(&server.Env, r.Secret),
-				"url":       r.URL(&server.URL),
-				"token_env": r.Secret(&server.TokenEnv),
-			})
-			if (len(server.Command) == 0 || server.Command[0] == "") == (server.URL == "") {
-				r.Fail(entry.Line, "the MCP server %q needs either command or url", entry.Key)
-			}
-			if server.URL != "" && len(server.Env) > 0 || server.URL == "" && server.TokenEnv != "" {
-				r.Fail(entry.Line, "in the MCP server %q, env goes with command, and token_env with url", entry.Key)
-			}
-			servers[entry.Key] = server
-		}
-	}
-}

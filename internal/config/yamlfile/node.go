@@ -33,6 +33,8 @@ type Node struct {
 	Line     int
 	Text     string
 	Children []Node
+	// TypedKey is Key in the letter case that it was typed in.
+	TypedKey string
 	// size is what the value would take with every alias written out.
 	size int
 }
@@ -141,7 +143,8 @@ func (b *builder) buildEntries(mapping *Node, entries *ast.MapNodeIter) {
 	lines := map[string]int{}
 	for entries.Next() && b.Err == nil {
 		key, child := entries.Key().GetToken(), b.build(entries.Value())
-		child.Key, child.Line = strings.ToLower(strings.TrimSpace(key.Value)), key.Position.Line
+		child.TypedKey = strings.TrimSpace(key.Value)
+		child.Key, child.Line = strings.ToLower(child.TypedKey), key.Position.Line
 		b.grow(mapping, child)
 		switch first, repeated := lines[child.Key]; {
 		case key.Type == token.MergeKeyType && child.Shape == List:
