@@ -38,6 +38,8 @@ type Row struct {
 	Run     RunID    `json:"run_id,omitempty" doc:"The run that the row belongs to or is about"`
 	Answers *Asked   `json:"answers,omitempty" doc:"The question that the owner's row answers"`
 
+	Attachments *Attachments `json:"attachments,omitempty"`
+
 	Tool   string `json:"tool,omitempty"`
 	CallID string `json:"call_id,omitempty"`
 	Failed bool   `json:"failed,omitempty" doc:"The partial text of a failed turn, or a tool's error"`

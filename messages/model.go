@@ -27,6 +27,8 @@ const (
 type ModelMessage struct {
 	Speaker Speaker `json:"role"`
 	Text    string  `json:"text"`
+	// Pictures are a user's.
+	Pictures []Picture `json:"pictures,omitempty"`
 	// Calls are an assistant's. One tool message follows for each, in order.
 	Calls []ToolCall `json:"calls,omitempty"`
 	// CallID and Failed belong to a tool message.
@@ -94,6 +96,8 @@ type ModelReply struct {
 	Err    *ModelError
 	// Limits is what the server has told of the model so far.
 	Limits ModelLimits
+	// PicturesRefused means that the server answered only once any pictures were left out.
+	PicturesRefused bool
 }
 
 // ModelLimits is what a server has said that a model cannot do. Zero means not known.
@@ -101,6 +105,7 @@ type ModelLimits struct {
 	ContextTokens int
 	MaxTools      int
 	NoTools       bool
+	NoPictures    bool
 }
 
 // Within returns the model with a window no larger than its server's.

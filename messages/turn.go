@@ -39,7 +39,7 @@ func (s TurnState) Ended() bool { return s != TurnWaiting && s != TurnRunning }
 
 // Doorway records where the owner spoke from, so that the answer goes back there.
 type Doorway struct {
-	Source       string         `json:"source" doc:"web, cli, telegram, or an app's name"`
+	Source       string         `json:"source" doc:"web, cli, telegram, chat-client, or an app's name"`
 	Conversation ConversationID `json:"conversation,omitempty" doc:"The conversation that the app named"`
 }
 
@@ -48,6 +48,8 @@ const (
 	ViaWeb      = "web"
 	ViaCLI      = "cli"
 	ViaTelegram = "telegram"
+	// ViaChatClient is a client of /v1/chat/completions with the owner's key.
+	ViaChatClient = "chat-client"
 )
 
 // FailureKind names what broke a turn or a run. It is the fold key of an engine-typed failure.
@@ -76,6 +78,8 @@ type TurnSpec struct {
 	Origin       Origin         `json:"origin"`
 	Text         string         `json:"text"`
 	Doorway      *Doorway       `json:"doorway"`
+	// Attachments came with the text, which may then be empty.
+	Attachments *Attachments `json:"attachments,omitempty"`
 	// Run is the run that a job's turn belongs to, or the one the owner is replying to.
 	Run RunID `json:"run_id,omitempty"`
 	// Model names an entry of models; empty means the routing's choice.
@@ -94,7 +98,7 @@ type TurnSpec struct {
 
 // UserRow is the row that opens the turn.
 func (s TurnSpec) UserRow(at time.Time) Row {
-	return Row{Kind: RowUser, Text: s.Text, At: at, Turn: s.ID, Origin: s.Origin, Doorway: s.Doorway, Run: s.Run}
+	return Row{Kind: RowUser, Text: s.Text, At: at, Turn: s.ID, Origin: s.Origin, Doorway: s.Doorway, Run: s.Run, Attachments: s.Attachments}
 }
 
 // Turn is someone speaking and a model answering.

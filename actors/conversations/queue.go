@@ -93,7 +93,7 @@ func sameContent(first, again messages.TurnSpec) bool {
 		return spec.Doorway.Conversation
 	}
 	return first.Text == again.Text && first.Conversation == again.Conversation &&
-		first.Origin == again.Origin && named(first) == named(again)
+		first.Origin == again.Origin && named(first) == named(again) && first.Attachments.List().SameFiles(again.Attachments.List())
 }
 
 // enqueue stores a new turn, and starts it in the same commit if no other is ahead of it.

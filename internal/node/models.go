@@ -4,11 +4,12 @@ import (
 	"context"
 	"maps"
 
+	"github.com/pippa-runtime/pippa/internal/attachments"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 func (n *Node) callModel(ctx context.Context, request messages.ModelRequest) messages.ModelReply {
-	reply := n.models.Call(ctx, request)
+	reply := n.models.Call(ctx, attachments.Workspace(n.settings.Load().Workspace).LoadPictures(request))
 	if request.Model.Within(reply.Limits) != request.Model {
 		n.fitModels()
 	}

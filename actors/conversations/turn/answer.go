@@ -40,11 +40,11 @@ func (t *turn) askModel() {
 		}
 		t.retries = 0
 		t.noteLimits(request, reply.Limits)
-		t.handleReply(reply)
+		t.handleReply(request, reply)
 	})
 }
 
-func (t *turn) handleReply(reply messages.ModelReply) {
+func (t *turn) handleReply(request messages.ModelRequest, reply messages.ModelReply) {
 	text := strings.TrimSpace(reply.Text)
 	switch {
 	case t.secondAsk != nil:
@@ -60,7 +60,7 @@ func (t *turn) handleReply(reply messages.ModelReply) {
 		t.fail(messages.FailModel, "the model's reply was empty")
 	default:
 		t.answerThinking = string(reply.Thinking)
-		t.finishAnswer(text)
+		t.finishAnswer(text + replay.AttachmentNotes(t.task.Spec.Attachments.List(), request, reply))
 	}
 }
 

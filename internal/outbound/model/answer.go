@@ -35,6 +35,8 @@ type answer struct {
 	thinking thinking
 	tokens   messages.Tokens
 	bytes    int
+	// noPictures means that the request went without any pictures that it had.
+	noPictures bool
 }
 
 type partialCall struct {

@@ -65,16 +65,17 @@ type (
 		Type blockType `json:"type"`
 		Text string    `json:"text,omitempty"`
 		// Thinking must be present in a thinking block, even when it is empty.
-		Thinking     *string         `json:"thinking,omitempty"`
-		Signature    string          `json:"signature,omitempty"`
-		Data         string          `json:"data,omitempty"`
-		ID           string          `json:"id,omitempty"`
-		Name         string          `json:"name,omitempty"`
-		Input        json.RawMessage `json:"input,omitempty"`
-		ToolUseID    string          `json:"tool_use_id,omitempty"`
-		Content      json.RawMessage `json:"content,omitempty"`
-		IsError      bool            `json:"is_error,omitempty"`
-		CacheControl json.RawMessage `json:"cache_control,omitempty"`
+		Thinking     *string          `json:"thinking,omitempty"`
+		Signature    string           `json:"signature,omitempty"`
+		Data         string           `json:"data,omitempty"`
+		Source       *anthropicSource `json:"source,omitempty"`
+		ID           string           `json:"id,omitempty"`
+		Name         string           `json:"name,omitempty"`
+		Input        json.RawMessage  `json:"input,omitempty"`
+		ToolUseID    string           `json:"tool_use_id,omitempty"`
+		Content      json.RawMessage  `json:"content,omitempty"`
+		IsError      bool             `json:"is_error,omitempty"`
+		CacheControl json.RawMessage  `json:"cache_control,omitempty"`
 	}
 )
 
@@ -137,7 +138,7 @@ func anthropicMessages(request messages.ModelRequest) []anthropicMessage {
 			text := jsonString(resultText(message))
 			next.Content = []anthropicBlock{{Type: toolResultBlock, ToolUseID: ids.forResult(message.CallID), Content: text, IsError: message.Failed}}
 		case messages.SpeakerUser:
-			next.Content = appendText(nil, message.Text)
+			next.Content = anthropicUser(message)
 		}
 		if last := len(wire) - 1; last >= 0 && wire[last].Role == next.Role {
 			wire[last].Content = append(wire[last].Content, next.Content...)

@@ -43,7 +43,7 @@ func (c *Client) Call(ctx context.Context, request messages.ModelRequest) messag
 	if answer.text.closedUnopened {
 		c.learn(model, func(q *quirks) { q.templateOpensThinking = true })
 	}
-	reply := messages.ModelReply{Text: answer.text.String(), Tokens: answer.tokens, Limits: c.Limits(model)}
+	reply := messages.ModelReply{Text: answer.text.String(), Tokens: answer.tokens, Limits: c.Limits(model), PicturesRefused: answer.noPictures}
 	if err != nil {
 		reply.Err = classify(model, err, answer.started())
 		return reply
@@ -84,7 +84,7 @@ func (c *Client) send(ctx context.Context, request messages.ModelRequest) (*answ
 }
 
 func (c *Client) attempt(ctx context.Context, request messages.ModelRequest, known quirks) (*answer, error) {
-	answer := &answer{text: answerText{onText: request.OnText, holding: known.templateOpensThinking}}
+	answer := &answer{text: answerText{onText: request.OnText, holding: known.templateOpensThinking}, noPictures: known.NoPictures}
 	speaks, body, err := encode(request, known)
 	if err != nil {
 		return answer, err

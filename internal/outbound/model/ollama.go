@@ -41,6 +41,7 @@ type (
 	ollamaMessage struct {
 		Role       string       `json:"role"`
 		Content    string       `json:"content"`
+		Images     [][]byte     `json:"images,omitempty"`
 		Thinking   string       `json:"thinking,omitempty"`
 		ToolCalls  []ollamaCall `json:"tool_calls,omitempty"`
 		ToolName   string       `json:"tool_name,omitempty"`
@@ -68,6 +69,7 @@ func (ollama) body(request messages.ModelRequest, known quirks) any {
 	toolNames := map[string]string{}
 	for _, message := range request.Messages {
 		next := ollamaMessage{Role: string(message.Speaker), Content: message.Text, Thinking: thinkingFor(request.Model, message).Reasoning}
+		next.Images = ollamaImages(message)
 		if message.Speaker == messages.SpeakerTool {
 			next.Content, next.ToolName, next.ToolCallID = resultText(message), toolNames[message.CallID], message.CallID
 		}
@@ -155,6 +157,7 @@ func (c *Client) describe(ctx context.Context, model messages.Model) {
 	c.learn(model, func(q *quirks) {
 		q.described, q.ContextTokens = true, cmp.Or(window, q.ContextTokens)
 		q.NoTools = len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, "tools")
+		q.NoPictures = len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, "vision")
 		q.thinks = slices.Contains(shown.Capabilities, "thinking")
 	})
 }

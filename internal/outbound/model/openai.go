@@ -28,8 +28,9 @@ type (
 		StreamOptions       json.RawMessage `json:"stream_options,omitempty"`
 	}
 	openAIMessage struct {
-		Role       string            `json:"role"`
-		Content    string            `json:"content,omitempty"`
+		Role string `json:"role"`
+		// Content is a string, or a list of [openAIPart].
+		Content    any               `json:"content,omitempty"`
 		Reasoning  *string           `json:"reasoning_content,omitempty"`
 		Details    []json.RawMessage `json:"reasoning_details,omitempty"`
 		Extra      json.RawMessage   `json:"extra_content,omitempty"`
@@ -109,14 +110,17 @@ func openAIMessages(request messages.ModelRequest, known quirks) []openAIMessage
 		case messages.SpeakerTool:
 			wire = append(wire, openAIMessage{Role: "tool", Content: resultText(message), ToolCallID: openAICallID(message.CallID, known)})
 		case messages.SpeakerUser:
-			wire = append(wire, openAIMessage{Role: "user", Content: message.Text})
+			wire = append(wire, openAIUser(message))
 		}
 	}
 	return wire
 }
 
 func openAIAssistant(message messages.ModelMessage, past thinking, known quirks) openAIMessage {
-	wire := openAIMessage{Role: "assistant", Content: message.Text, Details: past.Details, Extra: past.Extra}
+	wire := openAIMessage{Role: "assistant", Details: past.Details, Extra: past.Extra}
+	if message.Text != "" {
+		wire.Content = message.Text
+	}
 	// Most servers want reasoning back only with the calls that it led to.
 	if known.wantsReasoning || past.Reasoning != "" && len(message.Calls) > 0 {
 		wire.Reasoning = new(past.Reasoning)

@@ -55,6 +55,9 @@ func (q quirks) adapt(request messages.ModelRequest) messages.ModelRequest {
 	if q.NoTools || request.Schema != nil {
 		request.Messages = callsAsText(request.Messages)
 	}
+	if q.NoPictures {
+		request.Messages = withoutPictures(request.Messages)
+	}
 	if q.noSchema {
 		request.Schema = nil
 	}
@@ -90,6 +93,7 @@ func callsAsText(conversation []messages.ModelMessage) []messages.ModelMessage {
 		}
 		if last := len(plain) - 1; last >= 0 && plain[last].Speaker == message.Speaker {
 			plain[last].Text += "\n\n" + message.Text
+			plain[last].Pictures = slices.Concat(plain[last].Pictures, message.Pictures)
 		} else {
 			plain = append(plain, message)
 		}

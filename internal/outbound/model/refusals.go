@@ -66,6 +66,13 @@ var refusalRules = []refusalRule{
 		learn: func(q *quirks, _ int) { q.NoTools = true },
 	},
 
+	{
+		statuses: badRequest, says: says(`not support (?:image|vision|multi-?modal)|(?:image|vision)(?:s|_url| inputs?)?\W+(?:is |are )?not (?:supported|enabled)|` +
+			`only supported by certain models|not a multi-?modal model|support image input|unknown variant \W?image_url|` +
+			`unsupported content part|content\W+must be a string|missing data required for image`),
+		learn: func(q *quirks, _ int) { q.NoPictures = true },
+	},
+
 	{statuses: badRequest, says: says(`max_completion_tokens`), learn: func(q *quirks, _ int) { q.noMaxTokens = true }},
 	{statuses: badRequest, says: says(`stream_options|include_usage`), learn: func(q *quirks, _ int) { q.noStreamOptions = true }},
 	{statuses: badRequest, says: says(`not support thinking`), learn: func(q *quirks, _ int) { q.thinks = false }},
@@ -89,6 +96,12 @@ var refusalRules = []refusalRule{
 	{
 		statuses: badRequest, says: says(`response_format|json_schema|output_config|text\.format|structured output`),
 		learn: func(q *quirks, _ int) { q.noSchema = true },
+	},
+	// One picture that a server dislikes must not fail every turn that replays it.
+	{statuses: badRequest, says: says(`image|vision|multi-?modal`), learn: func(q *quirks, _ int) { q.NoPictures = true }, thisCallOnly: true},
+	{
+		statuses: []int{http.StatusBadRequest, http.StatusUnprocessableEntity}, says: says(``),
+		learn: func(q *quirks, _ int) { q.NoPictures = true }, thisCallOnly: true,
 	},
 	// Servers refuse a schema in too many ways to list, so any other refusal is tried without it.
 	{statuses: badRequest, says: says(``), learn: func(q *quirks, _ int) { q.noSchema = true }, thisCallOnly: true},

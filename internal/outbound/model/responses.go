@@ -23,7 +23,7 @@ type (
 	responsesBody struct {
 		Model        string `json:"model"`
 		Instructions string `json:"instructions,omitempty"`
-		// Input holds a [responsesItem], or a reasoning item as it came.
+		// Input holds a [responsesItem], a [responsesParts], or a reasoning item as it came.
 		Input           []any           `json:"input"`
 		Tools           []responsesTool `json:"tools,omitempty"`
 		MaxOutputTokens int             `json:"max_output_tokens,omitempty"`
@@ -81,7 +81,7 @@ func responsesInput(request messages.ModelRequest, known quirks) []any {
 	for _, message := range request.Messages {
 		switch message.Speaker {
 		case messages.SpeakerUser:
-			input = append(input, responsesItem{Type: "message", Role: "user", Content: contentText(message.Text)})
+			input = append(input, responsesUser(message))
 		case messages.SpeakerTool:
 			input = append(input, responsesItem{Type: "function_call_output", CallID: openAICallID(message.CallID, known), Output: resultText(message)})
 		case messages.SpeakerAssistant:

@@ -54,7 +54,7 @@ func CheckTurn(spec messages.TurnSpec) error {
 		return invalidID(spec.Conversation)
 	case spec.Conversation.Kind() == messages.KindReportLog:
 		return messages.Invalid.Errorf("%s keeps reports and takes no turns; name another conversation", spec.Conversation)
-	case strings.TrimSpace(spec.Text) == "":
+	case strings.TrimSpace(spec.Text) == "" && spec.Attachments == nil:
 		return messages.Invalid.Errorf("text is empty; say something")
 	default:
 		return nil

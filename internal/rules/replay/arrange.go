@@ -15,11 +15,14 @@ const OutcomeUnknown = "outcome unknown: the turn ended before this call returne
 // part is a message, or a piece of a user message that its neighbours complete.
 type part struct {
 	messages.ModelMessage
-	wake bool
+	wake      bool
+	opensTurn bool
+	// attached are the pictures that it came with, whether or not it shows them.
+	attached []messages.Picture
 }
 
 func (p part) tokens() int {
-	size := Estimate(p.Text) + Estimate(p.CallID) + len(p.Thinking)/thinkingBytesPerToken + messageOverhead
+	size := Estimate(p.Text) + Estimate(p.CallID) + len(p.Thinking)/thinkingBytesPerToken + p.pictureTokens() + messageOverhead
 	for _, call := range p.Calls {
 		size += Estimate(call.ID) + Estimate(call.Name) + Estimate(call.Arguments) + messageOverhead
 	}
@@ -52,7 +55,10 @@ func arrange(entries []entry, room int) []part {
 			a.reports = append(a.reports, part{ModelMessage: messages.ModelMessage{Speaker: messages.SpeakerUser, Text: next.text}})
 		case messages.RowUser:
 			a.endTurn()
-			a.parts = append(a.parts, part{messages.ModelMessage{Speaker: messages.SpeakerUser, Text: cut(next.text, longest)}, next.wake})
+			a.parts = append(a.parts, part{
+				ModelMessage: messages.ModelMessage{Speaker: messages.SpeakerUser, Text: cut(next.text, longest)},
+				wake:         next.wake, opensTurn: true, attached: next.pictures,
+			})
 		case messages.RowAssistant:
 			a.endStep()
 			reply := a.assistantPart(next)
@@ -141,8 +147,9 @@ func join(parts []part) []messages.ModelMessage {
 		}
 		if run > 1 {
 			texts := make([]string, run)
+			message.Pictures = nil
 			for i := range run {
-				texts[i] = parts[i].Text
+				texts[i], message.Pictures = parts[i].Text, append(message.Pictures, parts[i].Pictures...)
 			}
 			message.Text = strings.Join(texts, "\n\n")
 		}

@@ -38,6 +38,7 @@ type entry struct {
 	failed   bool
 	wake     bool
 	thinking string
+	pictures []messages.Picture
 }
 
 func (e entry) tokens() int {
@@ -116,7 +117,8 @@ func render(row messages.Row, zone *time.Location, window int) (entry, bool) {
 	case messages.RowUser:
 		rendered.wake = row.Origin == messages.FromWake
 		if !rendered.wake {
-			rendered.text = heading(row, zone) + row.Text
+			rendered.text = heading(row, zone) + describeAttachments(row.Attachments.List(), window) + row.Text
+			rendered.pictures = row.Attachments.List().Pictures()
 		}
 	case messages.RowReport:
 		rendered.text = quoteReport(row, zone, window)

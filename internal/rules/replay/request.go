@@ -40,6 +40,7 @@ func Request(in Input) messages.ModelRequest {
 	if in.Turn.Origin == messages.FromWake {
 		earlier = answeredOnly(earlier)
 	}
+	showEarlierPictures(earlier, own, room)
 	request.Messages = join(append(earlier, own...))
 	request.Estimate += total(earlier) + total(own)
 	return request
@@ -82,7 +83,7 @@ func (in Input) ownParts(room int) []part {
 			entries = append(entries, rendered)
 		}
 	}
-	return arrange(entries, room)
+	return showOwnPictures(arrange(entries, room), room)
 }
 
 // shrink makes a long tool loop fit by cutting its oldest steps down to a few lines.

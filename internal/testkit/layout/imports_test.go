@@ -26,6 +26,7 @@ var layers = []struct {
 	{"metrics", []string{""}},
 	{"persistence", []string{"", "messages"}},
 	{"internal/rules", []string{"", "messages"}},
+	{"internal/attachments", []string{"", "messages"}},
 	{"internal/view", []string{"messages", "persistence", "internal/rules"}},
 	{"internal/cooptx", []string{"messages", "persistence", "internal/rules", "internal/view"}},
 	{"actors", []string{"", "messages", "metrics", "persistence", "internal/rules", "internal/view", "internal/cooptx"}},
@@ -49,7 +50,7 @@ var layers = []struct {
 
 // edge lists what any code outside the actors may import, and more.
 func edge(more ...string) []string {
-	return append(more, "", "messages", "metrics", "persistence", "actors/kit", "internal/rules", "internal/view")
+	return append(more, "", "messages", "metrics", "persistence", "actors/kit", "internal/rules", "internal/view", "internal/attachments")
 }
 
 func within(name, dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") }
