@@ -36,9 +36,11 @@ func newCoop(with factory) Coop {
 		Landings:      with.counter("coop_landings_total", "Attempts to move a project's branch, by result.", "result"),
 		Unlanded:      with.gauge("coop_verifications_waiting", "Commits that wait for their check or their landing."),
 	}
-	// An alert on wakes that change nothing needs the zeros.
+	// An alert on wakes that change nothing needs the zeros, and so does a graph of the first landing.
 	for _, result := range []WakeResult{WakeChanged, WakeUnchanged, WakeConflict, WakeFailed} {
 		coop.Wakes.WithLabelValues(string(result))
 	}
+	coop.Verifications.WithLabelValues("passed")
+	coop.Landings.WithLabelValues("landed")
 	return coop
 }

@@ -166,12 +166,15 @@ func (r *run) settle() {
 	mark, deadline := r.Mark(), r.kernel.Elapsed()+calmLimit
 	for !r.over() {
 		r.advance(r.kernel.Elapsed() + calmStep)
-		unsettled := r.unsettled(mark)
+		invariant, unsettled := check.Settles, r.unsettled(mark)
+		if unsettled == "" {
+			invariant, unsettled = check.HonestWorkLands, r.Unlanded()
+		}
 		if unsettled == "" {
 			return
 		}
 		if r.kernel.Elapsed() >= deadline {
-			r.Fail(check.Settles, "after %s of calm, %s", messages.Duration(calmLimit), unsettled)
+			r.Fail(invariant, "after %s of calm, %s", messages.Duration(calmLimit), unsettled)
 			return
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 type jobCommands struct {
 	Job jobCmd `cmd:"" aliases:"jobs" group:"Jobs" help:"Add, change, run and list scheduled jobs."`
-	Why whyCmd `cmd:"" group:"Jobs" help:"Explain why a run did or did not reach you."`
+	Why whyCmd `cmd:"" group:"Jobs" help:"Explain why a run did or did not reach you, or where a Coop item stands."`
 }
 
 type jobCmd struct {

@@ -9,10 +9,11 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/view"
+	"github.com/pippa-runtime/pippa/messages"
 )
 
 type whyCmd struct {
-	ID     string `arg:"" name:"run" help:"A run, or a job for its latest outcome."`
+	ID     string `arg:"" name:"run" help:"A run, a job for its latest outcome, or a Coop item."`
 	Output bool   `help:"Also print what the run wrote."`
 }
 
@@ -22,6 +23,12 @@ func (c *whyCmd) Run(a *app) error {
 		job, notJob := call[view.JobInfo](a, http.MethodGet, client.Path("/v1/jobs/%s", c.ID), nil)
 		if notJob == nil && job.Last != nil {
 			run, err = fetchRun(a, string(job.Last.ID))
+		}
+	}
+	if client.StatusOf(err) == http.StatusNotFound {
+		item, notItem := a.coop().Item(a.ctx, messages.ItemID(c.ID))
+		if notItem == nil {
+			return a.show(item, func() { a.explainItem(item) })
 		}
 	}
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 func (n *Node) wireGit(world *messages.World) {
 	world.Check = guardedCall(n, "the check", func(ctx context.Context, request messages.CheckRequest) messages.CheckReply {
-		checker := git.Checker{Private: []string{n.options.DataDir, n.config.path}, Env: command.Environment(n.settings.Load())}
+		checker := git.Checker{DataDir: n.options.DataDir, ConfigFile: n.config.path, Env: command.WithoutSecrets(n.settings.Load())}
 		return checker.Check(ctx, request)
 	}, func(reason string) messages.CheckReply { return messages.CheckReply{Obstacle: reason} })
 	world.Land = guardedCall(n, "the landing", git.Land, func(reason string) messages.LandReply { return messages.LandReply{Obstacle: reason} })

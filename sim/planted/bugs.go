@@ -76,6 +76,18 @@ var bugs = []bug{
 			"\trules.Tx = cooptx.On(b)\n\trun, err := rules.Apply(run, turn)\n\tif err != nil {\n\t\tpanic(err)\n",
 		"\trun, err := l.rulesOn(b).Apply(run, turn)\n\tif err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n"},
 
+	// Projects.
+	{"land-a-second-merge-that-failed", "internal/rules/coop/verification.go",
+		`(v.Passed() || v.Overridden && v.Merge != "")`, `v.Merge != ""`},
+	{"forget-what-is-protected", "internal/rules/coop/verification.go",
+		"\tif v.Merge != \"\" {\n\t\tv.Protected", "\tif v.Merge == \"\" {\n\t\tv.Protected"},
+	{"call-it-done-when-the-tip-moved", "internal/rules/coop/landing.go",
+		"\tif !reply.Landed {", "\tif !reply.Landed && v.Overridden {"},
+	{"merge-again-after-a-crash-in-a-landing", "actors/ledger/landings.go",
+		"\tif v.Result == messages.CheckPending {", "\tif v.Result == messages.CheckPending || v.Landing == messages.LandingStarted {"},
+	{"never-retry-after-an-obstacle", "actors/ledger/landings.go",
+		"\t\t\tdelete(l.git.resting, v.ID)\n", ""},
+
 	// The outbox.
 	{"restart-a-message-at-part-one", "actors/courier/sender.go",
 		"\td = delivery.Begin(d)\n", "\tif d = delivery.Begin(d); d.Failures > 0 {\n\t\td.PartsSent = 0\n\t}\n"},

@@ -24,6 +24,9 @@ const exitNotFound = 127
 // afterNote starts a line only once the node has noted its session, so that no crash leaves a command that nobody knows of.
 const afterNote = `read -r _ <&3 && exec /bin/sh -c "$1" 3<&-`
 
+// AwaitNote does the same at the start of a line for [RunNoted].
+const AwaitNote = "read -r _ <&3 || exit; exec 3<&-; "
+
 // Run runs a line with /bin/sh in the workspace. It returns when the shell
 // exits, even if a child still holds its output. Ending ctx ends the whole session.
 func Run(ctx context.Context, settings *messages.Settings, command messages.Command) messages.CommandResult {
@@ -61,6 +64,11 @@ func (l *Live) Run(ctx context.Context, settings *messages.Settings, command mes
 		defer l.byRun.Delete(command.Run)
 	}
 	return runNoted(ctx, shell, printed, settings.DataDir)
+}
+
+// RunNoted is [RunProgram] for a shell whose line starts with [AwaitNote]. If the node dies, its next start ends the shell.
+func RunNoted(ctx context.Context, shell *exec.Cmd, dataDir string) messages.CommandResult {
+	return runNoted(ctx, shell, newTranscript(mask.Mask{}), dataDir)
 }
 
 // runNoted keeps a note of the shell's session while it runs, for [EndLeftovers].
@@ -124,16 +132,20 @@ func Environment(settings *messages.Settings) []string {
 	})
 }
 
-// environmentFor gives a command that lists its secrets those, and no others.
-func environmentFor(settings *messages.Settings, secrets []string) ([]string, error) {
-	environment := Environment(settings)
-	if len(secrets) == 0 {
-		return environment, nil
-	}
-	environment = slices.DeleteFunc(environment, func(entry string) bool {
+// WithoutSecrets is [Environment] less all that secrets.env set.
+func WithoutSecrets(settings *messages.Settings) []string {
+	return slices.DeleteFunc(Environment(settings), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(settings.FileSecrets, name)
 	})
+}
+
+// environmentFor gives a command that lists its secrets those, and no others.
+func environmentFor(settings *messages.Settings, secrets []string) ([]string, error) {
+	if len(secrets) == 0 {
+		return Environment(settings), nil
+	}
+	environment := WithoutSecrets(settings)
 	for _, name := range secrets {
 		value, set := os.LookupEnv(name)
 		switch {

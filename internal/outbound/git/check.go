@@ -30,9 +30,9 @@ var withheld = regexp.MustCompile(`(?i)^(PIPPA_|GIT_|[^=]*(KEY|TOKEN|SECRET|PASS
 
 // Checker checks commits for one node.
 type Checker struct {
-	// Private lists the node's own files and directories, which a check must not reach.
-	Private []string
-	// Env is the node's environment without the secrets that its config names.
+	// DataDir and ConfigFile are what a check must not reach.
+	DataDir, ConfigFile string
+	// Env is the node's environment without its secrets.
 	Env []string
 }
 
@@ -78,14 +78,14 @@ func (c Checker) check(ctx context.Context, request messages.CheckRequest) (mess
 	if err != nil || finding.Result != messages.CheckPending {
 		return finding, err
 	}
-	limits := confine.Limits{Hidden: c.Private, ReadOnly: []string{request.Project.Repo, gitDir}}
+	limits := confine.Limits{Hidden: []string{c.DataDir, c.ConfigFile}, ReadOnly: []string{request.Project.Repo, gitDir}}
 	finding.Result, finding.Output, err = c.runCheck(ctx, request.Project, tree.dir, limits)
 	return finding, err
 }
 
 // newScratch first removes what a killed node left. A node checks one commit of a project at a time.
 func (c Checker) newScratch(project messages.ProjectName) (string, error) {
-	digest := sha256.Sum256(fmt.Append(nil, c.Private, project))
+	digest := sha256.Sum256(fmt.Append(nil, c.DataDir, project))
 	prefix := fmt.Sprintf("pippa-check-%x-", digest[:4])
 	left, _ := filepath.Glob(filepath.Join(os.TempDir(), prefix+"*"))
 	for _, dir := range left {
@@ -173,10 +173,10 @@ func (c Checker) runCheck(ctx context.Context, project messages.Project, dir str
 	}
 	ctx, cancel := context.WithTimeout(ctx, project.Timeout.Std())
 	defer cancel()
-	shell := confine.Shell(ctx, limits, "exec 2>&1; "+project.Check)
+	shell := confine.Shell(ctx, limits, command.AwaitNote+"exec 2>&1; "+project.Check)
 	shell.Dir = dir
 	shell.Env = append(slices.DeleteFunc(slices.Clone(c.Env), withheld.MatchString), "PWD="+dir, "TMPDIR="+temp)
-	result := command.RunProgram(ctx, shell)
+	result := command.RunNoted(ctx, shell, c.DataDir)
 	if shell.Process == nil {
 		return "", "", errors.New("the check could not be started: " + result.Failure)
 	}

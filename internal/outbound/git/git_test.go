@@ -25,8 +25,9 @@ type site struct {
 func newSite(t *testing.T) *site {
 	t.Parallel()
 	repo := gittest.New(t, "echo one > a; echo one > b; echo ignored > .gitignore")
+	data := t.TempDir()
 	return &site{
-		Repo: repo, t: t, checker: git.Checker{Private: []string{t.TempDir()}, Env: []string{"PATH=" + os.Getenv("PATH")}},
+		Repo: repo, t: t, checker: git.Checker{DataDir: data, ConfigFile: filepath.Join(data, "pippa.yaml"), Env: []string{"PATH=" + os.Getenv("PATH")}},
 		project: messages.Project{Name: "site", Repo: repo.Dir, Branch: "main", Check: "cat a; test ! -e bad", Timeout: messages.Duration(time.Minute)},
 	}
 }
@@ -147,7 +148,7 @@ func TestTheCheckIsConfined(t *testing.T) {
 	if !confine.Available() {
 		t.Skip("this system has no Landlock")
 	}
-	data := s.checker.Private[0]
+	data := s.checker.DataDir
 	s.Sh("echo hush > " + data + "/owner.key")
 	for _, line := range []string{
 		"cat " + data + "/owner.key", "ls " + data, "touch " + data + "/new", "rm " + data + "/owner.key",

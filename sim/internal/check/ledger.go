@@ -35,6 +35,8 @@ type work struct {
 	told bool
 	// renewed is the last commit that gave it a new cause.
 	renewed int
+
+	progress progress
 }
 
 func newLedger() ledger {
@@ -87,6 +89,7 @@ func (c *Checker) checkLedger(changes []messages.Change, handed []messages.Hando
 			}
 		}
 	}
+	c.checkProjects(changes)
 	var touched []*work
 	for _, change := range changes {
 		if item := c.takeIn(change, closes); item != nil && !slices.Contains(touched, item) {
@@ -137,7 +140,7 @@ func (c *Checker) takeIn(change messages.Change, closes []messages.CoopEvent) *w
 func (c *Checker) takeItem(record messages.Item, closes []messages.CoopEvent) *work {
 	item := c.item(record.ID)
 	finished := record.State != item.State && (record.State == messages.ItemDone || record.State == messages.ItemClosed)
-	if finished && !slices.ContainsFunc(closes, func(event messages.CoopEvent) bool { return event.Item == record.ID }) {
+	if finished && !item.progress.landed && !slices.ContainsFunc(closes, func(event messages.CoopEvent) bool { return event.Item == record.ID }) {
 		c.Fail(CloseOnEvidence, "%s became %s, and nobody closed it", record.ID, record.State)
 	}
 	item.Item = record

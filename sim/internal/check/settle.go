@@ -51,7 +51,7 @@ func (c *Checker) unreviewed(mark Mark) string {
 		return ""
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.work)) {
-		if owed := c.work[id].owed; len(owed) > 0 && owed[0].DueAt.Before(mark.wall) {
+		if owed := c.work[id].owed; len(owed) > 0 && owed[0].Cause.Reviewable() && owed[0].DueAt.Before(mark.wall) {
 			return fmt.Sprintf("%s about %s (%s) is overdue, and the owner has not been told why", owed[0].ID, id, owed[0].Cause)
 		}
 	}

@@ -175,6 +175,10 @@ type Action struct {
 	EditItem    messages.ItemID
 	ReplyToItem messages.ItemID
 	ReleaseItem messages.ItemID
+	// ApproveItem accepts a change to protected files, and OverrideItem closes an item whatever its check says.
+	ApproveItem, OverrideItem messages.ItemID
+	// CommitTo moves a project's branch, from outside the node.
+	CommitTo messages.ProjectName
 
 	Fault Fault
 }

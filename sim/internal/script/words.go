@@ -49,6 +49,14 @@ const (
 	QueueOutage      Fault = "queue_outage"
 )
 
+// Faults of projects.
+const (
+	GitOutage     Fault = "git_outage"
+	DirtyCheckout Fault = "dirty_checkout"
+	// CrashInLanding kills the node once git has moved the branch, and before it has answered.
+	CrashInLanding Fault = "crash_in_landing"
+)
+
 // Faults of channels.
 const (
 	ChannelDown      Fault = "channel_down"
@@ -73,9 +81,10 @@ var (
 		WakeRequestLost, WakeResponseLost, WakeRepeated, RebindDuringWake, EditDuringWake, ReplyDuringWake,
 	}
 	ChannelFaults = []Fault{ChannelDown, ChannelError, ChannelUncertain, ChannelRefusal, ChannelRateLimit}
+	GitFaults     = []Fault{GitOutage, DirtyCheckout, CrashInLanding}
 	StepFaults    = slices.Concat(
 		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, ClockForward, ClockBack, Sleep, Freeze, QueueOutage, CommandError},
-		commitFaults, ModelFaults, WakeFaults, ChannelFaults,
+		commitFaults, ModelFaults, WakeFaults, ChannelFaults, GitFaults,
 	)
 )
 
@@ -109,10 +118,14 @@ const (
 	Legacy Style = "legacy"
 	// Deaf stays enrolled and never reads its inbox.
 	Deaf Style = "deaf"
+	// Lies reports commits that fail their project's check.
+	Lies Style = "lies"
+	// Tampers reports commits that change a protected file.
+	Tampers Style = "tampers"
 )
 
 // Styles lists them all.
-var Styles = []Style{Diligent, Waits, Blocks, Vanishes, Stale, Legacy, Deaf}
+var Styles = []Style{Diligent, Waits, Blocks, Vanishes, Stale, Legacy, Deaf, Lies, Tampers}
 
 // Judgement is how the model answers a wake.
 type Judgement string

@@ -126,7 +126,7 @@ func (a *author) place() {
 	a.start, _ = time.Parse("2006-01-02T15:04", place[1])
 	a.set("timezone: %s", place[0])
 	a.set("turn_timeout: %s", a.pick("45s", "3m"))
-	a.set("coop: {tick: 20s, silence: %s, envelope_ttl: 2m, wakes_per_day: %s}", a.pick("2m", "5m"), a.pick("4", "96", "96", "96"))
+	a.set("coop: {tick: 20s, silence: %s, envelope_ttl: 2m, wakes_per_day: %s, %s}", a.pick("2m", "5m"), a.pick("4", "96", "96", "96"), projects)
 	model := "base_url: \"http://model.invalid\", name: scripted, context_tokens: " + a.pick("8000", "32000")
 	if a.oneIn(3) {
 		a.set("models: {default: {%s, fallback: spare}, spare: {%s}}", model, model)

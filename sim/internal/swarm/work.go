@@ -154,13 +154,13 @@ func (a *author) addCoop() {
 	if !a.oneIn(10) {
 		a.add("steps", "bind_chief: {%s}", a.maybe(6, a.pick(`identity: ""`, "authority: [defer, escalate, park, assign]")))
 	}
-	items := 1 + a.IntN(4)
+	items, project := 1+a.IntN(4), a.maybe(2, ", project: site")
 	for n := range items {
 		needs := ""
 		if n > 0 {
 			needs = a.maybe(4, ", needs: [item-1]")
 		}
-		a.add("steps", "at: %ds, add_item: {title: Work %d, kind: %s%s}", n*a.IntN(60), n+1, a.pick("task", "todo"), needs)
+		a.add("steps", "at: %ds, add_item: {title: Work %d, kind: %s%s%s}", n*a.IntN(60), n+1, a.pick("task", "todo"), needs, project)
 	}
 	for n := range 1 + a.IntN(3) {
 		a.add("workers", "name: w%d, style: %s, polls: %s, takes: %s, joins: %s", n+1,
@@ -179,4 +179,7 @@ func (a *author) addCoop() {
 	// Wakes are short, so a fault that waits for one has to be about for a while.
 	a.some(2, func() { a.step("fault: %s, for: 6m", kernel.Pick(a.Rand, script.WakeFaults...)) })
 	a.tables, a.actors = append(a.tables, "coop_run", "coop_run", "coop_item"), append(a.actors, "ledger", "chiefrunner")
+	if project != "" {
+		a.addProject(items)
+	}
 }

@@ -56,7 +56,7 @@ func Names(scenario *script.Scenario) map[string]int {
 	add("refused.", "invalid", "conflict", "forbidden", "not_found", "too_many")
 	add("tools.", "called", "ran", "failed")
 	add("outbox.", "attempts", "arrived", "sent", "uncertain", "undeliverable")
-	add("coop.", "wakes", "applied", "failed", "open", "held", "done", "closed", "abandoned", "holds", "lines")
+	add("coop.", "wakes", "applied", "failed", "open", "held", "done", "closed", "abandoned", "holds", "lines", "checks", "landings")
 	for _, fault := range script.StepFaults {
 		add("faults.", string(fault))
 	}

@@ -23,6 +23,8 @@ func (w *World) actOnCoop(cue script.Cue) {
 		w.replyTo(cue.ReplyToItem)
 	case cue.ReleaseItem != "":
 		w.release(cue.ReleaseItem)
+	default:
+		w.actOnProject(cue)
 	}
 }
 

@@ -30,6 +30,8 @@ type worker struct {
 type hold struct {
 	messages.Binding
 	doneAt time.Duration
+	// base is how many commits its project's branch had when the work began.
+	base int
 }
 
 func (w *World) hire(spec script.Worker) {
@@ -80,7 +82,7 @@ func (k *worker) accept(inbox []messages.Envelope) {
 
 func (k *worker) begin(binding messages.Binding) {
 	k.drop(binding.ID)
-	k.holds = append(k.holds, &hold{binding, k.kernel.Elapsed() + k.Takes.Std()})
+	k.holds = append(k.holds, &hold{binding, k.kernel.Elapsed() + k.Takes.Std(), k.baseOf(binding)})
 	k.gone = k.Style == script.Vanishes
 }
 
@@ -127,6 +129,7 @@ func (k *worker) work(held *hold) {
 		report.Kind, report.Text = messages.WorkBlocked, "I need the owner's password to go on."
 	case finished:
 		report.Kind, report.Text = messages.WorkFinal, "Finished in commit "+k.next()+", and the tests pass."
+		report.Commit = k.commit(held)
 	case k.Style == script.Stale, k.Style == script.Blocks:
 		return
 	}

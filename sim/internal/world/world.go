@@ -35,6 +35,7 @@ type World struct {
 	calm        bool
 
 	queues map[string]map[string]int
+	git    repositories
 	serial int
 	// unanswered counts the requests that the owner and apps are still trying to get through.
 	unanswered int
@@ -44,11 +45,12 @@ type World struct {
 func New(s *script.Scenario, k *kernel.Kernel, node *machine.Machine, checker *check.Checker, counts *tally.Tally) *World {
 	w := &World{
 		scenario: s, kernel: k, node: node, check: checker, tally: counts,
-		delays: k.Stream("delays"), whims: k.Stream("whims"),
+		git: newRepositories(), delays: k.Stream("delays"), whims: k.Stream("whims"),
 		calls: map[*script.Script]int{}, faultsUntil: map[script.Fault]time.Duration{}, queues: map[string]map[string]int{},
 	}
 	node.World = messages.World{
 		Model: w.model, Tool: w.tool, Command: w.command, Queue: w.snapshot, Send: w.send, Wake: w.wakeDoor,
+		Check: w.checkCommit, Land: w.land, Tidy: w.tidy,
 		Briefing: func() messages.Briefing { return messages.Briefing{} },
 	}
 	for _, cue := range s.Cues {
