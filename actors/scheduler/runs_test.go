@@ -168,6 +168,10 @@ func TestPrecheckAndTheOwnersAnswer(t *testing.T) {
 	if asked := r.lastAsked(); !strings.Contains(asked, `"expires soon"`) {
 		t.Errorf("asked %q", asked)
 	}
+	r.run("domain")
+	if asked := r.lastAsked(); !strings.Contains(asked, "still open") {
+		t.Errorf("the open question is missing from %q", asked)
+	}
 	must(r, edit("domain", `{"precheck": "echo"}`))
 	r.run("domain")
 
@@ -176,7 +180,7 @@ func TestPrecheckAndTheOwnersAnswer(t *testing.T) {
 	}
 	r.hang()
 	r.run("domain")
-	for _, part := range []string{"Five, please.", "ended question", "still open", "Renew for 1 or 5 years?"} {
+	for _, part := range []string{"Five, please.", "ended question", "Renew for 1 or 5 years?"} {
 		if !strings.Contains(r.lastAsked(), part) {
 			t.Errorf("%q is missing from %q", part, r.lastAsked())
 		}
@@ -190,8 +194,8 @@ func TestPrecheckAndTheOwnersAnswer(t *testing.T) {
 	r.run("domain")
 	must(r, edit("domain", `{"precheck": "false"}`))
 	r.run("domain")
-	r.wantRuns("domain", "09:00 question", "09:00 skipped", "09:00 failed/timeout", "09:11 success", "09:11 skipped", "09:11 failed/precheck")
-	if len(r.requests) != 3 {
+	r.wantRuns("domain", "09:00 question", "09:00 question", "09:00 skipped", "09:00 failed/timeout", "09:11 success", "09:11 skipped", "09:11 failed/precheck")
+	if len(r.requests) != 4 {
 		t.Errorf("%d model calls", len(r.requests))
 	}
 }

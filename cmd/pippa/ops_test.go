@@ -138,10 +138,10 @@ jobs:
 func TestImportShowsThenAddsOnce(t *testing.T) {
 	t.Parallel()
 	in, file := newInstall(t, "owner: Sam"), filepath.Join(t.TempDir(), "crontab")
-	if err := os.WriteFile(file, []byte("WHO=Sam\r\n# Greeting\r\n@yearly echo $WHO 5\\%\r\n@reboot tunnel\r\n"), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte("WHO=Sam\r\n# Greeting\r\n@yearly echo $WHO 5\\%\r\n0 0 9 * * * ls\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	wantContains(t, in.run("job", "import", file), "Line 3: new", "Greeting", "Line 4: skipped", "@reboot", "--add")
+	wantContains(t, in.run("job", "import", file), "Line 3: new", "Greeting", "Line 4: skipped", "seconds", "--add")
 	in.serve()
 	for _, want := range []importState{wouldAdd, wasAdded, alreadyThere} {
 		got := runJSON[client.List[importedEntry]](in, "job", "import", file, fmt.Sprint("--add=", want != wouldAdd)).Items[0]

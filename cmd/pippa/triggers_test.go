@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
@@ -171,4 +172,19 @@ func TestASilentNASMakesOneLineThatItsNextPingClears(t *testing.T) {
 	in.run("run", "--name", "nas", "--", "true")
 	in.awaitRuns("nas", messages.Success, 2)
 	in.wantLinesAndNeeds(2, 0)
+}
+
+func TestAPingsBodyIsPlainTextWithNoSecret(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, `jobs: [{id: nas, schedule: every 1h, expect: true, notify: chief}]`)
+	in.write(config.SecretsFile, "NAS=Secret words\n")
+	url := in.serve().job("nas").PingURL
+	curl(t, "--data-binary", "10%\r100%\r\n\x1b[1;31m__pycache__\x1b[0m: Secret \x1b[1mwords\n", url+"/2")
+	wantContains(t, in.awaitRuns("nas", messages.Failed, 1)[0].Summary, "exit status 2: __pycache__: [NAS]")
+	wantContains(t, in.run("why", "run-1", "--output"), "\n100%\n__pycache__: [NAS]")
+
+	curl(t, "--data-binary", strings.Repeat(".", messages.MaxPingBytes-len("Secret wo"))+"Secret words", url)
+	if cut := in.run("why", string(in.awaitRuns("nas", messages.Success, 1)[0].ID), "--output"); strings.Contains(cut, "Secret") {
+		t.Error("the limit left a part of the secret")
+	}
 }

@@ -66,7 +66,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 		},
 		Routing:                messages.Routing{Master: "default", Jobs: "default", Coop: "default"},
 		BackgroundTokensPerDay: new(2000000), Shell: true, TurnTimeout: minutes(5), KeepOutput: minutes(90 * 24 * 60), MaxConcurrentRuns: 8,
-		MaxConcurrentAsks: 4,
+		MaxConcurrentAsks: 4, StormLines: 7,
 		Channels: messages.Channels{
 			Telegram: &messages.TelegramSettings{TokenEnv: "TELEGRAM_TOKEN", ChatID: 1234, BaseURL: "https://api.telegram.org"},
 			Email: &messages.EmailSettings{

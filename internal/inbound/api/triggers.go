@@ -6,11 +6,14 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/mask"
+	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/internal/rules/trigger"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
@@ -139,7 +142,7 @@ func (s *server) takePing(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(io.LimitReader(r.Body, messages.MaxPingBytes))
 	_, _ = io.Copy(io.Discard, r.Body)
 	ping.Body = string(body)
-	if _, err := kit.Request(r.Context(), s, messages.Scheduler, &messages.SendPing{Job: record.Job.ID, Token: token, Ping: ping}); err != nil {
+	if err := s.sendPing(r.Context(), record, ping); err != nil {
 		writeRefusal(w, err)
 		return
 	}
@@ -164,6 +167,17 @@ func (s *server) pingByName(ctx context.Context, in *struct{ Body NamedPing }) (
 	if !found {
 		return Pinged{}, nil
 	}
-	_, err := kit.Request(ctx, s, messages.Scheduler, &messages.SendPing{Job: record.Job.ID, Token: record.Token, Ping: in.Body.Ping})
-	return Pinged{record.Job.ID}, err
+	return Pinged{record.Job.ID}, s.sendPing(ctx, record, in.Body.Ping)
+}
+
+// sendPing treats a ping's body as a command's output. It masks while it removes escapes, since a colour may lie within a secret.
+func (s *server) sendPing(ctx context.Context, record messages.JobRecord, ping messages.Ping) error {
+	secrets := mask.Of(s.Settings(), os.Getenv)
+	if len(ping.Body) == messages.MaxPingBytes {
+		// The limit may have cut a secret in two.
+		ping.Body, _ = secrets.Split(ping.Body)
+	}
+	ping.Body, ping.Cause = terminal.ShowMasked(ping.Body, secrets.Text), terminal.ShowMasked(ping.Cause, secrets.Text)
+	_, err := kit.Request(ctx, s, messages.Scheduler, &messages.SendPing{Job: record.Job.ID, Token: record.Token, Ping: ping})
+	return err
 }

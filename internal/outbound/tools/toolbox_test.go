@@ -179,7 +179,7 @@ func TestShell(t *testing.T) {
 	f.settings.Shell = true
 	f.gives(f.call("shell", "command", "touch made"), "printed nothing")
 	f.gives(f.call("shell", "command", "ls"), "made")
-	f.refuses(f.call("shell", "command", "echo why >&2; exit 3"), "exit status 3\n\n[stderr]\nwhy")
+	f.refuses(f.call("shell", "command", "echo why >&2; exit 3"), "exit status 3\nwhy")
 }
 
 func TestPersonaAsPeopleSaveIt(t *testing.T) {
