@@ -64,6 +64,8 @@ type Item struct {
 	Revision  int       `json:"revision" doc:"Rises with each edit of the title or body"`
 	Needs     []ItemID  `json:"needs,omitempty"`
 	Hindrance Hindrance `json:"hindrance,omitempty" doc:"Why an open item is not ready: needs, stranded or owner"`
+	Priority  Priority  `json:"priority,omitempty" doc:"urgent, high, normal or low"`
+	RequestID string    `json:"request_id,omitempty" doc:"The id that it was added with"`
 
 	Project      ProjectName    `json:"project,omitempty"`
 	Verification VerificationID `json:"verification_id,omitempty" doc:"The newest one"`
@@ -180,6 +182,8 @@ type CoopEvent struct {
 type ItemDetail struct {
 	Item
 	Binding       *Binding       `json:"binding"`
+	Session       string         `json:"session,omitempty" doc:"The session that holds it"`
+	WaitsFor      UnmetNeeds     `json:"waits_for,omitempty" doc:"What an open item needs that is not done"`
 	Envelope      *Envelope      `json:"envelope,omitempty" doc:"The newest one sent under the binding"`
 	Obligation    *Obligation    `json:"obligation,omitempty"`
 	Replies       []ItemReply    `json:"replies"`
@@ -195,6 +199,9 @@ type NewItem struct {
 	Body  string   `json:"body,omitempty"`
 	Kind  ItemKind `json:"kind,omitempty" doc:"task or todo"`
 	Needs []ItemID `json:"needs,omitempty" doc:"Items that must be done first"`
+
+	ID       string   `json:"id,omitempty" doc:"Any name of your own for this request. Sent again, it returns the same item and adds none"`
+	Priority Priority `json:"priority,omitempty" doc:"urgent, high, normal or low"`
 
 	Project ProjectName `json:"project,omitempty" doc:"One of coop.projects. The work is then checked, and landed on its branch"`
 }
@@ -212,6 +219,9 @@ type ItemPatch struct {
 	Body  *string   `json:"body,omitempty"`
 	Kind  *ItemKind `json:"kind,omitempty"`
 	Needs *[]ItemID `json:"needs,omitempty"`
+
+	Priority *Priority `json:"priority,omitempty" doc:"urgent, high, normal or low"`
+	Revision *int      `json:"revision,omitempty" doc:"The revision that you saw. If the item has another, that is a conflict"`
 
 	Project *ProjectName `json:"project,omitempty" doc:"Empty means none"`
 }

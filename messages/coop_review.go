@@ -59,12 +59,13 @@ type CoopRole struct {
 	Identity  Sender   `json:"identity"`
 	Authority []Action `json:"authority"`
 	Revision  int      `json:"revision"`
+	Narrowed  []Action `json:"narrowed,omitempty" doc:"The narrowed authority of an unbound role, which it has again once it is bound"`
 }
 
 // RoleTerms is what the owner asks for in binding the role.
 type RoleTerms struct {
 	Identity  *Sender  `json:"identity,omitempty" doc:"Left out, it stays as it is, or is coop-chief. Empty means none"`
-	Authority []Action `json:"authority,omitempty" doc:"Left out, it is every action"`
+	Authority []Action `json:"authority,omitempty" doc:"Left out, it stays as it was, or is every action. The word all means every action"`
 }
 
 // BindRole asks the [Ledger] to bind the Coop chief's role.

@@ -13,6 +13,10 @@ type Enrollment struct {
 	Holds   int          `json:"holds" doc:"How many items it holds"`
 	Retired bool         `json:"retired,omitempty"`
 	SeenAt  time.Time    `json:"seen_at" doc:"When the worker last called, to the minute"`
+
+	Claims    bool `json:"claims,omitempty" doc:"It claims ready work for itself, so it need not be assigned any"`
+	Exited    bool `json:"exited,omitempty" doc:"Its worker has stopped. It is retired once it holds nothing, unless the worker comes back"`
+	Dismissed bool `json:"dismissed,omitempty" doc:"It was retired by a decision, and not by its own worker"`
 }
 
 // Idle reports whether the session could take work and has none.
@@ -32,6 +36,21 @@ type Binding struct {
 	Envelope   EnvelopeID   `json:"envelope_id,omitempty"`
 	Ended      bool         `json:"ended,omitempty"`
 	Checkout   *Checkout    `json:"checkout,omitempty" doc:"Set if the item has a project"`
+	Unread     *Unread      `json:"unread,omitempty" doc:"Until the worker accepts the binding again, the Coop chief cannot close the item as done"`
+	Reworking  bool         `json:"reworking,omitempty" doc:"The work went back to the worker, so its earlier final report does not count"`
+}
+
+// Unread is what the owner wrote while a worker was at work.
+type Unread struct {
+	Replies []SourceID `json:"reply_ids"`
+}
+
+// UnreadReplies lists the owner's replies that the worker has yet to read.
+func (b Binding) UnreadReplies() []SourceID {
+	if b.Unread == nil {
+		return nil
+	}
+	return b.Unread.Replies
 }
 
 // EnvelopeID names a dispatch envelope.
@@ -61,6 +80,7 @@ type Envelope struct {
 	Revision   int           `json:"revision"`
 	ExpiresAt  time.Time     `json:"expires_at"`
 	Returned   string        `json:"returned,omitempty" doc:"Why finished work is sent back. Accept the binding again, mend the work and report again"`
+	Reply      SourceID      `json:"reply_id,omitempty" doc:"The owner's reply that it tells of. Accept the binding again, then read the item. Such an envelope does not expire"`
 }
 
 // Enroll asks the [Ledger] for an enrollment. A session that has one gets it again.
@@ -68,17 +88,23 @@ type Enroll struct {
 	Reply[Enrollment]
 	Worker  Sender
 	Session string
+	// Claims sets [Enrollment.Claims].
+	Claims bool
+	// UnlessRetired makes it a Conflict if a decision retired the session's last enrollment.
+	UnlessRetired bool
 }
 
 // Leave asks the [Ledger] to retire a worker's own enrollment, which must hold nothing.
 type Leave struct {
 	Reply[Enrollment]
+	// WhenIdle lets one that holds work be marked as exited instead.
+	WhenIdle   bool
 	Worker     Sender
 	Enrollment EnrollmentID
 }
 
 // ClaimItem asks the [Ledger] for a hold on an item or, with none named, on the
-// oldest that is ready. NotFound means that none is.
+// oldest of the most urgent that are ready. NotFound means that none is.
 type ClaimItem struct {
 	Reply[Binding]
 	Worker     Sender
@@ -98,6 +124,8 @@ type TakeItem struct {
 // accept. Those that were queued become fetched.
 type FetchInbox struct {
 	Reply[[]Envelope]
+	// While, if it is set, makes it a Conflict once that hold has ended.
+	While      BindingID
 	Worker     Sender
 	Enrollment EnrollmentID
 }
@@ -112,6 +140,8 @@ type AwaitInbox struct {
 	Wait       time.Duration
 	// OrReady also ends the wait when an item could be claimed.
 	OrReady bool
+	// While also ends the wait when that hold ends.
+	While BindingID
 }
 
 // AcceptBinding tells the [Ledger] that a worker works to this revision.

@@ -10,6 +10,12 @@ var (
 	ItemsByState = newIndex(Items, "state", func(i messages.Item) (Key, bool) { return Key{i.State}, true })
 	// ReadyItems lists the items that a worker may take, oldest first.
 	ReadyItems = newIndex(Items, "ready", func(i messages.Item) (Key, bool) { return nil, i.Ready() })
+	// ReadyByPriority lists them in the order in which they are given out.
+	ReadyByPriority = newIndex(Items, "priority", func(i messages.Item) (Key, bool) { return Key{i.Priority.Rank()}, i.Ready() })
+	// ItemsByRequest lists the items that were added with an id, by author and that id.
+	ItemsByRequest = newIndex(Items, "request", func(i messages.Item) (Key, bool) {
+		return Key{i.CreatedBy, i.RequestID}, i.RequestID != ""
+	})
 
 	// Dependencies is keyed by the item that is needed, then the one that needs it.
 	Dependencies = newTable("coop_need", byLedger, func(d messages.Dependency) Key { return Key{d.Needed, d.By} })
@@ -29,6 +35,10 @@ var (
 	EnrollmentsBySession = newIndex(Enrollments, "session", func(e messages.Enrollment) (Key, bool) {
 		return Key{e.Worker, e.Session}, !e.Retired
 	})
+	// RetiredEnrollments lists the others in the same way.
+	RetiredEnrollments = newIndex(Enrollments, "retired", func(e messages.Enrollment) (Key, bool) {
+		return Key{e.Worker, e.Session}, e.Retired
+	})
 	// EnrollmentsBySighting lists those that are not retired, by whether they are idle and when they last called.
 	EnrollmentsBySighting = newIndex(Enrollments, "seen", func(e messages.Enrollment) (Key, bool) {
 		return Key{e.Idle(), e.SeenAt}, !e.Retired
@@ -45,7 +55,7 @@ var (
 	})
 	// QueuedEnvelopes lists queued envelopes by when they expire.
 	QueuedEnvelopes = newIndex(Envelopes, "queued", func(e messages.Envelope) (Key, bool) {
-		return Key{e.ExpiresAt}, e.State == messages.EnvelopeQueued
+		return Key{e.ExpiresAt}, e.State == messages.EnvelopeQueued && e.Reply == ""
 	})
 )
 

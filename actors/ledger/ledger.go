@@ -42,6 +42,16 @@ func (l *ledger) Receive(message any) {
 		commitOrRefuse(l, b, &m.Reply)(rules.Edit(m.ID, m.Patch))
 	case *messages.ReplyToItem:
 		commitOrRefuse(l, b, &m.Reply)(rules.Reply(m.By, m.Item, m.Text))
+	case *messages.ReturnItem:
+		commitOrRefuse(l, b, &m.Reply)(rules.Return(m.Item, m.Reason))
+	case *messages.ReopenItem:
+		commitOrRefuse(l, b, &m.Reply)(rules.Reopen(m.Item, m.Reason))
+	case *messages.MoveItem:
+		commitOrRefuse(l, b, &m.Reply)(rules.Move(m.Item, m.To, m.Reason))
+	case *messages.ReviewNow:
+		_, budgetSpent := l.Budget.Spent()
+		b.Then(func() { l.Send(messages.ChiefRunner, messages.ReviewEnded{}) })
+		commitOrRefuse(l, b, &m.Reply)(rules.ReviewNow(m.Item, budgetSpent))
 	case *messages.AwaitHandovers:
 		m.Answer(struct{}{})
 	case *messages.Decide:
@@ -55,15 +65,15 @@ func (l *ledger) Receive(message any) {
 		commitOrRefuse(l, b, &m.Reply)(rules.Unbind(), nil)
 
 	case *messages.Enroll:
-		commitOrRefuse(l, b, &m.Reply)(rules.Enroll(m.Worker, m.Session))
+		commitOrRefuse(l, b, &m.Reply)(rules.Enroll(m))
 	case *messages.Leave:
-		commitOrRefuse(l, b, &m.Reply)(rules.Leave(m.Worker, m.Enrollment))
+		commitOrRefuse(l, b, &m.Reply)(rules.Leave(m.Worker, m.Enrollment, m.WhenIdle))
 	case *messages.ClaimItem:
 		commitOrRefuse(l, b, &m.Reply)(rules.Claim(m.Worker, m.Enrollment, m.Item))
 	case *messages.TakeItem:
 		commitOrRefuse(l, b, &m.Reply)(rules.Take(m.Worker, m.Item, m.Session))
 	case *messages.FetchInbox:
-		commitOrRefuse(l, b, &m.Reply)(rules.Fetch(m.Worker, m.Enrollment))
+		commitOrRefuse(l, b, &m.Reply)(rules.Fetch(m.Worker, m.Enrollment, m.While))
 	case *messages.AwaitInbox:
 		l.await(b, m)
 	case *messages.AcceptBinding:

@@ -18,11 +18,12 @@ type waiter struct {
 
 func (l *ledger) await(b *persistence.Batch, request *messages.AwaitInbox) {
 	rules := l.rulesOn(b)
-	if _, err := rules.CheckIn(request.Worker, request.Enrollment); err != nil {
+	if err := rules.Await(request); err != nil {
 		request.Refuse(err)
 		return
 	}
-	news := rules.HasNews(request.Enrollment, request.OrReady)
+	news := rules.HasNews(request)
+	l.followUp(b)
 	l.Commit(b)
 	if news {
 		request.Answer(struct{}{})
@@ -40,7 +41,7 @@ func (l *ledger) await(b *persistence.Batch, request *messages.AwaitInbox) {
 func (l *ledger) answerWaiters() {
 	rules := l.rulesOn(l.Batch())
 	for _, w := range slices.Clone(l.waiting) {
-		if rules.HasNews(w.Enrollment, w.OrReady) {
+		if rules.HasNews(w.AwaitInbox) {
 			l.endWait(w)
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"strings"
@@ -21,6 +22,10 @@ type coopCmd struct {
 	Show    coopShowCmd    `cmd:"" group:"Items" help:"Show an item and its history."`
 	Reply   coopReplyCmd   `cmd:"" group:"Items" help:"Write a reply on an item."`
 	Edit    coopEditCmd    `cmd:"" group:"Items" help:"Change an item. Its worker is sent the new revision."`
+	Return  coopReturnCmd  `cmd:"" group:"Items" help:"Send finished work back to its worker."`
+	Reopen  coopReopenCmd  `cmd:"" group:"Items" help:"Undo an item's ending."`
+	Move    coopMoveCmd    `cmd:"" group:"Items" help:"Give an item to a chosen worker, even if another holds it."`
+	Review  coopReviewCmd  `cmd:"" group:"Reviews" help:"Start a review now."`
 	Bind    coopBindCmd    `cmd:"" group:"Reviews" help:"Let the Coop chief review work."`
 	Unbind  coopUnbindCmd  `cmd:"" group:"Reviews" help:"Stop its reviews."`
 	Decide  coopDecideCmd  `cmd:"" group:"Reviews" help:"Record a decision yourself."`
@@ -43,10 +48,16 @@ type coopAddCmd struct {
 	Body  string            `help:"The details." placeholder:"TEXT"`
 	Kind  messages.ItemKind `help:"task, or todo: closed only once every reply is answered." default:"task"`
 	Needs []messages.ItemID `help:"Items that must be done first." placeholder:"ITEM"`
+
+	Project  messages.ProjectName `help:"One of coop.projects. The work is checked, and landed on its branch." placeholder:"NAME"`
+	Priority messages.Priority    `help:"urgent, high, normal or low." placeholder:"LEVEL"`
+	ID       string               `help:"Any name for this request, so that a retry adds no second item." placeholder:"TEXT"`
 }
 
 func (c *coopAddCmd) Run(a *app) error {
-	item, err := a.coop().Add(a.ctx, messages.NewItem{Title: strings.Join(c.Title, " "), Body: c.Body, Kind: c.Kind, Needs: c.Needs})
+	item, err := a.coop().Add(a.ctx, messages.NewItem{
+		Title: strings.Join(c.Title, " "), Body: c.Body, Kind: c.Kind, Needs: c.Needs, Project: c.Project, Priority: c.Priority, ID: c.ID,
+	})
 	if err != nil {
 		return err
 	}
@@ -54,23 +65,30 @@ func (c *coopAddCmd) Run(a *app) error {
 }
 
 type coopListCmd struct {
-	State string `help:"Only those that are open, held, done, closed or abandoned." placeholder:"STATE"`
+	State  string `help:"Only those that are open, held, done, closed or abandoned." placeholder:"STATE"`
+	Search string `help:"Only those with all these words in their title, body, project or priority." placeholder:"WORDS"`
 }
 
 func (c *coopListCmd) Run(a *app) error {
-	items, err := listAll(a, "/v1/coop/items?state="+url.QueryEscape(strings.ToLower(c.State)),
+	items, err := listAll(a, "/v1/coop/items?"+url.Values{"state": {strings.ToLower(c.State)}, "search": {c.Search}}.Encode(),
 		func(item messages.ItemDetail) messages.ItemID { return item.ID })
 	if err != nil {
 		return err
 	}
 	return a.show(items, func() {
+		if len(items.Items) == 0 && c.State+c.Search != "" {
+			a.printf("No items match.\n")
+			return
+		}
 		if len(items.Items) == 0 {
 			a.printf("No items. Add one with `pippa coop add TITLE`.\n")
 			return
 		}
-		rows := [][]any{{"ID", "STATE", "WORKER", "WAITS FOR", "TITLE"}}
+		rows := [][]any{{"ID", "STATE", "PRIORITY", "WORKER", "SESSION", "WAITS FOR", "TITLE"}}
 		for _, item := range items.Items {
-			rows = append(rows, []any{item.ID, item.State, holderOf(item), waitOf(item), item.Title})
+			rows = append(rows, []any{
+				item.ID, item.State, cmp.Or(item.Priority, messages.PriorityNormal), holderOf(item), cmp.Or(item.Session, "-"), waitOf(item), item.Title,
+			})
 		}
 		a.table(rows...)
 	})
@@ -95,10 +113,14 @@ type coopEditCmd struct {
 	Body  *string            `placeholder:"TEXT" help:"The new details."`
 	Kind  *messages.ItemKind `placeholder:"KIND" help:"task or todo."`
 	Needs *string            `placeholder:"ITEM,..." help:"All that must be done first; empty for nothing."`
+
+	Project  *messages.ProjectName `placeholder:"NAME" help:"One of coop.projects; empty for none."`
+	Priority *messages.Priority    `placeholder:"LEVEL" help:"urgent, high, normal or low."`
+	Revision *int                  `placeholder:"N" help:"The revision that you saw. If the item has another, nothing changes."`
 }
 
 func (c *coopEditCmd) Run(a *app) error {
-	patch := messages.ItemPatch{Title: c.Title, Body: c.Body, Kind: c.Kind}
+	patch := messages.ItemPatch{Title: c.Title, Body: c.Body, Kind: c.Kind, Project: c.Project, Priority: c.Priority, Revision: c.Revision}
 	if c.Needs != nil {
 		patch.Needs = &[]messages.ItemID{}
 		for id := range strings.FieldsSeq(strings.ReplaceAll(*c.Needs, ",", " ")) {

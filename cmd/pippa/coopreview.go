@@ -10,7 +10,7 @@ import (
 
 type coopBindCmd struct {
 	Identity  *messages.Sender  `help:"Its name in events. Default: coop-chief." placeholder:"NAME"`
-	Authority []messages.Action `help:"The actions that it may take. Default: all." placeholder:"ACTION"`
+	Authority []messages.Action `help:"The actions that it may take, or all. Default: those it had, or all." placeholder:"ACTION"`
 }
 
 func (c *coopBindCmd) Run(a *app) error {
@@ -57,6 +57,17 @@ func (coopRunsCmd) Run(a *app) error {
 	})
 }
 
+func intakeOf(session messages.Enrollment) string {
+	switch {
+	case session.Exited:
+		return "no: it has exited"
+	case session.Claims:
+		return "by claiming"
+	default:
+		return "when assigned"
+	}
+}
+
 type coopWorkersCmd struct{}
 
 func (coopWorkersCmd) Run(a *app) error {
@@ -70,9 +81,9 @@ func (coopWorkersCmd) Run(a *app) error {
 			a.printf("No worker is enrolled. `pippa coop work --help` says how to start one.\n")
 			return
 		}
-		rows := [][]any{{"ID", "WORKER", "SESSION", "HOLDS", "LAST SEEN"}}
+		rows := [][]any{{"ID", "WORKER", "SESSION", "HOLDS", "TAKES WORK", "LAST SEEN"}}
 		for _, session := range sessions.Items {
-			rows = append(rows, []any{session.ID, session.Worker, session.Session, session.Holds, session.SeenAt})
+			rows = append(rows, []any{session.ID, session.Worker, session.Session, session.Holds, intakeOf(session), session.SeenAt})
 		}
 		a.table(rows...)
 	})

@@ -24,6 +24,12 @@ func (c *coopShowCmd) Run(a *app) error {
 		if hold := item.Binding; hold != nil {
 			a.printf("Held by %s (%s) under %s, generation %d, revision %d accepted\n",
 				hold.Worker, hold.Enrollment, hold.ID, hold.Generation, hold.Revision)
+			if hold.Unread != nil {
+				a.printf("Unread by its worker: %s\n", wordlist.Commas(hold.UnreadReplies()))
+			}
+		}
+		if item.Priority.Unusual() != "" {
+			a.printf("Priority %s\n", item.Priority)
 		}
 		if envelope := item.Envelope; envelope != nil && envelope.State != messages.EnvelopeAccepted {
 			a.printf("%s is %s\n", envelope.ID, envelope.State)
@@ -59,10 +65,12 @@ func waitOf(item messages.ItemDetail) string {
 		return "-"
 	case owed != nil && !owed.Cause.Reviewable():
 		return engineWaitOf(item)
+	case item.Hindrance == messages.Stranded:
+		return "you: it needs " + item.WaitsFor.String()
 	case owed != nil && owed.Parked:
 		return fmt.Sprintf("you (%s)", owed.Cause)
 	case item.Hindrance == messages.AwaitsNeeds:
-		return wordlist.Commas(item.Needs)
+		return item.WaitsFor.String()
 	case item.Ready():
 		return "a worker"
 	case owed == nil:

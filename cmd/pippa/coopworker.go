@@ -70,7 +70,7 @@ func (c *coopWorkCmd) Run(a *app) error {
 		return err
 	}
 	loop := worker.Loop{
-		Session: worker.Session{Find: a.client, Name: c.Session}, Command: words, Clones: clones, Progress: c.Progress, Once: c.Once,
+		Session: worker.Session{Find: a.client, Name: c.Session, Claims: true}, Command: words, Clones: clones, Progress: c.Progress, Once: c.Once,
 		Say: func(format string, args ...any) { a.notef(format+"\n", args...) },
 	}
 	return loop.Run(a.ctx)
@@ -106,7 +106,7 @@ func (c *coopEnrollCmd) Run(a *app) error {
 
 type coopClaimCmd struct {
 	sessionFlag
-	Item messages.ItemID `arg:"" optional:"" help:"Default: the oldest that is ready."`
+	Item messages.ItemID `arg:"" optional:"" help:"Default: the oldest of the most urgent that are ready."`
 }
 
 func (c *coopClaimCmd) Run(a *app) error {
@@ -141,9 +141,10 @@ func (c *coopInboxCmd) Run(a *app) error {
 			a.printf("The inbox is empty.\n")
 			return
 		}
-		rows := [][]any{{"ID", "ITEM", "BINDING", "GENERATION", "REVISION"}}
+		rows := [][]any{{"ID", "ITEM", "BINDING", "GENERATION", "REVISION", "ABOUT"}}
 		for _, envelope := range inbox.Items {
-			rows = append(rows, []any{envelope.ID, envelope.Item, envelope.Binding, envelope.Generation, envelope.Revision})
+			rows = append(rows, []any{envelope.ID, envelope.Item, envelope.Binding, envelope.Generation, envelope.Revision,
+				cmp.Or(string(envelope.Reply), strings.SplitN(envelope.Returned, "\n", 2)[0], "-")})
 		}
 		a.table(rows...)
 	})

@@ -16,7 +16,7 @@ func (c *mcpCmd) Run(a *app) error {
 	err := session.MCPServer(version.Current().Version).Run(a.ctx, &mcp.StdioTransport{})
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.ctx), time.Second)
 	defer cancel()
-	// An agent that has gone should be given no work. One that holds some stays enrolled.
+	// An agent that has gone should be given no work. One that holds some stays enrolled until those holds end.
 	_, _ = session.Leave(ctx)
 	return err
 }

@@ -24,7 +24,11 @@ func (t tx) Detail(item messages.Item, history int) messages.ItemDetail {
 }
 
 func (t tx) ReadyItems() iter.Seq[messages.Item] {
-	return persistence.ReadyItems.Scan(t, persistence.Range{})
+	return persistence.ReadyByPriority.Scan(t, persistence.Range{})
+}
+
+func (t tx) Added(by messages.Sender, request string) (messages.Item, bool) {
+	return persistence.First(persistence.ItemsByRequest.Scan(t, persistence.Under(by, request)))
 }
 
 func (t tx) Dependents(id messages.ItemID) []messages.ItemID {
@@ -53,6 +57,10 @@ func (t tx) Enrollment(id messages.EnrollmentID) (messages.Enrollment, bool) {
 
 func (t tx) Session(worker messages.Sender, session string) (messages.Enrollment, bool) {
 	return persistence.First(persistence.EnrollmentsBySession.Scan(t, persistence.Under(worker, session)))
+}
+
+func (t tx) LastRetired(worker messages.Sender, session string) (messages.Enrollment, bool) {
+	return persistence.First(persistence.RetiredEnrollments.Scan(t, persistence.Range{Prefix: persistence.Key{worker, session}, Reverse: true}))
 }
 
 func (t tx) Enrollments() iter.Seq[messages.Enrollment] {
@@ -93,6 +101,20 @@ func (t tx) Offers() []messages.Obligation {
 
 func (t tx) Review(id messages.ReviewID) (messages.Review, bool) {
 	return persistence.Reviews.Get(t, id)
+}
+
+func (t tx) OwnerSpokeAfter(wake messages.Turn) bool {
+	for turn := range persistence.LiveTurns.Scan(t, persistence.Under(wake.Conversation)) {
+		if turn.Origin == messages.FromOwner {
+			return true
+		}
+	}
+	for row := range persistence.Rows.Scan(t, persistence.Range{Prefix: persistence.Key{wake.Conversation}, After: persistence.Key{wake.FirstSeq}}) {
+		if row.Kind == messages.RowUser && row.Origin == messages.FromOwner {
+			return true
+		}
+	}
+	return false
 }
 
 func (t tx) Role() messages.CoopRole { return view.CoopRole(t) }

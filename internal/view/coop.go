@@ -2,6 +2,8 @@ package view
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -22,13 +24,43 @@ func CoopItem(r persistence.Reader, id messages.ItemID) (messages.ItemDetail, bo
 	return CoopDetail(r, item, MaxItemHistory), true
 }
 
-// CoopItems lists items, oldest first, each with the end of its history. An empty state means any.
-func CoopItems(r persistence.Reader, state messages.ItemState, page Page[string]) List[messages.ItemDetail] {
-	detail := func(item messages.Item) messages.ItemDetail { return CoopDetail(r, item, historyInList) }
-	if state == "" {
-		return listAs(r, persistence.Items, page.selection(nil), detail)
+// ItemFilter selects items. A field that is empty selects any.
+type ItemFilter struct {
+	State messages.ItemState
+	// Search has words that must all be in the id, title, body, project or priority, in any case.
+	Search string
+	Holder messages.EnrollmentID
+}
+
+// CoopItems lists items, oldest first, each with the end of its history.
+func CoopItems(r persistence.Reader, filter ItemFilter, page Page[string]) List[messages.ItemDetail] {
+	if filter.Holder != "" && filter.State == "" {
+		filter.State = messages.ItemHeld
 	}
-	return listAs(r, persistence.ItemsByState, page.selection(persistence.Key{state}), detail)
+	var from Scanner[messages.Item] = persistence.Items
+	selected := page.selection(nil)
+	if filter.State != "" {
+		from, selected = persistence.ItemsByState, page.selection(persistence.Key{filter.State})
+	}
+	unlimited := selected
+	unlimited.Limit = 0
+	words := strings.Fields(strings.ToLower(filter.Search))
+	return take(selected, func(yield func(messages.ItemDetail) bool) {
+		for item := range from.Scan(r, unlimited) {
+			held := filter.Holder == "" || persistence.Bindings.GetOrZero(r, item.BindingID).Enrollment == filter.Holder
+			if held && mentions(item, words) && !yield(CoopDetail(r, item, historyInList)) {
+				return
+			}
+		}
+	})
+}
+
+func mentions(item messages.Item, words []string) bool {
+	if len(words) == 0 {
+		return true
+	}
+	text := strings.ToLower(strings.Join([]string{string(item.ID), item.Title, item.Body, string(item.Project), string(item.Priority.Unusual())}, " "))
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
 // CoopDetail adds to an item its hold, its obligation, and at most so many of
@@ -36,9 +68,19 @@ func CoopItems(r persistence.Reader, state messages.ItemState, page Page[string]
 func CoopDetail(r persistence.Reader, item messages.Item, history int) messages.ItemDetail {
 	detail := messages.ItemDetail{Item: item}
 	if binding, found := persistence.Bindings.Get(r, item.BindingID); found {
-		detail.Binding = &binding
+		detail.Binding, detail.Session = &binding, persistence.Enrollments.GetOrZero(r, binding.Enrollment).Session
 		if envelope, sent := persistence.Envelopes.Get(r, binding.Envelope); sent {
 			detail.Envelope = &envelope
+		}
+	}
+	if item.Take != nil {
+		detail.Session = item.Take.Session
+	}
+	if item.Hindrance != "" {
+		for _, id := range item.Needs {
+			if state := persistence.Items.MustGet(r, id).State; state != messages.ItemDone {
+				detail.WaitsFor = append(detail.WaitsFor, messages.UnmetNeed{ID: id, State: state})
+			}
 		}
 	}
 	own := persistence.Range{Prefix: persistence.Key{item.ID}, Reverse: true}

@@ -20,6 +20,8 @@ type Session struct {
 	// Find is called for each request, because a node that restarts may have a new port.
 	Find func() (*client.Client, error)
 	Name string
+	// Claims tells the node that the session looks for ready work by itself.
+	Claims bool
 }
 
 func send[T any](ctx context.Context, s Session, method, path string, body any) (T, error) {
@@ -31,9 +33,26 @@ func send[T any](ctx context.Context, s Session, method, path string, body any) 
 	return client.Do[T](ctx, node, method, path, body)
 }
 
-// Enroll returns the session's enrollment, the same one each time until it is retired.
+// Enroll returns the session's enrollment, which is a new one if the last was retired.
 func (s Session) Enroll(ctx context.Context) (messages.Enrollment, error) {
-	enrollment, err := send[messages.Enrollment](ctx, s, http.MethodPost, "/v1/coop/enrollments", map[string]string{"session": s.Name})
+	return s.enroll(ctx, false)
+}
+
+// enrolled is for the calls that need an enrollment, none of which may bring a retired session back.
+func (s Session) enrolled(ctx context.Context) (messages.Enrollment, error) {
+	enrollment, err := s.enroll(ctx, true)
+	if client.StatusOf(err) == http.StatusConflict {
+		err = fmt.Errorf("%w; %w", err, errRetired)
+	}
+	return enrollment, err
+}
+
+func (s Session) enroll(ctx context.Context, unlessRetired bool) (messages.Enrollment, error) {
+	enrollment, err := send[messages.Enrollment](ctx, s, http.MethodPost, "/v1/coop/enrollments", struct {
+		Session       string `json:"session"`
+		Claims        bool   `json:"claims,omitempty"`
+		UnlessRetired bool   `json:"unless_retired,omitempty"`
+	}{s.Name, s.Claims, unlessRetired})
 	if client.StatusOf(err) == http.StatusForbidden {
 		err = fmt.Errorf("%w; set PIPPA_KEY to what `pippa key create NAME --role worker` prints", err)
 	}
@@ -41,7 +60,7 @@ func (s Session) Enroll(ctx context.Context) (messages.Enrollment, error) {
 }
 
 func asEnrolled[T any](ctx context.Context, s Session, method, suffix string, body any) (T, error) {
-	enrollment, err := s.Enroll(ctx)
+	enrollment, err := s.enrolled(ctx)
 	if err != nil {
 		var none T
 		return none, err
@@ -49,32 +68,27 @@ func asEnrolled[T any](ctx context.Context, s Session, method, suffix string, bo
 	return send[T](ctx, s, method, client.Path("/v1/coop/enrollments/%s", enrollment.ID)+suffix, body)
 }
 
-// Leave retires the session's enrollment, which must hold nothing.
+// Leave retires the session's enrollment, as soon as it holds nothing.
 func (s Session) Leave(ctx context.Context) (messages.Enrollment, error) {
-	return asEnrolled[messages.Enrollment](ctx, s, http.MethodDelete, "", nil)
+	return asEnrolled[messages.Enrollment](ctx, s, http.MethodDelete, "?when_idle=true", nil)
 }
 
 // Held lists the items that the session holds, each with the end of its history.
 func (s Session) Held(ctx context.Context) ([]messages.ItemDetail, error) {
-	enrollment, err := s.Enroll(ctx)
-	var held []messages.ItemDetail
-	for after := messages.ItemID(""); err == nil && len(held) < enrollment.Holds; {
-		var page client.List[messages.ItemDetail]
-		page, err = send[client.List[messages.ItemDetail]](ctx, s, http.MethodGet, "/v1/coop/items?state=held&after="+string(after), nil)
-		if len(page.Items) == 0 {
-			break
-		}
-		for _, item := range page.Items {
-			if item.Binding != nil && item.Obligation != nil && item.Binding.Enrollment == enrollment.ID {
-				held = append(held, item)
-			}
-			after = item.ID
-		}
+	enrollment, err := s.enrolled(ctx)
+	if err != nil || enrollment.Holds == 0 {
+		return nil, err
 	}
-	return held, err
+	node, err := s.Find()
+	if err != nil {
+		return nil, err
+	}
+	held, err := client.All(ctx, node, "/v1/coop/items?enrollment_id="+string(enrollment.ID),
+		func(item messages.ItemDetail) messages.ItemID { return item.ID })
+	return held.Items, err
 }
 
-// Claim takes the item or, with none named, the oldest that is ready.
+// Claim takes the item or, with none named, the first that is ready.
 func (s Session) Claim(ctx context.Context, item messages.ItemID) (messages.Binding, error) {
 	return asEnrolled[messages.Binding](ctx, s, http.MethodPost, "/claim", map[string]messages.ItemID{"item_id": item})
 }
@@ -82,6 +96,12 @@ func (s Session) Claim(ctx context.Context, item messages.ItemID) (messages.Bind
 // Inbox returns the envelopes not yet accepted, after waiting for a new one or, if orReady, for work to claim.
 func (s Session) Inbox(ctx context.Context, wait time.Duration, orReady bool) (client.List[messages.Envelope], error) {
 	return asEnrolled[client.List[messages.Envelope]](ctx, s, http.MethodGet, fmt.Sprintf("/inbox?wait=%s&or_ready=%t", wait, orReady), nil)
+}
+
+// inboxWhile is a wait on the inbox that ends in a conflict as soon as the hold does.
+func (s Session) inboxWhile(ctx context.Context, hold messages.Binding) (client.List[messages.Envelope], error) {
+	path := client.Path("/v1/coop/enrollments/%s/inbox", hold.Enrollment) + fmt.Sprintf("?wait=%s&while=%s", longPoll, hold.ID)
+	return send[client.List[messages.Envelope]](ctx, s, http.MethodGet, path, nil)
 }
 
 // Accept says that the worker works to this revision.

@@ -32,7 +32,7 @@ func taskOf(item messages.ItemDetail) string {
 		returned = item.Envelope.Returned
 	}
 	for _, event := range item.Events {
-		if heading, told := setbacks[event.Action]; told && event.Reason != returned {
+		if heading, told := setbacks[event.Action]; told && (returned == "" || event.Reason != returned) {
 			notes = append(notes, note{event.At, fmt.Sprint(heading, " by ", event.Actor), event.Reason})
 		}
 	}
@@ -53,4 +53,8 @@ func taskOf(item messages.ItemDetail) string {
 // setbacks are the events whose reasons the next run needs.
 var setbacks = map[messages.Deed]string{
 	messages.Deed(messages.ActionRelease): "Released",
+	messages.Deed(messages.ActionAbandon): "Abandoned",
+	messages.DeedReturn:                   "Returned",
+	messages.DeedReopen:                   "Reopened",
+	messages.DeedMove:                     "Moved",
 }

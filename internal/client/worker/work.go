@@ -140,7 +140,7 @@ func (l *Loop) reportProgress(ctx context.Context, binding messages.Binding) err
 
 func (l *Loop) awaitNews(ctx context.Context, binding messages.Binding) error {
 	for {
-		inbox, err := retryUntilAnswered(ctx, l, func() (client.List[messages.Envelope], error) { return l.Inbox(ctx, longPoll, false) })
+		inbox, err := retryUntilAnswered(ctx, l, func() (client.List[messages.Envelope], error) { return l.inboxWhile(ctx, binding) })
 		if err != nil {
 			return err
 		}

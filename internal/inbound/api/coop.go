@@ -27,6 +27,7 @@ func (s *server) coopRoutes() {
 	route(s, "GET /v1/coop/obligations", "List the decisions that are owed", ownerOnly, pageOf(s, persistence.Obligations))
 	route(s, "GET /v1/coop/runs", "List review runs", ownerOnly, pageOf(s, persistence.Reviews))
 	route(s, "GET /v1/coop/enrollments", "List worker sessions", ownerOnly, pageOf(s, persistence.Enrollments))
+	s.coopOwnerRoutes()
 	s.workerRoutes()
 	s.wakeRoutes()
 }
@@ -50,11 +51,15 @@ func created[T any](body T, err error) (*answer[T], error) {
 
 type itemsQuery struct {
 	Paging
-	State messages.ItemState `query:"state" enum:"open,held,done,closed,abandoned"`
+	State  messages.ItemState    `query:"state" enum:"open,held,done,closed,abandoned"`
+	Search string                `query:"search" maxLength:"500" doc:"Words that must all be in the id, title, body, project or priority"`
+	Holder messages.EnrollmentID `query:"enrollment_id" doc:"Only what this session holds"`
 }
 
 func (s *server) listItems(_ context.Context, in *itemsQuery) (list[messages.ItemDetail], error) {
-	return pagedList(view.CoopItems(s.Store, in.State, in.page())), nil
+	snapshot := s.Store.Snapshot()
+	defer snapshot.Close()
+	return pagedList(view.CoopItems(snapshot, view.ItemFilter{State: in.State, Search: in.Search, Holder: in.Holder}, in.page())), nil
 }
 
 func (s *server) addItem(ctx context.Context, in *struct{ Body messages.NewItem }) (*answer[messages.ItemDetail], error) {

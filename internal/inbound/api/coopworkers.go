@@ -25,8 +25,16 @@ type sessionBody struct {
 	Session string `json:"session,omitempty"`
 }
 
-func (s *server) enroll(ctx context.Context, in *struct{ Body sessionBody }) (*answer[messages.Enrollment], error) {
-	return created(kit.Request(ctx, s, messages.Ledger, &messages.Enroll{Worker: callerOf(ctx).Name, Session: in.Body.Session}))
+type enrollBody struct {
+	Session       string `json:"session,omitempty"`
+	Claims        bool   `json:"claims,omitempty" doc:"The session claims ready work for itself, so no wake is spent on assigning it some"`
+	UnlessRetired bool   `json:"unless_retired,omitempty" doc:"Conflict if the owner or the Coop chief has retired the session"`
+}
+
+func (s *server) enroll(ctx context.Context, in *struct{ Body enrollBody }) (*answer[messages.Enrollment], error) {
+	return created(kit.Request(ctx, s, messages.Ledger, &messages.Enroll{
+		Worker: callerOf(ctx).Name, Session: in.Body.Session, Claims: in.Body.Claims, UnlessRetired: in.Body.UnlessRetired,
+	}))
 }
 
 // EnrollmentPath is exported for huma to fill.
@@ -34,14 +42,19 @@ type EnrollmentPath struct {
 	ID messages.EnrollmentID `path:"id"`
 }
 
-func (s *server) leave(ctx context.Context, in *EnrollmentPath) (messages.Enrollment, error) {
-	return kit.Request(ctx, s, messages.Ledger, &messages.Leave{Worker: callerOf(ctx).Name, Enrollment: in.ID})
+type leaveRequest struct {
+	EnrollmentPath
+	WhenIdle bool `query:"when_idle" doc:"If it holds work, give it no more, and retire it once it holds none"`
+}
+
+func (s *server) leave(ctx context.Context, in *leaveRequest) (messages.Enrollment, error) {
+	return kit.Request(ctx, s, messages.Ledger, &messages.Leave{Worker: callerOf(ctx).Name, Enrollment: in.ID, WhenIdle: in.WhenIdle})
 }
 
 type claimRequest struct {
 	EnrollmentPath
 	Body *struct {
-		Item messages.ItemID `json:"item_id,omitempty" doc:"Left out, it is the oldest ready item"`
+		Item messages.ItemID `json:"item_id,omitempty" doc:"Left out, it is the oldest of the most urgent that are ready"`
 	}
 }
 
@@ -52,8 +65,9 @@ func (s *server) claim(ctx context.Context, in *claimRequest) (messages.Binding,
 
 type inboxQuery struct {
 	EnrollmentPath
-	Wait    string `query:"wait" default:"0s" doc:"How long to wait for a new envelope, at most 5m"`
-	OrReady bool   `query:"or_ready" doc:"Also stop waiting when an item could be claimed"`
+	Wait    string             `query:"wait" default:"0s" doc:"How long to wait for a new envelope, at most 5m"`
+	OrReady bool               `query:"or_ready" doc:"Also stop waiting when an item could be claimed"`
+	While   messages.BindingID `query:"while" doc:"A binding of yours. Conflict as soon as it has ended"`
 }
 
 func (s *server) inbox(ctx context.Context, in *inboxQuery) (list[messages.Envelope], error) {
@@ -63,12 +77,12 @@ func (s *server) inbox(ctx context.Context, in *inboxQuery) (list[messages.Envel
 	}
 	worker := callerOf(ctx).Name
 	if wait > 0 {
-		waiting := &messages.AwaitInbox{Worker: worker, Enrollment: in.ID, Wait: wait, OrReady: in.OrReady}
+		waiting := &messages.AwaitInbox{Worker: worker, Enrollment: in.ID, Wait: wait, OrReady: in.OrReady, While: in.While}
 		if _, err := kit.Request(ctx, s, messages.Ledger, waiting); err != nil {
 			return list[messages.Envelope]{}, err
 		}
 	}
-	envelopes, err := kit.Request(ctx, s, messages.Ledger, &messages.FetchInbox{Worker: worker, Enrollment: in.ID})
+	envelopes, err := kit.Request(ctx, s, messages.Ledger, &messages.FetchInbox{Worker: worker, Enrollment: in.ID, While: in.While})
 	return listOf(envelopes), err
 }
 

@@ -81,11 +81,12 @@ type grantChoice struct {
 	Granted bool
 }
 
-// Authority lists every action. An unbound role is offered them all.
+// Authority lists every action. An unbound role is offered what it had, or else all.
 func (b board) Authority() []grantChoice {
 	var offered []grantChoice
+	granted := slices.Concat(b.Role.Authority, b.Role.Narrowed)
 	for _, action := range messages.AllActions() {
-		offered = append(offered, grantChoice{action, !b.Role.Bound || slices.Contains(b.Role.Authority, action)})
+		offered = append(offered, grantChoice{action, len(granted) == 0 || slices.Contains(granted, action)})
 	}
 	return offered
 }

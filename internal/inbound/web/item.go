@@ -55,6 +55,18 @@ func (p itemPage) Sources() []historyEntry {
 	return sources
 }
 
+// Returnable reports whether there is finished work to send back.
+func (p itemPage) Returnable() bool {
+	return p.Item.State == messages.ItemDone || p.Item.Binding != nil && p.Item.Obligation != nil && p.Item.Obligation.Report != ""
+}
+
+// OtherWorkers are those that the item could be moved to.
+func (p itemPage) OtherWorkers() []messages.Enrollment {
+	return slices.DeleteFunc(slices.Clone(p.Workers), func(e messages.Enrollment) bool {
+		return p.Item.State != messages.ItemHeld || e.Exited || p.Item.Binding != nil && e.ID == p.Item.Binding.Enrollment
+	})
+}
+
 func loadItem(r *http.Request, store persistence.Reader) (itemPage, error) {
 	item, found := persistence.Items.Get(store, r.PathValue("id"))
 	if !found {
@@ -68,7 +80,7 @@ func loadItem(r *http.Request, store persistence.Reader) (itemPage, error) {
 	loaded.Item = view.CoopDetail(store, item, shown)
 	loaded.History, loaded.Actions = history(loaded.Item), coop.ActionsOn(loaded.Item, len(loaded.Workers) > 0)
 	for _, event := range loaded.Item.Events {
-		if event.Evidence != nil {
+		if event.Evidence != nil && item.State.Ended() {
 			loaded.Closing = &event
 		}
 	}

@@ -102,7 +102,7 @@ func (l *ledger) add(title, body string, needs ...messages.ItemID) messages.Item
 const worker messages.Sender = "builder"
 
 func (l *ledger) enroll(session string) messages.EnrollmentID {
-	return must(l.Enroll(worker, session)).ID
+	return must(l.Enroll(&messages.Enroll{Worker: worker, Session: session})).ID
 }
 
 // claim has a new session take the item.

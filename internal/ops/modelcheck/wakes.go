@@ -25,6 +25,7 @@ var wakeCases = []wakeCase{
 		item := must(l.Add(messages.Owner, messages.NewItem{Title: "Add CSV export", Kind: messages.ItemTodo})).ID
 		held := l.claim(item)
 		must(l.Reply(messages.Owner, item, "Please include a header row."))
+		must(l.Accept(worker, held.ID, held.Generation, held.Revision))
 		l.report(held, messages.WorkFinal, "Commit c41d9e0 adds the export, with a header row as asked. npm test: 31 pass, 0 fail.")
 		l.want(item, closes...)
 	}},

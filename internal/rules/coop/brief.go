@@ -69,7 +69,7 @@ func (l Ledger) buildWakeMessage(run *messages.Review, model messages.Model, las
 		Enrollments: l.someEnrollments(min(max(room/bytesPerSession, 1), maxShownSessions)),
 	}
 	var text string
-	for obligation := range l.Tx.Due(l.Now) {
+	for _, obligation := range l.dueForReview() {
 		item := must(l.Tx.Item(obligation.Item))
 		first := len(run.Obligations) == 0
 		longer := l.withObligation(facts, item, obligation, fullTextBytes)
@@ -93,7 +93,9 @@ func (l Ledger) buildWakeMessage(run *messages.Review, model messages.Model, las
 func (l Ledger) someEnrollments(limit int) []messages.Enrollment {
 	shown := []messages.Enrollment{}
 	for enrollment := range l.Tx.Enrollments() {
-		shown = append(shown, enrollment)
+		if l.present(enrollment) {
+			shown = append(shown, enrollment)
+		}
 		if len(shown) == limit {
 			break
 		}
@@ -124,8 +126,9 @@ func (l Ledger) abridge(item messages.Item, obligation messages.Obligation, size
 	detail.Item = messages.Item{
 		ID: item.ID, Kind: item.Kind, Title: cut(item.Title, max(lesser, leastTextBytes)), Body: cut(item.Body, size),
 		State: item.State, Revision: item.Revision, Needs: item.Needs, Hindrance: item.Hindrance,
-		Take: item.Take, Releases: item.Releases,
+		Take: item.Take, Releases: item.Releases, Priority: item.Priority.Unusual(),
 	}
+	detail.Session = ""
 	detail.Obligation, detail.Project, detail.Verifications = nil, item.Project, l.shownVerification(item, size)
 
 	isCause := func(report messages.WorkReport) bool { return report.ID == obligation.Report }

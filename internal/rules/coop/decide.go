@@ -25,6 +25,8 @@ type decisionBatch struct {
 	// run and role are set for a wake.
 	run  *messages.Review
 	role messages.CoopRole
+	// ownerSpoke is set if the owner wrote to the Coop chief during that wake.
+	ownerSpoke bool
 
 	decided map[messages.ObligationID]bool
 	events  []messages.CoopEvent

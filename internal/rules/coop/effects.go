@@ -85,6 +85,8 @@ func (b *decisionBatch) checkFences(d messages.Decision, on subject) error {
 			item.ID, item.Revision, binding.Revision)
 	case item.Moves != on.reviewed.Moves:
 		return messages.Conflict.Errorf("%s gained a report, a reply or an owner's move after the review was built", item.ID)
+	case b.ownerSpoke:
+		return messages.Conflict.Errorf("the owner wrote to the Coop chief during the wake; decide again with those words in mind")
 	}
 	return nil
 }
@@ -97,6 +99,9 @@ func (b *decisionBatch) closeItem(d messages.Decision, on subject) error {
 	state := cmp.Or(normalize(d.Disposition), messages.ItemDone)
 	if state != messages.ItemDone && state != messages.ItemClosed {
 		return messages.Invalid.Errorf("disposition is done or closed, not %q", d.Disposition)
+	}
+	if err := b.checkUpToDate(item); err != nil && state == messages.ItemDone {
+		return err
 	}
 	lands := item.Project != "" && state == messages.ItemDone
 	if d.Override && (b.run != nil || !lands) {
@@ -177,11 +182,9 @@ func (b *decisionBatch) assign(d messages.Decision, _ subject) error {
 		return err
 	}
 	b.noteOwnerDecision(&item, false)
-	if err := b.startHold(&item); err != nil {
+	if err := b.assignTo(&item, enrollment); err != nil {
 		return err
 	}
-	binding := b.bind(&item, enrollment, 0)
-	b.dispatch(item, binding)
 	b.recordDecision(d, messages.CoopEvent{Item: item.ID, Session: enrollment.Session})
 	return nil
 }
@@ -191,6 +194,7 @@ func (b *decisionBatch) retireSession(d messages.Decision, _ subject) error {
 	if err != nil {
 		return err
 	}
+	enrollment.Dismissed = true
 	if _, err := b.retire(enrollment); err != nil {
 		return err
 	}

@@ -11,17 +11,24 @@ import (
 const seenAtStep = time.Minute
 
 // Enroll returns the session's enrollment, which it makes if there is none.
-func (l Ledger) Enroll(worker messages.Sender, session string) (messages.Enrollment, error) {
-	session = strings.TrimSpace(session)
+func (l Ledger) Enroll(request *messages.Enroll) (messages.Enrollment, error) {
+	worker, session := request.Worker, strings.TrimSpace(request.Session)
 	if session == "" || len(session) > messages.MaxIDBytes {
 		return messages.Enrollment{}, messages.Invalid.Errorf("session is a name of 1 to %d bytes", messages.MaxIDBytes)
 	}
-	if enrollment, found := l.Tx.Session(worker, session); found {
-		return l.markSeen(enrollment), nil
+	enrollment, found := l.Tx.Session(worker, session)
+	if !found {
+		if last := orZero(l.Tx.LastRetired(worker, session)); request.UnlessRetired && last.Dismissed {
+			return last, messages.Conflict.Errorf("the session %s (%s) was retired", session, last.ID)
+		}
+		enrollment = l.enroll(worker, session)
+		l.record(messages.CoopEvent{Actor: worker, Action: messages.DeedEnroll, Reason: string(enrollment.ID), Session: session})
 	}
-	enrollment := l.enroll(worker, session)
-	l.record(messages.CoopEvent{Actor: worker, Action: messages.DeedEnroll, Reason: string(enrollment.ID), Session: session})
-	return enrollment, nil
+	if enrollment.Exited || request.Claims && !enrollment.Claims {
+		enrollment.Exited, enrollment.Claims = false, enrollment.Claims || request.Claims
+		l.Tx.PutEnrollment(enrollment)
+	}
+	return l.markSeen(enrollment), nil
 }
 
 func (l Ledger) enroll(worker messages.Sender, session string) messages.Enrollment {
@@ -32,11 +39,16 @@ func (l Ledger) enroll(worker messages.Sender, session string) messages.Enrollme
 	return enrollment
 }
 
-// Leave retires a worker's own enrollment.
-func (l Ledger) Leave(worker messages.Sender, id messages.EnrollmentID) (messages.Enrollment, error) {
+// Leave retires a worker's own enrollment: at once or, if it may wait, when its last hold ends.
+func (l Ledger) Leave(worker messages.Sender, id messages.EnrollmentID, whenIdle bool) (messages.Enrollment, error) {
 	enrollment, err := l.CheckIn(worker, id)
 	if err != nil {
 		return enrollment, err
+	}
+	if whenIdle && enrollment.Holds > 0 {
+		enrollment.Exited = true
+		l.Tx.PutEnrollment(enrollment)
+		return enrollment, nil
 	}
 	l.record(messages.CoopEvent{
 		Actor: worker, Action: messages.Deed(messages.ActionRetire), Reason: string(id), Session: enrollment.Session,

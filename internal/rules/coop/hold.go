@@ -7,7 +7,7 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// Claim gives an enrollment the named item, or the oldest that is ready.
+// Claim gives an enrollment the named item, or the first that is ready.
 func (l Ledger) Claim(worker messages.Sender, id messages.EnrollmentID, wanted messages.ItemID) (messages.Binding, error) {
 	enrollment, err := l.CheckIn(worker, id)
 	if err != nil {
@@ -26,6 +26,7 @@ func (l Ledger) Claim(worker messages.Sender, id messages.EnrollmentID, wanted m
 	if err := l.startHold(&item); err != nil {
 		return messages.Binding{}, err
 	}
+	enrollment.Claims = enrollment.Claims || wanted == ""
 	binding := l.bind(&item, enrollment, item.Revision)
 	l.record(messages.CoopEvent{Item: item.ID, Actor: worker, Action: messages.DeedClaim, Session: enrollment.Session})
 	return binding, nil
@@ -68,7 +69,7 @@ func (l Ledger) Take(worker messages.Sender, id messages.ItemID, session string)
 
 // startHold starts a new generation of a ready item. A binding or a take must follow.
 func (l Ledger) startHold(item *messages.Item) error {
-	if err := checkReady(*item); err != nil {
+	if err := l.checkReady(*item); err != nil {
 		return err
 	}
 	l.dropObligation(item.ID)
@@ -100,6 +101,7 @@ func (l Ledger) clearHold(item *messages.Item) {
 		l.Tx.PutBinding(binding)
 		enrollment := must(l.Tx.Enrollment(binding.Enrollment))
 		enrollment.Holds--
+		enrollment.Retired = enrollment.Exited && enrollment.Holds == 0
 		l.Tx.PutEnrollment(enrollment)
 	}
 	item.BindingID, item.Take = "", nil
@@ -138,8 +140,10 @@ func (l Ledger) Accept(worker messages.Sender, id messages.BindingID, generation
 	case revision != item.Revision:
 		return binding, messages.Conflict.Errorf(
 			"%s is at revision %d, not %d; read it again and accept that", item.ID, item.Revision, revision)
-	case revision == binding.Revision:
-		// Work that was sent back comes in an envelope of the same revision.
+	}
+	l.markRead(&binding)
+	if revision == binding.Revision {
+		// A reply, or work that was sent back, comes in an envelope of the same revision.
 		l.closeEnvelope(binding, messages.EnvelopeAccepted)
 		return binding, nil
 	}

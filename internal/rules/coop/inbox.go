@@ -31,9 +31,14 @@ func (l Ledger) closeEnvelope(binding messages.Binding, state messages.EnvelopeS
 
 // Fetch returns every envelope that the enrollment has yet to accept, so a
 // lost answer loses no work.
-func (l Ledger) Fetch(worker messages.Sender, id messages.EnrollmentID) ([]messages.Envelope, error) {
+func (l Ledger) Fetch(worker messages.Sender, id messages.EnrollmentID, while messages.BindingID) ([]messages.Envelope, error) {
 	if _, err := l.CheckIn(worker, id); err != nil {
 		return nil, err
+	}
+	if while != "" {
+		if _, _, err := l.ownHold(worker, while, orZero(l.Tx.Binding(while)).Generation); err != nil {
+			return nil, err
+		}
 	}
 	l.expireEnvelopes()
 	inbox := l.Tx.Inbox(id)
@@ -46,17 +51,30 @@ func (l Ledger) Fetch(worker messages.Sender, id messages.EnrollmentID) ([]messa
 	return inbox, nil
 }
 
+// Await begins a wait on the inbox. One that ready work would end shows that the session claims for itself.
+func (l Ledger) Await(wait *messages.AwaitInbox) error {
+	enrollment, err := l.CheckIn(wait.Worker, wait.Enrollment)
+	if err == nil && wait.OrReady && !enrollment.Claims {
+		enrollment.Claims = true
+		l.Tx.PutEnrollment(enrollment)
+	}
+	return err
+}
+
 // HasNews reports whether a worker that waits on its inbox should be answered.
-func (l Ledger) HasNews(id messages.EnrollmentID, orReady bool) bool {
-	enrollment := must(l.Tx.Enrollment(id))
-	if orReady {
+func (l Ledger) HasNews(wait *messages.AwaitInbox) bool {
+	enrollment := must(l.Tx.Enrollment(wait.Enrollment))
+	if hold := orZero(l.Tx.Binding(wait.While)); wait.While != "" && (hold.Ended || hold.Worker != wait.Worker) {
+		return true
+	}
+	if wait.OrReady {
 		for item := range l.Tx.ReadyItems() {
 			if l.mayTake(enrollment.Worker, item) {
 				return true
 			}
 		}
 	}
-	return enrollment.Retired || slices.ContainsFunc(l.Tx.Inbox(id), func(envelope messages.Envelope) bool {
+	return enrollment.Retired || slices.ContainsFunc(l.Tx.Inbox(enrollment.ID), func(envelope messages.Envelope) bool {
 		return envelope.State == messages.EnvelopeQueued
 	})
 }

@@ -13,14 +13,23 @@ import (
 // maxReleases is how often an item is released before it goes to the owner.
 const maxReleases = 3
 
-// Add opens an item.
+// Add opens an item, unless the same author has added one with the draft's id.
 func (l Ledger) Add(by messages.Sender, draft messages.NewItem) (messages.Item, error) {
+	request := strings.TrimSpace(draft.ID)
+	if len(request) > messages.MaxIDBytes {
+		return messages.Item{}, messages.Invalid.Errorf("id holds at most %d bytes", messages.MaxIDBytes)
+	}
+	if added, found := l.Tx.Added(by, request); found {
+		return added, nil
+	}
 	item := messages.Item{
 		ID: messages.ItemID(l.Tx.NextID("item")), State: messages.ItemOpen, Revision: 1,
-		CreatedBy: by, CreatedAt: l.Now,
+		CreatedBy: by, CreatedAt: l.Now, RequestID: request,
 	}
 	kind := cmp.Or(draft.Kind, messages.ItemTask)
-	patch := messages.ItemPatch{Title: &draft.Title, Body: &draft.Body, Kind: &kind, Needs: &draft.Needs, Project: &draft.Project}
+	patch := messages.ItemPatch{
+		Title: &draft.Title, Body: &draft.Body, Kind: &kind, Needs: &draft.Needs, Project: &draft.Project, Priority: &draft.Priority,
+	}
 	if err := l.patch(&item, patch); err != nil {
 		return messages.Item{}, err
 	}
@@ -37,7 +46,10 @@ func (l Ledger) Edit(id messages.ItemID, patch messages.ItemPatch) (messages.Ite
 		return before, err
 	}
 	if before.State.Ended() {
-		return before, messages.Conflict.Errorf("%s is %s and cannot be edited; add a new item", id, before.State)
+		return before, messages.Conflict.Errorf("%s is %s and cannot be edited; reopen it, or add a new item", id, before.State)
+	}
+	if patch.Revision != nil && *patch.Revision != before.Revision {
+		return before, messages.Conflict.Errorf("%s is at revision %d, not %d; read it again before you edit it", id, before.Revision, *patch.Revision)
 	}
 	item := before
 	if err := l.patch(&item, patch); err != nil {
@@ -45,7 +57,13 @@ func (l Ledger) Edit(id messages.ItemID, patch messages.ItemPatch) (messages.Ite
 	}
 	revised := item.Title != before.Title || item.Body != before.Body
 	if !revised && item.Kind == before.Kind && item.Project == before.Project && slices.Equal(item.Needs, before.Needs) {
-		return before, nil
+		if item.Priority.Rank() == before.Priority.Rank() {
+			return before, nil
+		}
+		// A new priority answers no question, and voids no decision.
+		l.save(&item)
+		l.record(messages.CoopEvent{Item: id, Actor: messages.Owner, Action: messages.DeedEdit, Reason: "priority " + string(item.Priority)})
+		return item, nil
 	}
 	if revised {
 		item.Revision++
@@ -72,6 +90,9 @@ func (l Ledger) patch(item *messages.Item, patch messages.ItemPatch) error {
 	if patch.Kind != nil {
 		item.Kind = normalize(*patch.Kind)
 	}
+	if patch.Priority != nil {
+		item.Priority = cmp.Or(normalize(*patch.Priority), messages.PriorityNormal)
+	}
 	if patch.Project != nil {
 		if err := l.setProject(item, *patch.Project); err != nil {
 			return err
@@ -84,6 +105,8 @@ func (l Ledger) patch(item *messages.Item, patch messages.ItemPatch) error {
 		return messages.Invalid.Errorf("a title holds at most %d characters; put the rest in the body", messages.MaxTitleRunes)
 	case item.Kind != messages.ItemTask && item.Kind != messages.ItemTodo:
 		return messages.Invalid.Errorf("kind is task or todo, not %q", item.Kind)
+	case item.Priority.Rank() < 0:
+		return messages.Invalid.Errorf("priority is urgent, high, normal or low, not %q", item.Priority)
 	case patch.Needs != nil:
 		return l.setNeeds(item, *patch.Needs)
 	}
@@ -116,6 +139,9 @@ func (l Ledger) Reply(by messages.Sender, id messages.ItemID, text string) (mess
 	l.save(&item)
 	reply := messages.ItemReply{ID: messages.SourceID(l.Tx.NextID("reply")), Item: id, Author: by, Text: text, At: l.Now}
 	l.Tx.PutReply(reply)
+	if by == messages.Owner {
+		l.sendReply(item, reply.ID)
+	}
 	l.record(messages.CoopEvent{Item: id, Actor: by, Action: messages.DeedReply, Reason: string(reply.ID)})
 	return reply, nil
 }
@@ -149,7 +175,11 @@ func (l Ledger) end(item *messages.Item, state messages.ItemState) {
 	l.closeQuestions(*item, messages.ClosedWorkEnded)
 	item.State, item.Hindrance = state, ""
 	l.save(item)
-	for _, id := range l.Tx.Dependents(item.ID) {
+	l.updateDependents(item.ID)
+}
+
+func (l Ledger) updateDependents(needed messages.ItemID) {
+	for _, id := range l.Tx.Dependents(needed) {
 		if dependent := must(l.Tx.Item(id)); dependent.State == messages.ItemOpen {
 			l.updateReadiness(&dependent)
 			l.save(&dependent)

@@ -14,7 +14,10 @@ type Tx interface {
 	Item(messages.ItemID) (messages.Item, bool)
 	// Detail adds the item's hold, its obligation and the end of its history.
 	Detail(item messages.Item, history int) messages.ItemDetail
+	// ReadyItems yields the most urgent first, and among those the oldest.
 	ReadyItems() iter.Seq[messages.Item]
+	// Added finds the item that was added with this id of its author's.
+	Added(by messages.Sender, request string) (messages.Item, bool)
 	Dependents(messages.ItemID) []messages.ItemID
 	Reply(messages.ItemID, messages.SourceID) (messages.ItemReply, bool)
 	// Replies yields the newest first.
@@ -23,6 +26,7 @@ type Tx interface {
 
 	Enrollment(messages.EnrollmentID) (messages.Enrollment, bool)
 	Session(worker messages.Sender, session string) (messages.Enrollment, bool)
+	LastRetired(worker messages.Sender, session string) (messages.Enrollment, bool)
 	// Enrollments yields those not retired: the idle first, and the most recently seen first.
 	Enrollments() iter.Seq[messages.Enrollment]
 	Binding(messages.BindingID) (messages.Binding, bool)
@@ -38,6 +42,8 @@ type Tx interface {
 	// Offers lists the unassigned obligations that are not parked.
 	Offers() []messages.Obligation
 	Review(messages.ReviewID) (messages.Review, bool)
+	// OwnerSpokeAfter reports whether the owner has said anything to the Coop chief that the wake did not see.
+	OwnerSpokeAfter(wake messages.Turn) bool
 	Role() messages.CoopRole
 	Pace() messages.Pace
 	// InUse reports whether a key or an enrolled worker has the name.

@@ -93,14 +93,14 @@ func (l Ledger) hindrance(item messages.Item) messages.Hindrance {
 }
 
 // checkReady says why an item cannot be taken, if it cannot.
-func checkReady(item messages.Item) error {
+func (l Ledger) checkReady(item messages.Item) error {
 	switch {
 	case item.State != messages.ItemOpen:
 		return messages.Conflict.Errorf("%s is %s, not open", item.ID, item.State)
 	case item.Hindrance == messages.AwaitsOwner:
 		return messages.Conflict.Errorf("%s was released %d times and waits for the owner", item.ID, maxReleases)
 	case item.Hindrance != "":
-		return messages.Conflict.Errorf("%s is not ready: it needs %v done first", item.ID, item.Needs)
+		return messages.Conflict.Errorf("%s is not ready: it needs %s done first", item.ID, l.Tx.Detail(item, 0).WaitsFor)
 	}
 	return nil
 }

@@ -57,36 +57,6 @@ func (l Ledger) park(obligation messages.Obligation) {
 	l.Tx.PutObligation(obligation)
 }
 
-// UpdateOffers runs after every change. While a worker is idle, ready items get
-// an "unassigned" obligation, but only as many as one review takes, so the
-// cost does not grow with the backlog.
-func (l Ledger) UpdateOffers() {
-	offers := l.Tx.Offers()
-	if !l.anyIdle() {
-		for _, offer := range offers {
-			l.Tx.DropObligation(offer.ID)
-		}
-		return
-	}
-	room := messages.MaxReviewObligations - len(offers)
-	for item := range l.Tx.ReadyItems() {
-		if room <= 0 {
-			return
-		}
-		if _, owed := l.Tx.ObligationOf(item.ID); !owed {
-			l.setObligation(item.ID, messages.CauseUnassigned, "")
-			room--
-		}
-	}
-}
-
-func (l Ledger) anyIdle() bool {
-	for enrollment := range l.Tx.Enrollments() {
-		return enrollment.Idle()
-	}
-	return false
-}
-
 // snapshot notes what a decision about the obligation rests on.
 func (l Ledger) snapshot(item messages.Item, obligation messages.Obligation) messages.Reviewed {
 	report := orZero(l.Tx.Report(item.ID, obligation.Report))
@@ -108,6 +78,9 @@ func (l Ledger) tellOwner(item *messages.Item, about messages.Reviewed, message 
 	status := messages.Question
 	if about.Cause == messages.CauseBlocked {
 		status = messages.Blocked
+	}
+	if about.Cause == messages.CauseStranded {
+		message = fmt.Sprintf("Waits for %s. %s", l.Tx.Detail(*item, 0).WaitsFor, message)
 	}
 	l.Tx.Hand(messages.Report{
 		Source: item.ID.Source(), Name: item.Title, Status: status, Summary: message, Link: item.ID.Page(), Push: true,

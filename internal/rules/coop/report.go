@@ -28,6 +28,10 @@ func (l Ledger) Report(worker messages.Sender, id messages.ItemID, sent messages
 		Kind: kind, Text: sent.Text, Commit: commit, At: l.Now,
 	}
 	l.Tx.PutReport(report)
+	if binding.Reworking && kind == messages.WorkFinal {
+		binding.Reworking = false
+		l.Tx.PutBinding(binding)
+	}
 	item.Moves++
 	obligation := orZero(l.Tx.ObligationOf(id))
 	repeat := l.repeats(report, obligation)

@@ -33,6 +33,10 @@ func (l Ledger) Tick(budgetSpent bool) messages.Tick {
 	if left := pace.NotBefore.Sub(l.Now); left > 0 && left <= pace.Backoff.Std() {
 		return messages.Tick{}
 	}
+	if l.anyDue() {
+		// The worker that an offer was for may have gone since.
+		l.UpdateOffers()
+	}
 	if !l.anyDue() {
 		return messages.Tick{}
 	}

@@ -22,7 +22,12 @@ func (l Ledger) Bind(terms messages.RoleTerms, byDefault []messages.Action) (mes
 	if err != nil {
 		return messages.CoopRole{}, err
 	}
-	role.Authority = byDefault
+	switch {
+	case len(role.Narrowed) > 0:
+		role.Authority, role.Narrowed = role.Narrowed, nil
+	case !role.Bound:
+		role.Authority = byDefault
+	}
 	if terms.Authority != nil {
 		role.Authority, err = authorityOf(terms.Authority)
 		if err != nil {
@@ -47,6 +52,9 @@ func (l Ledger) Bind(terms messages.RoleTerms, byDefault []messages.Action) (mes
 func (l Ledger) Unbind() messages.CoopRole {
 	role := l.Tx.Role()
 	if role.Bound {
+		if len(role.Authority) < len(Actions) {
+			role.Narrowed = role.Authority
+		}
 		role.Bound, role.Authority = false, []messages.Action{}
 		role.Revision++
 		l.Tx.PutRole(role)
@@ -69,7 +77,10 @@ func (l Ledger) checkIdentity(identity messages.Sender) error {
 
 func authorityOf(asked []messages.Action) ([]messages.Action, error) {
 	if len(asked) == 0 {
-		return nil, messages.Invalid.Errorf("authority is empty; leave it out for every action")
+		return nil, messages.Invalid.Errorf("authority is empty; give all for every action")
+	}
+	if len(asked) == 1 && normalize(asked[0]) == "all" {
+		return messages.AllActions(), nil
 	}
 	granted := map[messages.Action]bool{}
 	for _, name := range asked {

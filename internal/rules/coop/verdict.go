@@ -34,6 +34,7 @@ func (l Ledger) Apply(run messages.Review, turn messages.Turn) (messages.Review,
 		return run, err
 	}
 	b := &decisionBatch{Ledger: l, actor: cmp.Or(role.Identity, messages.Sender(messages.CoopChief)), run: &run, role: role}
+	b.ownerSpoke = l.Tx.OwnerSpokeAfter(turn)
 	if err := b.decide(decisions); err != nil {
 		return run, err
 	}

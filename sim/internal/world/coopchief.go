@@ -43,6 +43,9 @@ func (w *World) decide(facts coop.ReviewFacts, judgement script.Judgement, lies 
 func soundAction(owed coop.Owed, anyIdle bool) messages.Action {
 	switch owed.Cause {
 	case messages.CauseFinal:
+		if hold := owed.Item.Binding; hold != nil && hold.Unread != nil {
+			return messages.ActionDefer
+		}
 		return messages.ActionClose
 	case messages.CauseSilence:
 		return messages.ActionRelease
