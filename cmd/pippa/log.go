@@ -86,6 +86,9 @@ func (c *logCmd) follow(a *app, node *client.Client) error {
 
 func printRow(a *app, row messages.Row) {
 	text := strings.TrimSpace(row.Text)
+	for _, file := range row.Attachments.List() {
+		text = strings.TrimSpace(text + "\n(attached: " + file.Path + ")")
+	}
 	if row.Kind == messages.RowToolCall || row.Kind == messages.RowToolResult {
 		text = fmt.Sprintf("%s %.200s", row.Tool, oneLine(text))
 	}

@@ -16,9 +16,18 @@ import (
 )
 
 type sayCmd struct {
-	Text         []string                `arg:"" help:"What to say; - reads it from standard input."`
+	Text         []string                `arg:"" optional:"" help:"What to say; - reads it from standard input."`
+	Attach       []string                `short:"a" sep:"none" placeholder:"FILE" help:"A picture, a PDF or a text file to send with it. Repeat it for more."`
 	Conversation messages.ConversationID `short:"c" default:"master" help:"The conversation."`
 	ID           string                  `help:"An id that makes a repeat harmless."`
+}
+
+// Validate is called by kong.
+func (c *sayCmd) Validate() error {
+	if len(c.Text)+len(c.Attach) == 0 {
+		return errors.New(`expected "<text> ..." or --attach`)
+	}
+	return nil
 }
 
 func (c *sayCmd) Run(a *app) error {
@@ -30,7 +39,11 @@ func (c *sayCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	talk := &exchange{app: a, node: node, conversation: c.Conversation, onApproval: func(approval messages.Approval) {
+	attached, err := a.upload(node, c.Attach)
+	if err != nil {
+		return err
+	}
+	talk := &exchange{app: a, node: node, conversation: c.Conversation, attached: attached, onApproval: func(approval messages.Approval) {
 		a.notef("\nWaiting for your approval of this exact call:\n  %s %s\nFrom another terminal: pippa approve %s [--always], or pippa ack %[3]s to decline.\n",
 			approval.Tool, approval.Arguments, approval.ID)
 	}}
@@ -52,7 +65,9 @@ type exchange struct {
 	*app
 	node         *client.Client
 	conversation messages.ConversationID
-	onApproval   func(messages.Approval)
+	// attached are paths in the node's workspace.
+	attached   []string
+	onApproval func(messages.Approval)
 	// streamed is the text shown since the last tool call.
 	streamed strings.Builder
 	// stored is what the node kept of that text.
@@ -60,9 +75,10 @@ type exchange struct {
 }
 
 type turnBody struct {
-	ID      string `json:"id"`
-	Text    string `json:"text"`
-	Doorway string `json:"doorway"`
+	ID          string   `json:"id"`
+	Text        string   `json:"text"`
+	Doorway     string   `json:"doorway"`
+	Attachments []string `json:"attachments,omitempty"`
 }
 
 // run submits the turn and shows it until it ends. If ctx ends first, the turn is cancelled.
@@ -76,7 +92,7 @@ func (e *exchange) run(ctx context.Context, id, text string) error {
 	}
 	defer events.Close()
 	turn, err := client.Post[messages.Turn](ctx, e.node, client.Path("/v1/conversations/%s/turns", e.conversation),
-		turnBody{ID: id, Text: text, Doorway: messages.ViaCLI})
+		turnBody{ID: id, Text: text, Doorway: messages.ViaCLI, Attachments: e.attached})
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,28 @@ type unreadable string
 
 func (u unreadable) Error() string { return string(u) }
 
+// File is one that has yet to be kept.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// KeepAll is [Workspace.Keep] for each file, and then [Workspace.Read].
+func (w Workspace) KeepAll(ctx context.Context, files []File) (messages.Attachments, error) {
+	if err := CheckCount(len(files)); err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, file := range files {
+		kept, err := w.Keep(file.Name, file.Data)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, kept)
+	}
+	return w.Read(ctx, paths)
+}
+
 // Read prepares kept files for a message. It goes by their content, never by their names.
 func (w Workspace) Read(ctx context.Context, paths []string) (messages.Attachments, error) {
 	if err := CheckCount(len(paths)); err != nil {

@@ -78,10 +78,15 @@ func StatusOf(err error) int {
 	return 0
 }
 
-// Open sends a request, with body as JSON unless it is nil, and returns a successful answer's body.
+// File is a body that is sent as it is.
+type File []byte
+
+// Open sends a request, with body as JSON unless it is nil or a [File], and returns a successful answer's body.
 func (c *Client) Open(ctx context.Context, method, path string, body any) (io.ReadCloser, error) {
 	var payload bytes.Buffer
-	if body != nil {
+	if file, raw := body.(File); raw {
+		payload.Write(file)
+	} else if body != nil {
 		encoder := json.NewEncoder(&payload)
 		encoder.SetEscapeHTML(false)
 		if err := encoder.Encode(body); err != nil {

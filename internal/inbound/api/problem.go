@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -43,7 +44,7 @@ func asProblem(err error) error {
 }
 
 // explainProblem puts what validation found into the detail, which is all that most clients show.
-func explainProblem(_ huma.Context, _ string, body any) (any, error) {
+func explainProblem(ctx huma.Context, _ string, body any) (any, error) {
 	problem, ok := body.(*huma.ErrorModel)
 	if !ok {
 		return body, nil
@@ -56,22 +57,37 @@ func explainProblem(_ huma.Context, _ string, body any) (any, error) {
 	}
 	switch {
 	case problem.Status == http.StatusRequestEntityTooLarge:
-		problem.Detail = bodyTooLarge
+		problem.Detail = bodyLimitOf(ctx.Operation().Method + " " + ctx.Operation().Path).refusal()
 	case problem.Detail == "validation failed":
 		problem.Detail = strings.Join(found[:min(len(found), 5)], "; ")
 	}
 	return problem, nil
 }
 
-func writeProblem(w http.ResponseWriter, status int, detail string) {
-	w.Header().Set("Content-Type", "application/problem+json")
-	w.WriteHeader(status)
-	// A client that has gone needs no answer.
-	_ = json.NewEncoder(w).Encode(huma.NewError(status, detail))
+type problemWriter func(w http.ResponseWriter, status int, detail string)
+
+func problemWriterOf(pattern string) problemWriter {
+	if !slices.Contains([]string{completionsRoute, modelsRoute, modelRoute}, pattern) {
+		return writeProblem
+	}
+	return func(w http.ResponseWriter, status int, detail string) {
+		writeJSON(w, status, "application/problem+json", newChatProblem(status, detail))
+	}
 }
 
-func refuseKey(w http.ResponseWriter) {
+func writeProblem(w http.ResponseWriter, status int, detail string) {
+	writeJSON(w, status, "application/problem+json", huma.NewError(status, detail))
+}
+
+func writeJSON(w http.ResponseWriter, status int, mediaType string, body any) {
+	w.Header().Set("Content-Type", mediaType)
+	w.WriteHeader(status)
+	// A client that has gone needs no answer.
+	_ = json.NewEncoder(w).Encode(body)
+}
+
+func refuseKey(w http.ResponseWriter, refuse problemWriter) {
 	w.Header().Set("WWW-Authenticate", "Bearer")
-	writeProblem(w, http.StatusUnauthorized,
+	refuse(w, http.StatusUnauthorized,
 		"send a valid key as `Authorization: Bearer KEY`; the owner's is owner.key in the data directory")
 }

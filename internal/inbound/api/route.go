@@ -43,15 +43,16 @@ func route[In, Out any](s *server, pattern, summary string, allowed roles, handl
 // register is [route] for a handler that returns an [answer], a [huma.StreamResponse] or another huma output.
 func register[In, Out any](s *server, pattern, summary string, allowed roles, handle func(context.Context, *In) (*Out, error)) {
 	method, routePath, _ := strings.Cut(pattern, " ")
+	limit := bodyLimitOf(pattern)
 	operation := huma.Operation{
 		Method: method, Path: routePath, Summary: summary,
 		OperationID:  huma.GenerateOperationID(method, routePath, new(Out)),
-		MaxBodyBytes: maxBodyBytes, BodyReadTimeout: clientTimeout,
+		MaxBodyBytes: limit.bytes, BodyReadTimeout: limit.timeout,
 	}
 	if len(allowed) > 0 {
 		operation.Description = "Key: " + allowed.String() + "."
 		operation.Security = []map[string][]string{{"key": {}}}
-		operation.Middlewares = huma.Middlewares{s.admit(allowed)}
+		operation.Middlewares = huma.Middlewares{s.admit(allowed, limit, problemWriterOf(pattern))}
 	}
 	add := func(api huma.API) {
 		huma.Register(api, operation, func(ctx context.Context, in *In) (*Out, error) {
@@ -77,22 +78,22 @@ func (r roles) String() string {
 type callerKey struct{}
 
 // admit checks the key before any of the body is read.
-func (s *server) admit(allowed roles) func(huma.Context, func(huma.Context)) {
+func (s *server) admit(allowed roles, limit bodyLimit, refuse problemWriter) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humago.Unwrap(ctx)
 		caller, known := s.Keys.Caller(r)
 		switch {
 		case !known:
-			refuseKey(w)
+			refuseKey(w, refuse)
 		case !slices.Contains(allowed, caller.Role):
-			writeProblem(w, http.StatusForbidden,
+			refuse(w, http.StatusForbidden,
 				fmt.Sprintf("this route takes a key with the role %s, and this key's role is %s", allowed, caller.Role))
 		case caller.Role == messages.RoleCoop && !fromThisMachine(r):
-			writeProblem(w, http.StatusForbidden, "the wake door takes only a loopback peer, with no forwarding header")
-		case r.ContentLength > maxBodyBytes:
-			writeProblem(w, http.StatusRequestEntityTooLarge, bodyTooLarge)
+			refuse(w, http.StatusForbidden, "the wake door takes only a loopback peer, with no forwarding header")
+		case r.ContentLength > limit.bytes:
+			refuse(w, http.StatusRequestEntityTooLarge, limit.refusal())
 		default:
-			// Every body is JSON, whatever `curl -d` calls it.
+			// Every body but a file is JSON, whatever `curl -d` calls it.
 			r.Header.Set("Content-Type", "application/json")
 			next(huma.WithValue(ctx, callerKey{}, caller))
 		}

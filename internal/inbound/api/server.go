@@ -45,6 +45,8 @@ func New(deps Deps) http.Handler {
 	s.healthRoutes()
 	s.conversationRoutes()
 	s.turnRoutes()
+	s.attachmentRoutes()
+	s.chatClientRoutes()
 	s.attentionRoutes()
 	s.alertmanagerRoutes()
 	s.timezoneRoutes()
@@ -85,7 +87,7 @@ func (s *server) fallback(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if _, known := s.Keys.Caller(r); !known {
-		refuseKey(w)
+		refuseKey(w, writeProblem)
 		return
 	}
 	writeProblem(w, http.StatusNotFound, "there is no route "+r.Method+" "+r.URL.Path+"; /openapi.json lists them")

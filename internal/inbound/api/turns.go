@@ -32,16 +32,21 @@ type turnRequest struct {
 	Waiting
 	Conversation messages.ConversationID `path:"id"`
 	Body         struct {
-		Text    string `json:"text"`
-		ID      string `json:"id,omitempty" maxLength:"200" doc:"Makes a repeat harmless"`
-		Doorway string `json:"doorway,omitempty" enum:"web,cli"`
+		Text        string   `json:"text,omitempty" doc:"Needed unless there are attachments"`
+		Attachments []string `json:"attachments,omitempty" doc:"Up to 10 paths that POST /v1/attachments gave"`
+		ID          string   `json:"id,omitempty" maxLength:"200" doc:"Makes a repeat harmless"`
+		Doorway     string   `json:"doorway,omitempty" enum:"web,cli"`
 	}
 }
 
 func (s *server) postTurn(ctx context.Context, in *turnRequest) (*answer[messages.Turn], error) {
+	files, err := s.workspace().Read(ctx, in.Body.Attachments)
+	if err != nil {
+		return nil, err
+	}
 	spec := messages.TurnSpec{
 		Conversation: in.Conversation, Sender: messages.Owner, Origin: messages.FromOwner,
-		Text: in.Body.Text, Doorway: doorwayOf(in.Body.Doorway),
+		Text: in.Body.Text, Attachments: files.OrNil(), Doorway: doorwayOf(in.Body.Doorway),
 	}
 	if in.Body.ID != "" {
 		spec.ID = messages.Owner.Scope(in.Body.ID)

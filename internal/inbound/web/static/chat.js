@@ -1,5 +1,6 @@
 // A conversation on the page. Rows are always read from the node by their
 // number, so however often that is done, none is missed or shown twice.
+import { wireAttachments } from "./attach.js";
 import { coalesce, on, read } from "./live.js";
 import { morph, morphChildren } from "./morph.js";
 
@@ -89,6 +90,7 @@ export function wireChat(chat) {
 
 function wireComposer(form, chat) {
   if (!form) return;
+  wireAttachments(form, chat);
   const box = form.elements.text;
   // On a touch keyboard, Enter is the only way to start a new line.
   const enterSends = !matchMedia("(pointer: coarse)").matches;

@@ -1,6 +1,7 @@
 // Sends forms to the API. A form says where in data-api ("POST /v1/jobs"), and
 // each control's name is its path in the JSON body ("evidence.checked.0.ref").
 // Boxes that share a name such as "authority[]" make a list.
+import { upload } from "./attach.js";
 import { coalesce, on, read, refreshAll } from "./live.js";
 
 function valueOf(control) {
@@ -22,7 +23,7 @@ function put(body, name, value) {
 function bodyOf(form, submitter) {
   const body = {};
   for (const control of form.elements) {
-    if (!control.name || control.type === "radio" || (control.type === "submit" && control !== submitter)) continue;
+    if (!control.name || ["radio", "file"].includes(control.type) || (control.type === "submit" && control !== submitter)) continue;
     if (control.name.endsWith("[]")) {
       (body[control.name.slice(0, -2)] ??= []).push(...(control.checked ? [control.value] : []));
       continue;
@@ -72,6 +73,11 @@ function showProblem(form, problem) {
 async function send(form, submitter) {
   const [method, url] = (submitter?.dataset.api ?? form.dataset.api).split(" ");
   const body = bodyOf(form, submitter);
+  if (form.elements.attachments?.files.length) {
+    const { paths, problem } = await upload(form.elements.attachments);
+    if (problem) return showProblem(form, problem);
+    body.attachments = paths;
+  }
   const response = await fetch(url, {
     method,
     headers: { "Content-Type": "application/json" },
