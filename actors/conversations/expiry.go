@@ -93,7 +93,7 @@ func (c *jobConversation) expire(due expiries) {
 		for row := range persistence.Rows.Scan(c.Store, span) {
 			if row.Run == run.ID && row.Origin != messages.FromOwner {
 				row.Text, row.Expired = gone, true
-				persistence.Rows.Put(b, row)
+				persistence.ChangeRow(b, row)
 			}
 		}
 		if turn, hasTurn := persistence.Turns.Get(b, messages.TurnID(run.ID)); hasTurn && turn.State.Ended() {

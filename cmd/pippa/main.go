@@ -35,6 +35,7 @@ type commandLine struct {
 	Say     sayCmd     `cmd:"" group:"Talk" help:"Say something to Master Chief, and stream the answer."`
 	Chat    chatCmd    `cmd:"" group:"Talk" help:"Talk to Master Chief at a prompt."`
 	Log     logCmd     `cmd:"" group:"Talk" help:"Show a conversation."`
+	Search  searchCmd  `cmd:"" group:"Talk" help:"Find what was said in any conversation."`
 	Needs   needsCmd   `cmd:"" group:"Talk" help:"List what needs you."`
 	Ack     ackCmd     `cmd:"" group:"Talk" help:"Acknowledge an item, or decline a tool call."`
 	Answer  answerCmd  `cmd:"" group:"Talk" help:"Answer a job's or a Coop item's question."`

@@ -136,6 +136,7 @@ func (n *Node) start() error {
 	n.Pages, n.heartbeat = n.pages(), n.newHeartbeat()
 	n.serve(listeners)
 	n.startUpkeep()
+	n.background("the search index", n.keepSearchIndex)
 	n.background("the config watcher", n.watchConfig)
 	return n.writeNodeFile()
 }

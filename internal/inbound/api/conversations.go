@@ -12,6 +12,7 @@ import (
 func (s *server) conversationRoutes() {
 	route(s, "GET /v1/conversations", "List conversations", ownerOnly, s.listConversations)
 	route(s, "GET /v1/conversations/{id}/rows", "Read a conversation's rows", ownerOnly, s.listRows)
+	route(s, "GET /v1/search", "Find rows by their words, best first", ownerOnly, s.search)
 	route(s, "GET /v1/usage", "Model calls, tokens and cost by day, conversation and model", ownerOnly, s.listUsage)
 }
 

@@ -44,6 +44,7 @@ const (
 	tabNeeds  tab = "needs"
 	tabJobs   tab = "jobs"
 	tabCoop   tab = "coop"
+	tabSearch tab = "search"
 	tabAll    tab = "conversations"
 )
 

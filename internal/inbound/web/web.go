@@ -59,6 +59,7 @@ func (s *site) routes() *http.ServeMux {
 		"GET /c":               page(s, "conversations", loadConversations),
 		"GET /c/{id}":          s.serveConversation,
 		"GET /c/{id}/{seq}":    page(s, "row", loadRow),
+		"GET /search":          page(s, "search", loadSearch),
 		"GET /parts/c/{id}":    part(s, "stretch", s.loadStretch),
 		"POST /parts/markdown": part(s, "draft", loadDraft),
 

@@ -102,6 +102,7 @@ func Examine(ctx context.Context, input Input) Report {
 		e.setAside()
 		e.clock()
 		e.coop()
+		e.searchIndex()
 	}
 	if e.Store != nil && e.Settings != nil {
 		e.upkeep()

@@ -8,6 +8,7 @@ package verify
 import (
 	"fmt"
 
+	"github.com/pippa-runtime/pippa/internal/rules/terms"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
@@ -27,7 +28,7 @@ func Store(r persistence.Reader) []string {
 	c := &checker{Reader: r}
 	persistence.VerifyLayout(r, c.add)
 	for _, check := range []func(){
-		c.conversations, c.rows, c.thinking, c.turns, c.attention, c.runs, c.slots, c.triggers, c.outbox, c.items, c.holds, c.itemRecords, c.reviews,
+		c.conversations, c.rows, c.searchIndex, c.thinking, c.turns, c.attention, c.runs, c.slots, c.triggers, c.outbox, c.items, c.holds, c.itemRecords, c.reviews,
 	} {
 		if err := persistence.Catch(check); err != nil {
 			c.add(err.Error())
@@ -38,6 +39,8 @@ func Store(r persistence.Reader) []string {
 	}
 	return c.problems
 }
+
+func (c *checker) searchIndex() { persistence.VerifySearch(c, &terms.Analyzer{}, c.add) }
 
 func (c *checker) add(problem string) {
 	if len(c.problems) == maxProblems {

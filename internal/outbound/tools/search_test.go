@@ -20,7 +20,12 @@ func (f *fixture) append(rows ...messages.Row) {
 		head.ID, head.Rows, head.UpdatedAt = row.Conversation, head.Rows+1, time.Date(2027, 1, 1, 0, i, 0, 0, time.UTC)
 		row.Seq, row.At = head.Rows, head.UpdatedAt
 		persistence.Conversations.Put(batch, head)
-		persistence.Rows.Put(batch, row)
+		persistence.AppendRow(batch, row)
+		if row.Turn != "" {
+			turn := persistence.Turns.MustGet(batch, row.Turn)
+			turn.Conversation, turn.FirstSeq = row.Conversation, row.Seq
+			persistence.Turns.Put(batch, turn)
+		}
 	}
 	f.must(batch.Commit())
 }
@@ -55,7 +60,7 @@ func TestAChattyJobCannotCrowdOutTheRest(t *testing.T) {
 		rows = append(rows, messages.Row{Conversation: "cron:job:disk", Text: fmt.Sprint("disk check ", i)})
 	}
 	f.append(rows...)
-	f.gives(f.call("search", "query", "disk"), "disk advice", "disk check 299", "disk bought", "cron:job:disk has older matches")
+	f.gives(f.call("search", "query", "disk"), "disk advice", "disk check 299", "disk bought", "cron:job:disk has more matches")
 }
 
 func TestSearchSaysWhenItStoppedEarly(t *testing.T) {
@@ -73,7 +78,15 @@ func TestSearchSaysWhenItStoppedEarly(t *testing.T) {
 	ended, end := context.WithCancel(t.Context())
 	end()
 	late := f.box.Run(ended, messages.ToolRequest{Call: messages.ToolCall{Name: "search", Arguments: `{"query":"absent"}`}})
-	if strings.Count(late.Text, "stopped early") != 3 {
+	if strings.Count(late.Text, "stopped early") != 1 {
 		t.Errorf("a search with no time left said %q", late.Text)
 	}
+}
+
+func TestSearchFindsOtherFormsOfSomeOfTheWords(t *testing.T) {
+	f := newFixture(t)
+	f.save("a.md", "Prices are up.\n")
+	f.save("b.md", "Shopping\nThe plumbers' price was fair.\n")
+	f.append(messages.Row{Conversation: messages.Master, Kind: messages.RowUser, Text: "the plumber quoted 420"})
+	f.gives(f.call("search", "query", "plumber price"), "b.md:2: The plumbers' price was fair.\na.md:1: Prices are up.", "the plumber quoted 420")
 }
