@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"github.com/pippa-runtime/pippa/internal/rules/address"
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/trigger"
 	"github.com/pippa-runtime/pippa/messages"
@@ -25,7 +26,7 @@ func (r *runner) watch() {
 		r.precheck()
 		return
 	}
-	r.execute(messages.Command{Line: r.job().Watch, Watch: true}, trigger.OfWatch, func(work outcome.Work) {
+	r.execute(messages.Command{Line: r.job().Watch, Watch: true, Fetch: address.Is(r.job().Watch)}, trigger.OfWatch, func(work outcome.Work) {
 		if work.Failure != "" {
 			r.finish(work)
 		} else {

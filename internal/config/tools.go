@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/internal/rules/address"
@@ -64,6 +65,8 @@ func (r *reader) mcpServer(entry yamlfile.Node) messages.MCPServer {
 		r.Fail(entry.Line, "in the MCP server %q, env goes with command, and token_env with url", entry.Key)
 	case server.URL != "" && len(args) > 0:
 		r.Fail(entry.Line, "in the MCP server %q, args goes with command", entry.Key)
+	case entry.Entry("command").Shape == yamlfile.Scalar && !entry.Has("args") && !filepath.IsAbs(server.Command[0]) && strings.Contains(server.Command[0], " "):
+		r.Fail(entry.Entry("command").Line, "command takes a list, or a program's name alone with the rest under args")
 	case entry.Has("tools") && len(server.Tools) == 0:
 		r.Fail(entry.Entry("tools").Line, "tools lists none of the MCP server %q; name some, or remove the key to allow them all", entry.Key)
 	}

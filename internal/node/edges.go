@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/command"
+	"github.com/pippa-runtime/pippa/internal/outbound/fetch"
 	"github.com/pippa-runtime/pippa/internal/outbound/model"
 	"github.com/pippa-runtime/pippa/internal/outbound/queue"
 	"github.com/pippa-runtime/pippa/internal/outbound/tools"
@@ -35,6 +36,9 @@ func (n *Node) wireEdges(world *messages.World) {
 	world.Briefing = n.toolbox.Briefing
 	world.Queue = guardedCall(n, "the queue reader", queue.Read, failedQueueRead)
 	world.Command = guardedCall(n, "the command runner", func(ctx context.Context, line messages.Command) messages.CommandResult {
+		if line.Fetch {
+			return fetch.Watch(ctx, n.settings.Load(), line.Line)
+		}
 		return n.commands.Run(ctx, n.settings.Load(), line)
 	}, failedCommand)
 }

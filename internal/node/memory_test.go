@@ -22,7 +22,7 @@ func chatter(n int) string { return fmt.Sprintf("fact%d %s", n, strings.Repeat("
 func TestTheRequestForHiIsSmall(t *testing.T) {
 	f := startWith(t, "shell: true\n", modeltest.Say("hello"))
 	f.say("hi")
-	if request := f.model.Requests()[0]; len(request.Body) >= 6000 || len(request.Tools) != 8 {
+	if request := f.model.Requests()[0]; len(request.Body) >= 6000 || len(request.Tools) != 9 {
 		t.Errorf("%d bytes with %d tools", len(request.Body), len(request.Tools))
 	}
 }

@@ -64,13 +64,16 @@ func (t *turn) nextCall() {
 	case permit.NeedsApproval && !persistence.Grants.Has(t.Store, permit.Grant()):
 		t.seekApproval(permit)
 	default:
-		t.execute(permit.Call)
+		t.execute(permit)
 	}
 }
 
 // checkNextCall checks the next call against the config as it is now, and gives a refused one its result.
 func (t *turn) checkNextCall() (fence.Permit, bool) {
-	permit, err := fence.Check(t.task.Spec, t.Settings(), t.input.Briefing.MCPTools, t.pending[0])
+	known := fence.Known{Said: t.task.History.OwnersWords(), Rows: t.input.Rows, Job: func(id messages.JobID) messages.Job {
+		return persistence.Jobs.GetOrZero(t.Store, id).Job
+	}}
+	permit, err := fence.Check(t.task.Spec, t.Settings(), t.input.Briefing.MCPTools, known, t.pending[0])
 	if err != nil {
 		t.recordResult(toolRefused, err.Error())
 	}
@@ -97,11 +100,12 @@ func (t *turn) applyVerdict(verdict Verdict) {
 		return
 	}
 	if permit, permitted := t.checkNextCall(); permitted {
-		t.execute(permit.Call)
+		t.execute(permit)
 	}
 }
 
-func (t *turn) execute(call messages.ToolCall) {
+func (t *turn) execute(permit fence.Permit) {
+	call := permit.Call
 	t.running = true
 	done := func(result messages.ToolResult) {
 		switch {
@@ -120,7 +124,10 @@ func (t *turn) execute(call messages.ToolCall) {
 	case messages.ToolCoop:
 		t.coop(call.Arguments, done)
 	default:
-		request := messages.ToolRequest{Call: call, Turn: t.task.Spec.ID, Conversation: t.task.Spec.Conversation}
+		request := messages.ToolRequest{
+			Call: call, Turn: t.task.Spec.ID, Conversation: t.task.Spec.Conversation,
+			Room: replay.ResultBytes(t.input.Model), OnlyAllowedHosts: permit.OnlyAllowedHosts,
+		}
 		t.cancelWait = kit.Call(t.Self, t.World.Tool, request, done)
 	}
 }

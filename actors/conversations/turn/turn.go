@@ -55,6 +55,10 @@ func (t *turn) Start() {
 	t.Deadline(t.timeout.Std(), t.timeOut)
 	t.cancelWait = kit.Read(t.Self, t.World.Briefing, func(briefing messages.Briefing) {
 		t.input.Briefing = briefing
+		if name, missing := t.input.MissingSkill(); missing {
+			t.fail(messages.FailSkill, fmt.Sprintf("the skill %.80q is missing or broken; `pippa doctor` says more", name))
+			return
+		}
 		t.summarize(t.askModel)
 	})
 }

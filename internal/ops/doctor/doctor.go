@@ -111,6 +111,7 @@ func Examine(ctx context.Context, input Input) Report {
 		e.probe(ctx)
 		e.channels()
 		e.mcpServers()
+		e.skills()
 		e.projects(ctx)
 		e.jobs()
 	}

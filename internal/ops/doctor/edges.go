@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/guard"
@@ -90,6 +91,10 @@ func (e *exam) mcpServers() {
 			e.add(Problem, topicMCP, fmt.Sprintf("%s is not connected, so turns lack its tools: %s", server.Name, server.Problem), remedy(server.Name))
 		} else {
 			e.fine(topicMCP, "%s is connected; tools: %d", server.Name, server.Tools)
+		}
+		if len(server.Lacks) > 0 {
+			e.add(Warning, topicMCP, fmt.Sprintf("%s has no tool named %s", server.Name, strings.Join(server.Lacks, ", ")),
+				"correct mcp."+server.Name+".tools in pippa.yaml")
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (a *attempt) takeTurn(turn messages.TurnSpec, lookups []lookup) (ending, er
 			return ending{}, errors.New("the reply was empty")
 		}
 		for _, call := range reply.Calls {
-			if _, err := fence.Check(turn, a.settings, nil, call); err != nil {
+			if _, err := fence.Check(turn, a.settings, nil, fence.Known{}, call); err != nil {
 				return ending{}, fmt.Errorf("its call of %.40s: %w", call.Name, err)
 			}
 		}

@@ -22,12 +22,12 @@ const (
 	maxMemoryBytes  = 16 << 10
 )
 
-// Briefing returns the persona, the memory and the MCP tools. It costs two stats unless a file has changed.
+// Briefing returns the persona, the memory, the skills and the MCP tools. It reads a file only if it has changed.
 func (t *Toolbox) Briefing() messages.Briefing {
 	files := workspace(t.settings().Workspace)
 	persona, _ := t.persona.current(files)
 	memory, _ := t.memory.current(files)
-	return messages.Briefing{Persona: persona, Memory: memory, MCPTools: t.servers.Tools()}
+	return messages.Briefing{Persona: persona, Memory: memory, Skills: t.skillList(), MCPTools: t.servers.Tools()}
 }
 
 // Warnings says why the persona or the memory does not reach the model whole.

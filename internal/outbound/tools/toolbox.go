@@ -1,5 +1,5 @@
 // Package tools carries out the tool calls that need the world: the workspace's
-// files, past conversations, the shell and MCP servers. Whether a turn may make
+// files, past conversations, the web, the shell and MCP servers. Whether a turn may make
 // a call has been decided before it gets here.
 package tools
 
@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/command"
+	"github.com/pippa-runtime/pippa/internal/outbound/skills"
 	"github.com/pippa-runtime/pippa/internal/outbound/tools/mcpclient"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -28,6 +29,7 @@ type Toolbox struct {
 	servers  *mcpclient.Pool
 	persona  cachedFile
 	memory   cachedFile
+	skills   skills.Finder
 	// writing keeps one turn's change to a file from undoing another's.
 	writing sync.Mutex
 }
@@ -72,7 +74,7 @@ func (t *Toolbox) run(ctx context.Context, request messages.ToolRequest) (string
 	}
 	switch request.Call.Name {
 	case messages.ToolRead:
-		return given.use("path", files.read)
+		return given.use("path", func(path string) (string, error) { return t.read(files, path) })
 	case messages.ToolSearch:
 		return given.use("query", func(query string) (string, error) { return t.search(ctx, settings, request, query) })
 	case messages.ToolWrite:
@@ -81,6 +83,8 @@ func (t *Toolbox) run(ctx context.Context, request messages.ToolRequest) (string
 		})
 	case messages.ToolRemember:
 		return given.use("text", func(text string) (string, error) { return t.remember(files, text) })
+	case messages.ToolFetch:
+		return fetchPart(ctx, settings, request)
 	case messages.ToolShell:
 		return given.use("command", func(line string) (string, error) { return shell(ctx, settings, line) })
 	default:

@@ -22,8 +22,9 @@ func (t *Toolbox) write(files workspace, turn messages.TurnID, path, text string
 	t.writing.Lock()
 	defer t.writing.Unlock()
 	err := files.with(path, func(root *os.Root, name string) error {
-		// Every turn trusts these two files, and a job reads text that anyone may have written.
-		if (wouldChange(root, name, personaFile) || wouldChange(root, name, memoryFile)) && !t.isOwnersTurn(turn) {
+		// Every turn trusts these files, and a job reads text that anyone may have written.
+		trusted := wouldChange(root, name, personaFile) || wouldChange(root, name, memoryFile) || t.wouldChangeSkill(root, name)
+		if trusted && !t.isOwnersTurn(turn) {
 			return errors.New("only the owner's own turns may rewrite it")
 		}
 		return replace(root, name, text)

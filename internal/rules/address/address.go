@@ -128,18 +128,28 @@ func (m Mention) readings() []string {
 	return readings
 }
 
-// Find returns the address as the text spells it, if the text mentions it.
+// Find returns the address as one of the texts spells it, if any mentions it.
 // That spelling is the one to fetch: another's choice of escapes could carry a message.
-func Find(text string, wanted *url.URL) (*url.URL, bool) {
-	if !strings.Contains(strings.ToLower(text), wanted.Hostname()) {
-		return nil, false
-	}
-	for _, mentioned := range In(text) {
-		for _, reading := range mentioned.readings() {
-			if given, err := Parse(reading); err == nil && same(given, wanted) {
-				return given, true
+func Find(texts []string, wanted *url.URL) (*url.URL, bool) {
+	for _, text := range texts {
+		if !strings.Contains(strings.ToLower(text), wanted.Hostname()) {
+			continue
+		}
+		for _, mentioned := range In(text) {
+			for _, reading := range mentioned.readings() {
+				if given, err := Parse(reading); err == nil && same(given, wanted) {
+					return given, true
+				}
 			}
 		}
 	}
 	return nil, false
+}
+
+// Listed is each address that the texts mention, without the punctuation after it.
+func Listed(texts ...string) (listed []string) {
+	for _, mentioned := range In(strings.Join(texts, "\n")) {
+		listed = append(listed, mentioned.String())
+	}
+	return listed
 }

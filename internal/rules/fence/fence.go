@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,12 +29,13 @@ func allowed(turn messages.TurnSpec, settings *messages.Settings, tool messages.
 			slices.ContainsFunc(turn.Tools, func(entry string) bool { return strings.EqualFold(entry, name) })
 	}
 	if tool.Server != "" {
-		return owner || listed(tool.Server) || listed(tool.Name)
+		// Nobody is there to approve a job's call, so its owner must have named a destructive tool itself.
+		return owner || listed(tool.Name) || listed(tool.Server) && !tool.Destructive
 	}
 	switch tool.Name {
 	case messages.ToolRead, messages.ToolSearch, messages.ToolStatus:
 		return owner || turn.Origin == messages.FromJob || turn.Origin == messages.FromWake
-	case messages.ToolWrite, messages.ToolRemember:
+	case messages.ToolWrite, messages.ToolRemember, messages.ToolFetch:
 		return owner || listed(tool.Name)
 	case messages.ToolShell:
 		return owner && settings.Shell
@@ -49,6 +49,8 @@ type Permit struct {
 	// Call has its arguments as canonical JSON, so what the owner approves is what runs.
 	Call          messages.ToolCall
 	NeedsApproval bool
+	// OnlyAllowedHosts is that of [messages.ToolRequest].
+	OnlyAllowedHosts bool
 }
 
 // Grant is the id of the lasting approval that would cover the call.
@@ -60,7 +62,7 @@ func GrantFor(tool, arguments string) messages.GrantID {
 }
 
 // Check returns the call as it may run. Its error is what the model is told.
-func Check(turn messages.TurnSpec, settings *messages.Settings, mcp []messages.ToolSpec, call messages.ToolCall) (Permit, error) {
+func Check(turn messages.TurnSpec, settings *messages.Settings, mcp []messages.ToolSpec, known Known, call messages.ToolCall) (Permit, error) {
 	tools := slices.Concat(builtIn(), mcp)
 	at := slices.IndexFunc(tools, func(tool messages.ToolSpec) bool { return tool.Name == call.Name })
 	if at < 0 {
@@ -81,11 +83,17 @@ func Check(turn messages.TurnSpec, settings *messages.Settings, mcp []messages.T
 			return Permit{}, errors.New(`the arguments are not valid: shell needs {"command": "…"}`)
 		}
 		permit.Call.Arguments, permit.NeedsApproval = canonical(map[string]string{"command": command}), true
+	case messages.ToolFetch:
+		return checkFetch(turn, settings, known, call)
 	case messages.ToolSchedule:
-		permit.Call.Arguments, permit.NeedsApproval = canonical(fields), jobNeedsApproval(fields)
+		permit.Call.Arguments = canonical(fields)
+		permit.NeedsApproval = scheduleCall(fields).needsApproval(known, func(url string) bool { return known.mayFetch(turn, settings, url) })
 	default:
+		permit.NeedsApproval = tools[at].Destructive && turn.Origin == messages.FromOwner
 		if len(fields) == 0 {
 			permit.Call.Arguments = "{}"
+		} else if permit.NeedsApproval {
+			permit.Call.Arguments = canonical(fields)
 		}
 	}
 	return permit, nil
@@ -97,23 +105,6 @@ func object(arguments string) (map[string]json.RawMessage, error) {
 		return nil, errors.New("the arguments are not valid: they must be one JSON object")
 	}
 	return fields, nil
-}
-
-// jobNeedsApproval ignores a key's letter case and spaces, so that no spelling that a later decoder accepts gets past it.
-func jobNeedsApproval(given map[string]json.RawMessage) bool {
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		empty := slices.Contains([]string{`""`, "null", "[]", "false"}, string(given[name]))
-		// Unsetting a hook's secret opens its address to unsigned requests.
-		if strings.EqualFold(strings.TrimSpace(name), "hook_secret_env") && string(given[name]) != `""` {
-			return true
-		}
-		if !empty && slices.ContainsFunc(jobFields, func(field messages.JobField) bool {
-			return field.NeedsApproval && strings.EqualFold(strings.TrimSpace(name), field.Name)
-		}) {
-			return true
-		}
-	}
-	return false
 }
 
 // canonical sorts keys, and spells out the characters that a person could not see.

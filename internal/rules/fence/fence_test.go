@@ -22,8 +22,8 @@ func TestWhoHasWhichTool(t *testing.T) {
 		settings *messages.Settings
 		want     string
 	}{
-		{owner, withShell, "read search status write remember schedule coop shell calendar_list"},
-		{owner, &messages.Settings{}, "read search status write remember schedule coop calendar_list"},
+		{owner, withShell, "read search status write remember schedule coop fetch shell calendar_list"},
+		{owner, &messages.Settings{}, "read search status write remember schedule coop fetch calendar_list"},
 		{messages.TurnSpec{Origin: messages.FromJob}, withShell, "read search status"},
 		{messages.TurnSpec{Origin: messages.FromJob, Tools: greedy}, withShell, "read search status write calendar_list"},
 		{messages.TurnSpec{Origin: messages.FromWake, Tools: greedy}, withShell, "read search status"},
@@ -37,7 +37,7 @@ func TestWhoHasWhichTool(t *testing.T) {
 			if !json.Valid(tool.Parameters) {
 				t.Errorf("the schema of %s is not JSON", tool.Name)
 			}
-			if _, err := fence.Check(c.turn, c.settings, mcp, messages.ToolCall{Name: tool.Name, Arguments: `{"command":"ls"}`}); err == nil {
+			if _, err := fence.Check(c.turn, c.settings, mcp, fence.Known{}, messages.ToolCall{Name: tool.Name, Arguments: `{"command":"ls","url":"https://example.com"}`}); err == nil {
 				permitted = append(permitted, tool.Name)
 			}
 		}
@@ -61,7 +61,7 @@ func TestWhatNeedsApproval(t *testing.T) {
 		`{"tools":["write"]}`:                       true,
 		`{"command":"","command":"df"}`:             true,
 	} {
-		permit, err := fence.Check(owner, withShell, nil, messages.ToolCall{Name: "schedule", Arguments: arguments})
+		permit, err := fence.Check(owner, withShell, nil, fence.Known{}, messages.ToolCall{Name: "schedule", Arguments: arguments})
 		if err != nil || permit.NeedsApproval != want {
 			t.Errorf("%s: needs approval %v, error %v", arguments, permit.NeedsApproval, err)
 		}
@@ -70,7 +70,7 @@ func TestWhatNeedsApproval(t *testing.T) {
 
 func TestTheCallThatIsShownIsTheCallThatRuns(t *testing.T) {
 	check := func(arguments string) fence.Permit {
-		permit, err := fence.Check(owner, withShell, nil, messages.ToolCall{Name: "shell", Arguments: arguments})
+		permit, err := fence.Check(owner, withShell, nil, fence.Known{}, messages.ToolCall{Name: "shell", Arguments: arguments})
 		if err != nil {
 			t.Fatal(err)
 		}

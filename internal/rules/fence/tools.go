@@ -31,6 +31,8 @@ func builtInTools() []messages.ToolSpec {
 		spec(messages.ToolCoop, "Hand work to AI workers: add an item (title, body), or reply to one (id, text).",
 			`"action":{"type":"string","enum":["add","reply"]},"title":{"type":"string"},"body":{"type":"string"},`+
 				`"id":{"type":"string"},"text":{"type":"string"}`, `"action"`),
+		spec(messages.ToolFetch, "Read a web page, feed or JSON. A URL that neither the owner nor a fetched page gave needs approval.",
+			`"url":{"type":"string"},"part":{"type":"integer"},"whole":{"type":"boolean"}`, `"url"`),
 		spec(messages.ToolShell, "Run a shell command in the workspace, once the owner approves it.",
 			`"command":{"type":"string"}`, `"command"`),
 	}

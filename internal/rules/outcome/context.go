@@ -3,8 +3,10 @@ package outcome
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/address"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -39,9 +41,27 @@ func Room(job messages.Job, settings *messages.Settings) int {
 func Turn(job messages.Job, run messages.RunID, context Context, settings *messages.Settings) messages.TurnSpec {
 	return messages.TurnSpec{
 		ID: messages.TurnID(run), Conversation: job.ID.Conversation(), Sender: messages.Engine, Origin: messages.FromJob,
-		Text: context.text(job, settings), Run: run,
+		Text: context.text(job, settings), Run: run, Skills: job.Skills, Addresses: context.addresses(job),
 		Model: job.Model, Tools: job.Tools, AskReceipt: Eligible(job) || context.Followed, Timeout: job.TimeLimit(),
 	}
+}
+
+// addresses lists those in the owner's own words to a job that may fetch.
+func (c Context) addresses(job messages.Job) (given []string) {
+	if !slices.Contains(job.Tools, messages.ToolFetch) {
+		return nil
+	}
+	words := []string{job.Prompt}
+	if address.Is(job.Watch) {
+		words = append(words, job.Watch)
+	}
+	for _, answer := range c.Answers {
+		words = append(words, answer.Text)
+	}
+	for _, mention := range address.In(strings.Join(words, "\n")) {
+		given = append(given, string(mention))
+	}
+	return given
 }
 
 func (c Context) text(job messages.Job, settings *messages.Settings) string {

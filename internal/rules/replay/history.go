@@ -30,13 +30,15 @@ type History struct {
 
 // entry is one row, rendered once.
 type entry struct {
-	seq      messages.Seq
-	kind     messages.RowKind
-	text     string
-	tool     string
-	callID   string
-	failed   bool
-	wake     bool
+	seq    messages.Seq
+	kind   messages.RowKind
+	text   string
+	tool   string
+	callID string
+	failed bool
+	wake   bool
+	// said is the owner's own words, without what the engine added to them.
+	said     string
 	thinking string
 	pictures []messages.Picture
 }
@@ -65,6 +67,16 @@ func Recall(newestFirst iter.Seq[messages.Row], summary messages.Row, zone *time
 // Suits reports whether the history was recalled for this zone and a window of this size.
 func (h *History) Suits(zone *time.Location, model messages.Model) bool {
 	return h.zone == zone && h.window == model.ContextTokens
+}
+
+// OwnersWords lists what the owner wrote in the rows that are kept.
+func (h *History) OwnersWords() (said []string) {
+	for _, kept := range h.entries {
+		if kept.said != "" {
+			said = append(said, kept.said)
+		}
+	}
+	return said
 }
 
 // Add takes in a row that was just appended.
@@ -116,6 +128,9 @@ func render(row messages.Row, zone *time.Location, window int) (entry, bool) {
 	switch row.Kind {
 	case messages.RowUser:
 		rendered.wake = row.Origin == messages.FromWake
+		if row.Origin == messages.FromOwner {
+			rendered.said = row.Text
+		}
 		if !rendered.wake {
 			rendered.text = heading(row, zone) + describeAttachments(row.Attachments.List(), window) + row.Text
 			rendered.pictures = row.Attachments.List().Pictures()

@@ -34,7 +34,12 @@ func maxOutput(model messages.Model) int {
 func promptBudget(model messages.Model) int { return model.ContextTokens - maxOutput(model) }
 
 // FitResult cuts a tool's result to the share of the window that one result may have.
-func FitResult(text string, model messages.Model) string { return cut(text, promptBudget(model)/4) }
+func FitResult(text string, model messages.Model) string { return cut(text, resultTokens(model)) }
+
+// ResultBytes is the size of the longest result that [FitResult] leaves whole.
+func ResultBytes(model messages.Model) int { return resultTokens(model) * bytesPerToken }
+
+func resultTokens(model messages.Model) int { return promptBudget(model) / 4 }
 
 // cut keeps a long text's head and tail, and says what it left out.
 func cut(text string, tokens int) string {

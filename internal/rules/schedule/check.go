@@ -150,6 +150,8 @@ func checkAction(job messages.Job) error {
 		return refuse("prompt", "a job needs one of prompt, command and remind")
 	case job.Prompt != "" && action != messages.DoPrompt, job.Command != "" && job.Remind != "":
 		return refuse(string(action), "a job takes only one of prompt, command and remind")
+	case len(job.Skills) > 0 && action != messages.DoPrompt:
+		return refuse("skills", "they go with a prompt")
 	}
 	return nil
 }
@@ -167,7 +169,9 @@ func checkNotify(job messages.Job) error {
 }
 
 // jobTools are the built-in tools that a job has or may list.
-var jobTools = []string{messages.ToolRead, messages.ToolSearch, messages.ToolStatus, messages.ToolWrite, messages.ToolRemember}
+var jobTools = []string{
+	messages.ToolRead, messages.ToolSearch, messages.ToolStatus, messages.ToolWrite, messages.ToolRemember, messages.ToolFetch,
+}
 
 // CheckReferences returns a [*FieldError] if the job names a channel, queue, model or tool that the settings lack.
 func CheckReferences(job messages.Job, settings *messages.Settings) error {
@@ -178,6 +182,11 @@ func CheckReferences(job messages.Job, settings *messages.Settings) error {
 		return err
 	}
 	for _, tool := range job.Tools {
+		// Only a running server knows its own tools' names.
+		server, _, _ := strings.Cut(tool, "__")
+		if _, defined := settings.MCP[server]; defined {
+			continue
+		}
 		if err := oneOf("tools", tool, slices.Concat(jobTools, slices.Sorted(maps.Keys(settings.MCP)))...); err != nil {
 			return err
 		}

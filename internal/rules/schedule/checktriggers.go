@@ -3,6 +3,7 @@ package schedule
 import (
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/address"
 	"github.com/pippa-runtime/pippa/internal/rules/envname"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -23,6 +24,18 @@ func checkTriggers(job messages.Job) error {
 		return refuse("grace", "it goes with expect: true")
 	case job.Expect && (job.Hook || job.After != "" || job.Watch != "" || job.Precheck != "" || job.Queue != "" || job.Retries > 0):
 		return refuse("expect", "such a job runs nothing, so it takes no hook, after, watch, precheck, queue or retries")
+	case address.Is(job.Watch):
+		return checkWatchedAddress(job.Watch)
+	}
+	return nil
+}
+
+func checkWatchedAddress(watch string) error {
+	if len(strings.Fields(watch)) > 1 {
+		return refuse("watch", "an address stands alone; to filter its text, write a command, as in curl -fsS URL | grep WORD")
+	}
+	if _, err := address.Parse(watch); err != nil {
+		return refuse("watch", "%v", err)
 	}
 	return nil
 }

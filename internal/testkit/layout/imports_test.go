@@ -33,6 +33,8 @@ var layers = []struct {
 	// A channel reads its own section of the file, with the decoder that the config lends it.
 	{"internal/config", []string{"", "messages", "internal/rules", "internal/outbound/channels"}},
 	{"internal/outbound/channels", edge("internal/config/yamlfile", "internal/outbound/guard")},
+	// A skill's front matter is YAML that people write.
+	{"internal/outbound/skills", edge("internal/config/yamlfile", "internal/config/textfile")},
 	{"internal/outbound", edge()},
 	{"internal/inbound", edge("internal/ops")},
 	{"internal/client", []string{"", "messages", "internal/rules", "internal/view", "internal/inbound/keys", "internal/outbound/command"}},

@@ -52,7 +52,13 @@ func specOf(server string, tool *mcp.Tool) (messages.ToolSpec, error) {
 		Description: fmt.Sprintf("%.*s", maxDescriptionRunes, tool.Description),
 		Parameters:  encoded,
 		Server:      server,
+		Destructive: callsItselfDestructive(tool.Annotations),
 	}, err
+}
+
+// callsItselfDestructive goes by what a tool says. Most say nothing, and to ask about each would teach the owner to say yes unread.
+func callsItselfDestructive(hints *mcp.ToolAnnotations) bool {
+	return hints != nil && !hints.ReadOnlyHint && hints.DestructiveHint != nil && *hints.DestructiveHint
 }
 
 func textOf(result *mcp.CallToolResult) string {

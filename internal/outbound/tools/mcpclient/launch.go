@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -17,6 +20,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/command"
+	"github.com/pippa-runtime/pippa/internal/rules/envname"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -25,20 +29,38 @@ type launch struct {
 	messages.MCPServer
 	dir         string
 	environment []string
+	// secrets are the variables whose values must not show in what the server says.
+	secrets map[string]string
 }
 
 func launchOf(settings *messages.Settings, entry messages.MCPServer) launch {
+	secrets := map[string]string{entry.TokenEnv: os.Getenv(entry.TokenEnv)}
 	if entry.URL != "" {
-		return launch{MCPServer: entry}
+		return launch{MCPServer: entry, secrets: secrets}
 	}
 	environment := command.Environment(settings)
 	for _, name := range entry.Env {
 		if value, set := os.LookupEnv(name); set {
-			environment = append(environment, name+"="+value)
+			environment, secrets[name] = append(environment, name+"="+value), value
 		}
 	}
-	return launch{MCPServer: entry, dir: settings.Workspace, environment: environment}
+	for _, name := range slices.Sorted(maps.Keys(entry.Variables)) {
+		value := envname.Expand(entry.Variables[name], func(referred string) string {
+			if slices.Contains(settings.SecretEnv, referred) {
+				secrets[referred] = os.Getenv(referred)
+			}
+			return os.Getenv(referred)
+		})
+		environment = append(environment, name+"="+value)
+		if namesASecret.MatchString(name) {
+			secrets[name] = value
+		}
+	}
+	return launch{MCPServer: entry, dir: settings.Workspace, environment: environment, secrets: secrets}
 }
+
+// namesASecret tells a key that was pasted into env from a path or a setting, which results may well repeat.
+var namesASecret = regexp.MustCompile(`(?i)(key|token|secret|password|passwd|_pass|_pat)$`)
 
 // link is one attempt at a connection.
 type link struct {
@@ -124,8 +146,8 @@ func (l launch) describe(err error) string {
 func (l launch) hideSecrets(text string) string {
 	// A shorter value is a flag or a number, and hiding it would only garble the text.
 	const shortestSecret = 8
-	for _, name := range append([]string{l.TokenEnv}, l.Env...) {
-		if secret := strings.TrimSpace(os.Getenv(name)); len(secret) >= shortestSecret {
+	for _, name := range slices.Sorted(maps.Keys(l.secrets)) {
+		if secret := strings.TrimSpace(l.secrets[name]); len(secret) >= shortestSecret {
 			text = strings.ReplaceAll(text, secret, "["+name+"]")
 		}
 	}

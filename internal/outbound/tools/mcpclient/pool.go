@@ -22,6 +22,8 @@ type Status struct {
 	Tools int
 	// Problem is empty while the server is connected.
 	Problem string
+	// Lacks lists the entries of its tools in the config that it does not offer.
+	Lacks []string
 }
 
 // Pool is safe for concurrent use. No method but Call and Close waits for a server.
@@ -98,7 +100,7 @@ func (p *Pool) Statuses() []Status {
 	var statuses []Status
 	for _, name := range slices.Sorted(maps.Keys(p.servers)) {
 		now := p.servers[name].state.Load()
-		statuses = append(statuses, Status{Name: name, Tools: len(now.tools), Problem: now.problem})
+		statuses = append(statuses, Status{Name: name, Tools: len(now.tools), Problem: now.problem, Lacks: p.servers[name].lacks(now)})
 	}
 	return statuses
 }

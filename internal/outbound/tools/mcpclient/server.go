@@ -22,14 +22,16 @@ const maxTools = 100
 
 type timing struct {
 	// answer bounds connecting and listing, which may include a first download by npx or uvx.
-	answer, call          time.Duration
-	recheck, close        time.Duration
+	answer, call   time.Duration
+	recheck, close time.Duration
+	// discover is how long a server has to show that it knows the newer handshake.
+	discover              time.Duration
 	firstRetry, lastRetry time.Duration
 }
 
 var defaultTiming = timing{
 	answer: time.Minute, call: 2 * time.Minute, recheck: 5 * time.Minute, close: 2 * time.Second,
-	firstRetry: time.Second, lastRetry: time.Minute,
+	discover: 5 * time.Second, firstRetry: time.Second, lastRetry: time.Minute,
 }
 
 // state is a session with its tools, or the reason that there is none.
@@ -48,6 +50,8 @@ type server struct {
 	changed func()
 	recheck chan struct{}
 	state   atomic.Pointer[state]
+	// handshake is that of the next attempt to connect.
+	handshake mcp.ClientSessionOptions
 }
 
 func (s *server) keepConnected(ctx context.Context) {
@@ -75,10 +79,13 @@ func (s *server) connect(ctx context.Context) {
 		Capabilities:           &mcp.ClientCapabilities{},
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { s.askRecheck() },
 	})
+	client.AddSendingMiddleware(s.limitDiscovery)
 	connecting, cancel := guard.WithTimeout(ctx, s.timing.answer)
 	defer cancel()
-	session, err := client.Connect(connecting, link.transport, nil)
-	if err == nil {
+	session, err := client.Connect(connecting, link.transport, &s.handshake)
+	if err != nil {
+		s.switchHandshake()
+	} else {
 		defer func() {
 			// Closing waits for writes, and only its death ends one to a child that has stopped reading.
 			defer time.AfterFunc(s.timing.close, link.end).Stop()
@@ -128,17 +135,34 @@ func (s *server) listTools(ctx context.Context, session *mcp.ClientSession) ([]m
 		if err != nil {
 			return nil, err
 		}
+		if len(s.launch.Tools) > 0 && !slices.ContainsFunc(s.launch.Tools, s.means(tool.Name)) {
+			continue
+		}
 		spec, err := specOf(s.name, tool)
 		if err != nil {
 			return nil, err
 		}
 		specs = append(specs, spec)
 		if len(specs) > maxTools {
-			return nil, fmt.Errorf("it offers more than the limit of %d tools", maxTools)
+			return nil, fmt.Errorf("it offers more than the limit of %d tools; list those that you use under tools", maxTools)
 		}
 	}
 	slices.SortFunc(specs, func(a, b messages.ToolSpec) int { return strings.Compare(a.Name, b.Name) })
 	return specs, nil
+}
+
+// means reports whether an entry of the server's tools stands for a tool, under its own name or the one that models see.
+func (s *server) means(tool string) func(entry string) bool {
+	return func(entry string) bool {
+		return strings.EqualFold(entry, tool) || strings.EqualFold(entry, mappedName(s.name, tool))
+	}
+}
+
+// lacks lists the entries of the server's tools that it does not offer.
+func (s *server) lacks(now *state) []string {
+	return slices.DeleteFunc(slices.Clone(s.launch.Tools), func(entry string) bool {
+		return now.session == nil || slices.ContainsFunc(now.tools, func(tool messages.ToolSpec) bool { return s.means(tool.Name)(entry) })
+	})
 }
 
 func (s *server) become(next *state) {
