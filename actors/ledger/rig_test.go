@@ -50,6 +50,7 @@ type rig struct {
 	// door, if set, stands between a wake child and the ledger.
 	door func(call messages.WakeCall, answer messages.WakeAnswer) messages.WakeAnswer
 
+	git  gitCalls
 	dead bool
 }
 
@@ -84,7 +85,7 @@ func (r *rig) boot() {
 		Random:   func() string { return fmt.Sprint("id", r.Commits) },
 		Stream:   func(messages.Text) {},
 		Halt:     func(error) { r.dead = true },
-		World:    messages.World{Model: r.callModel, Wake: r.knock, Briefing: func() messages.Briefing { return messages.Briefing{} }},
+		World:    r.git.in(messages.World{Model: r.callModel, Wake: r.knock, Briefing: func() messages.Briefing { return messages.Briefing{} }}),
 	})
 	r.Settle()
 }
