@@ -32,7 +32,7 @@ func (m *masterChief) save(b *persistence.Batch, items ...messages.Attention) {
 	}
 	if heldEnded && persistence.HeldBackAttention.Count(b, persistence.Range{Limit: 1}) == 0 {
 		if storm := lastStorm(b); storm.State.Live() {
-			m.save(b, attention.Clear(storm, messages.ClosedExpired, m.Now()))
+			m.save(b, attention.Clear(storm, messages.ClosedMended, m.Now()))
 		}
 	}
 }

@@ -188,8 +188,17 @@ func TestAChannelThatRefusesEveryMessageIsBrokenToo(t *testing.T) {
 		r.results("daily")
 		r.Pass(time.Hour)
 	}
-	if left := r.toMaster(); len(left) != 1 || !left[0].Report.Push {
-		t.Fatalf("want one report, pushed to the other channel, got %+v", left)
+	var lines []messages.Report
+	listed := 0
+	for _, left := range r.toMaster() {
+		if left.Report.NoRow {
+			listed++
+		} else {
+			lines = append(lines, *left.Report)
+		}
+	}
+	if len(lines) != 1 || !lines[0].Push || listed != 5 {
+		t.Fatalf("want one line, pushed to the other channel, and five messages listed; got %+v and %d", lines, listed)
 	}
 }
 

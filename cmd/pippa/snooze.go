@@ -14,15 +14,12 @@ type snoozeCmd struct {
 }
 
 func (c *snoozeCmd) Run(a *app) error {
-	field, when := "until", strings.Join(c.When, " ")
-	if _, err := messages.ParseDuration(when); err == nil {
-		field = "for"
-	}
-	need, err := call[messages.Need](a, http.MethodPost, client.Path("/v1/attention/%s/snooze", c.ID), map[string]string{field: when})
+	when := map[string]string{"until": strings.Join(c.When, " ")}
+	need, err := call[messages.Need](a, http.MethodPost, client.Path("/v1/attention/%s/snooze", c.ID), when)
 	if err != nil {
 		return err
 	}
-	return a.show(need, func() { a.table([]any{"Snoozed " + need.Name + " until", need.SnoozedUntil}) })
+	return a.show(need, func() { a.printf("Snoozed %s until %s\n", need.Name, a.when(need.SnoozedUntil)) })
 }
 
 type reopenCmd struct {

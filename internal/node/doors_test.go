@@ -45,7 +45,7 @@ func TestTheReportDoor(t *testing.T) {
 	herald := f.app("herald", false)
 	failure := body{"id": "1", "name": "Send", "status": " Failed", "summary": "The *queue* is stuck.", "body": "the details"}
 	first := f.report(herald, failure)
-	quiet := f.report(herald, body{"name": "Send", "status": "success"})
+	quiet := f.report(herald, body{"name": "Draft", "status": "success"})
 	folded := f.report(herald, body{"name": "Send", "status": "failed", "summary": "The queue is stuck."})
 	if !first.Posted || quiet.Posted || folded.Posted || folded.Attention != first.Attention || f.report(herald, failure) != first {
 		t.Errorf("first %+v, quiet %+v, folded %+v", first, quiet, folded)

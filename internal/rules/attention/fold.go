@@ -22,7 +22,7 @@ const (
 // open items that can fold. A new item has no id yet.
 func Fold(report messages.Report, open []messages.Attention) (messages.Attention, messages.Telling) {
 	fresh := messages.Attention{
-		State: messages.AttentionOpen, Source: report.Source, Name: nameOf(report), Status: report.Status,
+		State: messages.AttentionOpen, Source: report.Source, Name: plainName(report), Status: report.Status,
 		Summary: summaryOf(report), Count: 1, Key: foldKey(report), Standalone: report.Standalone,
 		Text: plainWords(report), Reminder: report.Reminder, Link: report.Link, Job: report.Job, Run: report.Run,
 	}

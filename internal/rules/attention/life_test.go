@@ -3,6 +3,7 @@ package attention_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -37,6 +38,8 @@ func TestASnoozeEndsWhenTheOwnerMeant(t *testing.T) {
 		"monday": "03-15 09:00", " Mon ": "03-15 09:00", "tomorrow": "03-09 09:00", "FRIDAY  18:30": "03-12 18:30",
 		"18:00": "03-08 18:00", "8:15": "03-09 08:15", "today 15:00": "03-08 15:00", "2027-04-01": "04-01 09:00",
 		"2027-04-01T07:00": "04-01 07:00", "2027-04-01T12:00:00.5Z": "04-01 08:00",
+		"2 Hours": "03-08 16:00", "in 2h": "03-08 16:00", "for a day": "03-09 14:00", "until friday at 18:00": "03-12 18:00",
+		"2": "", "0": "", "in": "",
 		"today": "", "2027-03-01": "", "2031-01-01": "", "someday": "", "monday noon": "", "25:00": "", "": "",
 	} {
 		end, err := attention.SnoozeEnd(0, until, now.UTC(), zone)
@@ -81,5 +84,17 @@ func TestAQuestionGetsALineThoughAStormHeldItsOverflowItemBack(t *testing.T) {
 	}
 	if telling := tell(messages.Question, "Go on?"); !telling.MadeRow() {
 		t.Errorf("the question was %s", telling)
+	}
+}
+
+func TestAnItemKeepsItsNameAsItWasGiven(t *testing.T) {
+	report := messages.Report{Name: "db_backup [*eu*]\n\x1b", Status: messages.Failed, Summary: "No route"}
+	item, _ := attention.Fold(report, nil)
+	if !strings.HasPrefix(item.Name, "db_backup [*eu*]") || strings.ContainsAny(item.Name, "\n\x1b") {
+		t.Errorf("the name is %q", item.Name)
+	}
+	item.Name = "db_backup [*eu*]"
+	if line := attention.MarkdownLine(item); line != "**dbbackup eu**: No route" {
+		t.Errorf("as Markdown it is %q", line)
 	}
 }

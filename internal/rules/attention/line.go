@@ -39,13 +39,13 @@ func cut(text string, codePoints int) string {
 	return text
 }
 
-// nameOf is the report's name as the owner sees it.
+// nameOf is the report's name as its row has it.
 func nameOf(report messages.Report) string {
 	sender, _ := report.Source.Sender()
 	return cut(cmp.Or(clean(report.Name), string(report.Job), string(sender)), maxName)
 }
 
-// summaryOf is the report's summary as the owner sees it.
+// summaryOf is the report's summary as its row has it.
 func summaryOf(report messages.Report) string {
 	return cut(cmp.Or(clean(report.Summary), string(report.Status)), maxSummary)
 }
@@ -53,4 +53,9 @@ func summaryOf(report messages.Report) string {
 // Line is the text of a report's row.
 func Line(report messages.Report, baseURL string) string {
 	return nameOf(report) + ": " + summaryOf(report) + " [open](" + baseURL + report.Link + ")"
+}
+
+// MarkdownLine is an item's name and summary, which add no markup of their own.
+func MarkdownLine(item messages.Attention) string {
+	return "**" + clean(item.Name) + "**: " + item.Summary
 }

@@ -28,7 +28,7 @@ func SnoozeEnd(length messages.Duration, until string, now time.Time, zone *time
 	switch {
 	case !understood:
 		return time.Time{}, messages.Invalid.Errorf(
-			"%.40q is not a time to snooze until; write one like tomorrow, monday, 18:00, friday 18:00 or 2027-03-01T09:00", until)
+			"%.40q is not a time to snooze until; write one like 2h, tomorrow, monday, 18:00, friday 18:00 or 2027-03-01T09:00", until)
 	case !end.After(now):
 		return time.Time{}, messages.Invalid.Errorf("%s is in the past", end.In(zone).Format("2006-01-02 15:04 MST"))
 	case end.Sub(now) > maxSnooze:
@@ -37,12 +37,16 @@ func SnoozeEnd(length messages.Duration, until string, now time.Time, zone *time
 	return end.UTC(), nil
 }
 
-// readUntil reads a date and time, or a day, a time of day, or both. A weekday is never today.
+// readUntil reads a date and time, a length from now, or a day, a time of day, or both. A weekday is never today.
 func readUntil(text string, now time.Time) (time.Time, bool) {
 	if at, err := schedule.ParseTime(text, now.Location()); err == nil {
 		return at, true
 	}
-	day, clock, _ := strings.Cut(strings.ToLower(strings.Join(strings.Fields(text), " ")), " ")
+	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
+	if length, err := schedule.ParseLength(strings.TrimPrefix(strings.TrimPrefix(text, "in "), "for ")); err == nil {
+		return now.Add(length), true
+	}
+	day, clock, _ := strings.Cut(strings.Replace(strings.TrimPrefix(text, "until "), " at ", " ", 1), " ")
 	if clock == "" && strings.Contains(day, ":") {
 		day, clock = "", day
 	}

@@ -40,7 +40,7 @@ func Mention(open iter.Seq[messages.Attention], push messages.Channel, now time.
 	if !due {
 		return messages.Notice{}, false
 	}
-	notice := messages.Notice{Channel: push, Kind: messages.NoticeMention, Name: "Still open", Body: list(items, asMarkdown), Text: list(items, asText), Link: "/"}
+	notice := messages.Notice{Channel: push, Kind: messages.NoticeMention, Name: "Still open", Body: list(items, attention.MarkdownLine), Text: list(items, asText), Link: "/"}
 	if only := items[0]; len(items) == 1 {
 		// With one item there is no doubt what a reply or a button means.
 		notice.Status, notice.Summary, notice.Link = only.Status, only.Summary, only.Link
@@ -62,9 +62,6 @@ func MentionWait(open iter.Seq[messages.Attention], now time.Time) time.Duration
 	}
 	return wait
 }
-
-// asMarkdown relies on names and summaries being cleaned, so that they add no markup.
-func asMarkdown(item messages.Attention) string { return "**" + item.Name + "**: " + item.Summary }
 
 func asText(item messages.Attention) string {
 	return attention.PlainLine(messages.Report{Name: item.Name, Status: item.Status, Summary: item.Words()})

@@ -41,7 +41,7 @@ func AsSaved(job messages.Job, owner *time.Location, now time.Time) (Schedule, e
 // parseRelative reports false for text that is not a time relative to now.
 func parseRelative(text string, now time.Time) (at time.Time, relative bool, err error) {
 	if rest, found := strings.CutPrefix(text, "in "); found {
-		length, err := parseLength(rest)
+		length, err := ParseLength(rest)
 		return now.Add(length).Round(time.Second), true, err
 	}
 	parts := dayAndTime.FindStringSubmatch(text)

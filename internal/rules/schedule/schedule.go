@@ -163,7 +163,7 @@ func (atStart) String() string { return "@reboot" }
 type interval struct{ period time.Duration }
 
 func parseInterval(text string) (slots, error) {
-	period, err := parseLength(text)
+	period, err := ParseLength(text)
 	if err != nil {
 		return nil, err
 	}

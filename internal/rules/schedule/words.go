@@ -174,8 +174,8 @@ func parseClock(text string, onNamedDay bool) (clock, error) {
 	return clock{hour, minute}, nil
 }
 
-// parseLength reads a duration, in short as 90m or in words as "1 hour and 30 minutes".
-func parseLength(text string) (time.Duration, error) {
+// ParseLength reads a duration, in short as 90m or in words as "1 hour and 30 minutes".
+func ParseLength(text string) (time.Duration, error) {
 	short := spelledUnit.ReplaceAllStringFunc(strings.ReplaceAll(text, " and ", " "), func(spelled string) string {
 		parts := spelledUnit.FindStringSubmatch(spelled)
 		count := cmp.Or(strings.Trim(parts[1], "an"), "1")
