@@ -55,6 +55,18 @@ var bugs = []bug{
 	{"lose-drafts-over-an-outage", "internal/rules/outcome/memory.go",
 		"baseline := &messages.Baseline{Queue: queue, Owed: true}", "baseline := &messages.Baseline{Queue: queue}"},
 
+	// The life of an item.
+	{"give-each-job-its-own-outage", "internal/rules/attention/tell.go",
+		`case report.Shared != "" && !report.Standalone:`, `case report.Shared != "" && report.Standalone:`},
+	{"hold-questions-back-in-a-storm", "internal/rules/attention/storm.go",
+		`report.Job != "" && report.Status.Failure() &&`, `report.Job != "" &&`},
+	{"never-call-it-flapping", "internal/rules/attention/flapping.go",
+		"stillFlapping(flaps, now) || cameBackOften,", "stillFlapping(flaps, now) && cameBackOften,"},
+	{"end-a-snooze-at-any-repeat", "internal/rules/attention/tell.go",
+		"case was.State == messages.AttentionSnoozed && isNews(was, report):", "case was.State == messages.AttentionSnoozed && was.Count > 0:"},
+	{"keep-an-outage-once-the-model-answers", "actors/conversations/attentionend.go",
+		"\t\tb.Hand(messages.Recovery{Source: source, Closure: messages.ClosedMended}.Handover())\n", ""},
+
 	// Coop.
 	{"drop-the-generation-check", "internal/rules/coop/effects.go",
 		"(d.Binding != binding.ID || d.Generation != binding.Generation):", "d.Binding != binding.ID:"},

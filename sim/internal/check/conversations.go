@@ -87,6 +87,7 @@ func (c *Checker) checkTurns(records []messages.Turn) {
 		default:
 			c.liveTurns = slices.DeleteFunc(c.liveTurns, func(live *turn) bool { return live == known })
 			c.checkEnding(known)
+			c.noteTurnEnded(record)
 		}
 	}
 }

@@ -210,10 +210,6 @@ func (c *Checker) noteCauses(changes []messages.Change) {
 		switch record := change.Record.(type) {
 		case messages.JobRecord:
 			c.noteJobCauses(record, change.Deleted)
-		case messages.Turn:
-			if record.State == messages.TurnDone {
-				c.gone(messages.ModelSource(c.settings().RouteOf(record.TurnSpec)), "the model has answered")
-			}
 		case messages.Row:
 			c.noteGoodReport(record)
 		case messages.Delivery:
@@ -236,6 +232,13 @@ func (c *Checker) noteCauses(changes []messages.Change) {
 				c.gone("engine:coop:wakes", "wakes no longer fail")
 			}
 		}
+	}
+}
+
+// noteTurnEnded is apart from noteCauses, because an old turn is written again when its output expires.
+func (c *Checker) noteTurnEnded(ended messages.Turn) {
+	if ended.State == messages.TurnDone {
+		c.gone(messages.ModelSource(c.settings().RouteOf(ended.TurnSpec)), "the model has answered")
 	}
 }
 
@@ -305,6 +308,7 @@ func (c *Checker) AuditItems() {
 	if c.kernel.Elapsed() < c.steadySince+itemLateness {
 		return
 	}
+	c.auditMention()
 	late, held := c.kernel.Now().Add(-itemLateness), false
 	for _, id := range c.live {
 		item := c.items[id]

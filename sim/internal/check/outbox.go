@@ -12,6 +12,9 @@ type outbox struct {
 	unended    []*delivery
 	// heldUntil is how long each channel asked to be left alone, and in which upset it asked.
 	heldUntil map[messages.Channel]hold
+	// mention is the latest daily mention, and mentionedAt when it was queued.
+	mention     *delivery
+	mentionedAt time.Duration
 }
 
 type hold struct {
@@ -46,7 +49,9 @@ func (c *Checker) checkDeliveries(batch commit) {
 			known = &delivery{born: c.commits, arrivals: map[int]int{}}
 			c.deliveries[record.ID], c.unended = known, append(c.unended, known)
 			c.checkNewDelivery(record.Notice)
-			if record.Notice.Kind != messages.NoticeMention {
+			if record.Notice.Kind == messages.NoticeMention {
+				c.checkMention(known, record.Notice)
+			} else {
 				owed--
 			}
 		}
