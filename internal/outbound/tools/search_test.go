@@ -45,7 +45,7 @@ func TestSearchFindsFilesAndWhatWasSummarisedAway(t *testing.T) {
 		messages.Row{Conversation: messages.Master, Kind: messages.RowUser, Turn: ownersTurn, Text: "boiler code echo"},
 	)
 	result := f.call("search", "query", `"Boiler code"`)
-	f.gives(result, "boiler/manual.txt: Error code", "house.md:2: The BOILER code is 4711",
+	f.gives(result, "house.md:2: The BOILER code is 4711", "boiler/manual.txt: Error code",
 		"master #3, 2027-01-01 00:04, assistant", "master #1", "boiler: 1234",
 		`tidings:brief #1`, `"boiler code news"`, "cron:job:heat #1", "of run run-7")
 	if strings.Contains(result.Text, "echo") || strings.Contains(result.Text, ".git") || strings.Contains(result.Text, "stopped") || len(result.Text) > 1200 {
@@ -60,7 +60,7 @@ func TestAChattyJobCannotCrowdOutTheRest(t *testing.T) {
 		rows = append(rows, messages.Row{Conversation: "cron:job:disk", Text: fmt.Sprint("disk check ", i)})
 	}
 	f.append(rows...)
-	f.gives(f.call("search", "query", "disk"), "disk advice", "disk check 299", "disk bought", "cron:job:disk has more matches")
+	f.gives(f.call("search", "query", "disk"), "disk advice", "disk bought", "disk check 299", "cron:job:disk has more matches")
 }
 
 func TestSearchSaysWhenItStoppedEarly(t *testing.T) {
