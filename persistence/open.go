@@ -74,6 +74,9 @@ func Open(dir string, options Options) (*Store, error) {
 		store, _, err := inspect(dir, options)
 		return store, err
 	}
+	if err := FinishRewrite(options.FS, dir); err != nil {
+		return nil, err
+	}
 	if err := judge(dir, options); err != nil {
 		return nil, err
 	}

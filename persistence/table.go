@@ -33,6 +33,7 @@ type anyTable interface {
 	verify(r Reader, head header, problem func(string))
 	export(r Reader, value []byte) []byte
 	holds(key, value []byte) bool
+	edit(Reader, Edit, *bulk)
 	indexSteps() []step
 	buildIndexes(*Store)
 }

@@ -27,6 +27,7 @@ type opsCommands struct {
 	Verify     verifyCmd     `cmd:"" group:"Operate" help:"Check the store of a node that is stopped."`
 	Salvage    salvageCmd    `cmd:"" group:"Operate" help:"Copy what can be read of a damaged store into a new data directory."`
 	Export     exportCmd     `cmd:"" group:"Operate" help:"Print every record as JSON Lines."`
+	Forget     forgetCmd     `cmd:"" group:"Operate" help:"Remove a text, such as a pasted key, from every record and from the disk."`
 	Service    serviceCmd    `cmd:"" group:"Operate" help:"Print or install a systemd or launchd unit."`
 	Completion completionCmd `cmd:"" group:"Operate" help:"Print a completion script for bash, zsh or fish."`
 	Version    versionCmd    `cmd:"" group:"Operate" help:"Print the version."`

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/node"
+	"github.com/pippa-runtime/pippa/internal/ops/forget"
 )
 
 // gracePeriod is how long work under way gets to finish after a signal.
@@ -27,8 +28,23 @@ func (c *serveCmd) Run(a *app) error {
 	signalled, stop := untilHangUp(a.ctx)
 	defer stop()
 	log := c.logger(a)
+	for {
+		forget.AwaitRelease(signalled, a.data, func() { log.Info("waiting for `pippa forget` to end") })
+		if signalled.Err() != nil {
+			return nil
+		}
+		if err := c.serve(signalled, a, log); err != nil {
+			return err
+		}
+	}
+}
+
+// serve runs a node until it fails, the signal comes, or it is asked to start again.
+func (c *serveCmd) serve(signalled context.Context, a *app, log *slog.Logger) error {
+	stopping, restart := context.WithCancel(signalled)
+	defer restart()
 	running, err := node.Start(node.Options{
-		DataDir: a.data, Config: c.Config, Listen: c.Listen, Model: c.Model, Log: log,
+		DataDir: a.data, Config: c.Config, Listen: c.Listen, Model: c.Model, Log: log, Restart: restart,
 		Fatal: func(err error) {
 			complain(err)
 			os.Exit(1)
@@ -44,10 +60,12 @@ func (c *serveCmd) Run(a *app) error {
 	case err := <-running.Failed():
 		log.Debug("closed after a failure", "error", running.Close())
 		return err
-	case <-signalled.Done():
+	case <-stopping.Done():
 	}
-	// After a hang-up too, the next of these ends the process at once.
-	signal.Reset(os.Interrupt, syscall.SIGTERM)
+	if signalled.Err() != nil {
+		// After a hang-up too, the next of these ends the process at once.
+		signal.Reset(os.Interrupt, syscall.SIGTERM)
+	}
 	log.Info("stopping; work under way may finish first", "grace", gracePeriod)
 	ctx, cancel := context.WithTimeout(context.Background(), gracePeriod)
 	defer cancel()

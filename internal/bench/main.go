@@ -22,7 +22,7 @@ type measure struct {
 
 var measures = []measure{
 	{"turn", (*lab).turn}, {"report", (*lab).report}, {"throughput", (*lab).throughput}, {"crowd", (*lab).crowd}, {"triggers", (*lab).triggers},
-	{"size", (*lab).size}, {"start", (*lab).start}, {"rest", (*lab).rest}, {"soak", (*lab).soak},
+	{"size", (*lab).size}, {"search", (*lab).search}, {"start", (*lab).start}, {"rest", (*lab).rest}, {"soak", (*lab).soak},
 }
 
 // figure is one row of the table.

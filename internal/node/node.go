@@ -52,6 +52,8 @@ type Options struct {
 	Banner string
 	// Fatal is called when Pebble cannot go on. It should end the process.
 	Fatal func(error)
+	// Restart, if set, asks for the node to be stopped and started again. It must return at once.
+	Restart func()
 }
 
 // Node is a running node.
@@ -133,6 +135,7 @@ func (n *Node) start() error {
 	n.System = actors.Start(n.env(collected))
 	n.startChannels()
 	n.Ops, n.Outbox = n.opsDeps(), n.outboxDeps()
+	n.Ops.Places, n.Ops.Restart = n.places, n.restart
 	n.Pages, n.heartbeat = n.pages(), n.newHeartbeat()
 	n.serve(listeners)
 	n.startUpkeep()

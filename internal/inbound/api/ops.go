@@ -8,12 +8,15 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/ops/backup"
 	"github.com/pippa-runtime/pippa/internal/ops/doctor"
+	"github.com/pippa-runtime/pippa/internal/ops/forget"
 )
 
 // OpsDeps is what the operator's routes need from the node.
 type OpsDeps struct {
 	Files       func() backup.Source
 	DoctorInput func() doctor.Input
+	Places      func() forget.Places
+	Restart     func() error
 }
 
 func (s *server) opsRoutes() {
@@ -22,6 +25,7 @@ func (s *server) opsRoutes() {
 	// A POST, so that no link can make a signed-in browser save the keys.
 	register(s, "POST /v1/backup", "A tar.gz of the store, config, keys and workspace", ownerOnly, s.backUp)
 	register(s, "GET /v1/export", "Every record as JSON Lines", ownerOnly, s.export)
+	s.forgetRoutes()
 }
 
 func (s *server) examine(ctx context.Context, _ *struct{}) (doctor.Report, error) {

@@ -1,0 +1,92 @@
+package forget
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
+)
+
+func parse(t *testing.T, given string) Text {
+	t.Helper()
+	text, err := Parse(given)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func TestATextIsFoundInEachFormThatIsStored(t *testing.T) {
+	for _, c := range []struct{ given, stored, want string }{
+		{"\uFEFFLindqvist\r\n", "Dr LINDQVIST, or lindqvist", "Dr §, or §"},
+		{"sk_live_4", `use sk\_live\_4 now`, "use § now"},
+		{`a"b<c\d`, `{"text":"a\"b\u003cc\\d"}`, `{"text":"§"}`},
+		{"line one\r\nline two", `- line one line two, "line one\nline two"`, `- §, "§"`},
+		{"p@ss wörd", "https://example.net/?k=p%40ss+w%C3%B6rd&x", "https://example.net/?k=§&x"},
+		{"비밀번호", "내 비밀번호는", "내 §는"},
+		{"sk-0123456789abcdef", "key sk-0123456789ab… and sk-0123456789a", "key §… and §"},
+		{"sk-0123456789abcdef", "sk-0123456789abXX and sk-01…", "sk-0123456789abXX and sk-01…"},
+		{"a.c*d", "abccd", "abccd"},
+	} {
+		if got := parse(t, c.given).removeFrom(c.stored); got != strings.ReplaceAll(c.want, "§", Marker) {
+			t.Errorf("forgetting %q makes %q of %q", c.given, got, c.stored)
+		}
+	}
+}
+
+func TestTheLimitsOfAText(t *testing.T) {
+	for _, given := range []string{"", " abc\n", "Forgot", "ab\xffcd", strings.Repeat("x", MaxBytes+1)} {
+		if _, err := Parse(given); messages.RefusalOf(err) != messages.Invalid {
+			t.Errorf("%.20q gave %v", given, err)
+		}
+	}
+	if longest := strings.Repeat("a/ é", MaxBytes/5); parse(t, longest).removeFrom(longest) != Marker {
+		t.Error("the longest text is not found")
+	}
+}
+
+func TestIdsStatesAndSchedulesStayAndAreListed(t *testing.T) {
+	store, err := persistence.Open("store", persistence.Options{FS: vfs.NewMem()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	b := store.Batch()
+	persistence.Jobs.Put(b, messages.JobRecord{Job: messages.Job{ID: "daily", Schedule: "@daily", Prompt: "the daily news"}})
+	persistence.Occasions.Put(b, messages.Occasion{Once: "daily"})
+	persistence.TriggerInputs.Put(b, messages.TriggerInput{ID: "trigger-1", Data: []byte("\xffdaily")})
+	persistence.Runs.Put(b, messages.Run{ID: "run-1", Queue: &messages.QueueCheck{Before: messages.Snapshot{Drafts: map[string]string{"daily.md": "1"}}}})
+	persistence.Thinking.Put(b, persistence.RowThinking{Conversation: messages.Master, Seq: 1, Data: "opaque"})
+	var plan Plan
+	var after []string
+	edit := plan.editor(parse(t, "daily"))
+	persistence.Rehearse(b, func(record persistence.Record) bool {
+		if !edit(record) {
+			return false
+		}
+		switch value := record.Value.(type) {
+		case *messages.JobRecord:
+			after = append(after, string(value.Job.ID), value.Job.Schedule, value.Job.Prompt)
+		case *messages.Occasion:
+			after = append(after, value.Once)
+		case *messages.Run:
+			after = append(after, fmt.Sprint(value.Queue.Before.Drafts))
+		case *messages.TriggerInput:
+			after = append(after, string(value.Data))
+		default:
+			t.Errorf("%s is kept", record.Table)
+		}
+		return true
+	})
+	if got := strings.Join(after, "|"); got != "daily|@daily|the (forgotten) news|daily|map[(forgotten).md:1]|\xff(forgotten)" {
+		t.Errorf("the records hold %q", got)
+	}
+	const want = "[{job 1 [daily]} {run 1 [run-1]} {trigger_input 1 [trigger-1]}] [{job 1 [daily]} {occasion 1 [daily]}] [daily] 1"
+	if got := fmt.Sprint(plan.Changed, plan.InNames, plan.Jobs, plan.Reasonings); got != want {
+		t.Errorf("the plan is %s", got)
+	}
+}
