@@ -4,11 +4,12 @@ import "time"
 
 // Conversation is the record of an append-only list of rows: how many there are, and when they were written.
 type Conversation struct {
-	ID        ConversationID `json:"id"`
-	Rows      Seq            `json:"rows"`
-	Summary   Seq            `json:"summary_seq,omitempty" doc:"The newest summary row"`
-	CreatedAt time.Time      `json:"created_at"`
-	UpdatedAt time.Time      `json:"updated_at"`
+	ID         ConversationID `json:"id"`
+	Rows       Seq            `json:"rows"`
+	Summary    Seq            `json:"summary_seq,omitempty" doc:"The newest summary row"`
+	LastResult DeliveryID     `json:"last_result,omitempty" doc:"The newest message with a job's result that a turn here was told of"`
+	CreatedAt  time.Time      `json:"created_at"`
+	UpdatedAt  time.Time      `json:"updated_at"`
 }
 
 // RowKind says what a row holds.
@@ -37,6 +38,7 @@ type Row struct {
 	Doorway *Doorway `json:"doorway,omitempty"`
 	Run     RunID    `json:"run_id,omitempty" doc:"The run that the row belongs to or is about"`
 	Answers *Asked   `json:"answers,omitempty" doc:"The question that the owner's row answers"`
+	Sent    string   `json:"sent,omitempty" doc:"Jobs' results that the owner was sent before writing this, as the model reads them"`
 
 	Attachments *Attachments `json:"attachments,omitempty"`
 

@@ -44,6 +44,8 @@ type Notice struct {
 	Turn TurnID `json:"turn_id,omitempty"`
 	// Attention is the item or approval that the notice's buttons act on.
 	Attention AttentionID `json:"attention_id,omitempty"`
+	// Topic is that of the [Doorway] that the notice answers.
+	Topic int64 `json:"topic,omitempty"`
 	// Returned marks the message of an item that is back from a snooze.
 	Returned bool `json:"returned,omitempty"`
 }

@@ -145,7 +145,18 @@ type EmailSettings struct {
 type WebhookSettings struct {
 	URL       string
 	SecretEnv string
+	// Format is empty for Pippa's own JSON.
+	Format WebhookFormat
 }
+
+// WebhookFormat names a chat service whose incoming webhooks take a body of their own.
+type WebhookFormat string
+
+// The values of channels.webhook.format.
+const (
+	SlackFormat   WebhookFormat = "slack"
+	DiscordFormat WebhookFormat = "discord"
+)
 
 // QuietHours is a daily span on the owner's clock, in minutes after midnight.
 // It wraps past midnight when Until is less than From.

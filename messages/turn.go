@@ -41,6 +41,7 @@ func (s TurnState) Ended() bool { return s != TurnWaiting && s != TurnRunning }
 type Doorway struct {
 	Source       string         `json:"source" doc:"web, cli, telegram, chat-client, or an app's name"`
 	Conversation ConversationID `json:"conversation,omitempty" doc:"The conversation that the app named"`
+	Topic        int64          `json:"topic,omitempty" doc:"The topic of the chat, in a channel that has them"`
 }
 
 // The doorways that are not apps.

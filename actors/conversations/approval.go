@@ -13,7 +13,7 @@ func (c *conversation) askApproval(b *persistence.Batch, approval messages.Appro
 	if channel, viaChannel := c.running.Doorway.Channel(); viaChannel {
 		b.Hand(messages.Notice{
 			Channel: channel, Kind: messages.NoticeApproval, Name: approval.Tool, Body: approval.Arguments,
-			Turn: approval.Turn, Attention: approval.ID,
+			Turn: approval.Turn, Attention: approval.ID, Topic: c.running.Doorway.Topic,
 		}.Handover())
 	}
 }

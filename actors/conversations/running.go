@@ -18,7 +18,9 @@ type runningTurn struct {
 // start marks a turn as running and writes its user row. The turn's actor starts after the commit.
 func (c *conversation) start(b *persistence.Batch, next messages.Turn) messages.Turn {
 	history := c.historyFor(b, next.TurnSpec)
-	opening := c.appendUserRow(b, next.UserRow(c.Now()), next.CreatedAt, false)
+	row := next.UserRow(c.Now())
+	row.Sent = c.takeSent(next.TurnSpec)
+	opening := c.appendUserRow(b, row, next.CreatedAt, false)
 	next.State, next.StartedAt, next.FirstSeq, next.LastSeq = messages.TurnRunning, opening.At, opening.Seq, opening.Seq
 	c.running = &runningTurn{Turn: next}
 	b.Then(func() {
@@ -94,7 +96,9 @@ func (c *conversation) finish(b *persistence.Batch, ended messages.Turn, ending 
 		b.Hand(ending.Report.Handover())
 	}
 	if channel, viaChannel := ended.Doorway.Channel(); viaChannel {
-		b.Hand(messages.Notice{Channel: channel, Kind: messages.NoticeAnswer, Turn: ended.ID, Body: answerText(ended)}.Handover())
+		b.Hand(messages.Notice{
+			Channel: channel, Topic: ended.Doorway.Topic, Kind: messages.NoticeAnswer, Turn: ended.ID, Body: answerText(ended),
+		}.Handover())
 	}
 	b.Then(func() {
 		c.Metrics.Turns.WithLabelValues(string(ended.Origin), string(ended.State)).Inc()

@@ -25,8 +25,8 @@ func (n *Node) doctorInput() doctor.Input {
 		DataDir: n.options.DataDir, Settings: n.Settings(), ConfigWarnings: warnings, ConfigError: rejected, Store: n.store,
 		Running: &doctor.Running{
 			URL: n.URL, Channels: n.channels.Check(), Servers: n.toolbox.Servers(), WorkspaceWarnings: n.toolbox.Warnings(),
-			Heartbeat: n.heartbeat.Last(),
-			Briefing:  n.toolbox.Briefing, Models: n.models,
+			Heartbeat: n.heartbeat.Last(), LastPolls: n.channels.LastPolls(),
+			Briefing: n.toolbox.Briefing, Models: n.models,
 		},
 	}
 }

@@ -77,6 +77,7 @@ type Running struct {
 	// Stalled means that the scheduler has stopped looking at the clock.
 	Stalled           bool
 	Channels          []channel.Problem
+	LastPolls         map[messages.Channel]time.Time
 	Servers           []mcpclient.Status
 	WorkspaceWarnings []string
 	Heartbeat         messages.Upkeep

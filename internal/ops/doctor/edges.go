@@ -71,6 +71,7 @@ func (e *exam) channels() {
 		if len(e.findings) == before {
 			e.fine(topicChannel, "%s has no known fault; `pippa channel test %[1]s` sends a message", state.Channel)
 		}
+		e.lastPoll(state.Channel)
 	}
 }
 

@@ -33,6 +33,7 @@ type Set struct {
 
 // NewSet returns the channels of whatever settings are current.
 func NewSet(settings func() *messages.Settings, env channel.Env, log *slog.Logger) *Set {
+	env.Settings = settings
 	return &Set{
 		env: env, settings: settings, log: log,
 		built: map[messages.Channel]built{}, listening: map[messages.Channel]listening{},

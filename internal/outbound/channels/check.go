@@ -2,6 +2,7 @@ package channels
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/internal/view"
@@ -23,6 +24,18 @@ func (s *Set) Check() []channel.Problem {
 		}
 	}
 	return problems
+}
+
+// LastPolls has, for each channel that polls, when that last worked.
+func (s *Set) LastPolls() map[messages.Channel]time.Time {
+	polls := map[messages.Channel]time.Time{}
+	for _, kind := range Registry {
+		sender, _ := s.sender(kind.Name)
+		if poller, ok := sender.(channel.Poller); ok {
+			polls[kind.Name] = poller.LastPoll()
+		}
+	}
+	return polls
 }
 
 // cannotSend returns only the first problem, since it causes any later one.

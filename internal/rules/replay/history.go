@@ -132,7 +132,7 @@ func render(row messages.Row, zone *time.Location, window int) (entry, bool) {
 			rendered.said = row.Text
 		}
 		if !rendered.wake {
-			rendered.text = heading(row, zone) + describeAttachments(row.Attachments.List(), window) + row.Text
+			rendered.text = row.Sent + heading(row, zone) + describeAttachments(row.Attachments.List(), window) + row.Text
 			rendered.pictures = row.Attachments.List().Pictures()
 		}
 	case messages.RowReport:

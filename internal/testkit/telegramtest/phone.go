@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"github.com/PaulSonOfLars/gotgbot/v2"
 )
@@ -12,23 +13,34 @@ import (
 const patience = time.Minute
 
 // Push queues an update for the bot, under the next id unless it has one, and returns it.
-func (s *Server) Push(update gotgbot.Update) gotgbot.Update {
+func (s *Server) Push(update gotgbot.Update) gotgbot.Update { return s.PushAll(update)[0] }
+
+// PushAll queues updates that one poll will return together.
+func (s *Server) PushAll(updates ...gotgbot.Update) []gotgbot.Update {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if update.UpdateId == 0 {
-		s.updateID++
-		update.UpdateId = s.updateID
+	for i := range updates {
+		if updates[i].UpdateId == 0 {
+			s.updateID++
+			updates[i].UpdateId = s.updateID
+		}
 	}
-	s.updates = append(s.updates, update)
+	s.updates = append(s.updates, updates...)
 	close(s.arrived)
 	s.arrived = make(chan struct{})
-	return update
+	return updates
 }
 
 // Write sends the bot a message, from the owner's chat unless it names another.
 func (s *Server) Write(message gotgbot.Message) gotgbot.Update {
 	if message.Chat.Id == 0 {
 		message.Chat = private(ChatID)
+	}
+	if message.Date == 0 {
+		message.Date = time.Now().Unix()
+	}
+	if len(utf16.Encode([]rune(message.Text))) > 4096 {
+		s.tb.Errorf("Telegram would not take a message of %d bytes; a client sends it in parts", len(message.Text))
 	}
 	return s.Push(gotgbot.Update{Message: &message})
 }
@@ -83,6 +95,16 @@ func (s *Server) Await(text string) gotgbot.Message {
 	s.tb.Helper()
 	s.wait("the phone has "+text, func() bool { return len(s.Received(text)) > 0 })
 	return s.Received(text)[0]
+}
+
+// AwaitFetched waits until the bot has been given the newest update.
+func (s *Server) AwaitFetched() {
+	s.tb.Helper()
+	s.wait("the newest update is fetched", func() bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return s.fetched == s.updateID
+	})
 }
 
 // AwaitConfirmed waits until the bot has confirmed every update.

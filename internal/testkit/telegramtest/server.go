@@ -21,9 +21,15 @@ import (
 
 // The bot and the owner's chat.
 const (
-	Token  = "4242:stand-in_Secret"
-	ChatID = 77
+	Token    = "4242:stand-in_Secret"
+	Username = "pippa_bot"
+	ChatID   = 77
+	// Topic is the chat's only topic.
+	Topic = 12
 )
+
+// maxUpdates is the most that one poll returns.
+const maxUpdates = 100
 
 // Call is a request from the bot.
 type Call struct {
@@ -54,7 +60,9 @@ type Server struct {
 	sent     []gotgbot.Message
 	updates  []gotgbot.Update
 	updateID int64
-	arrived  chan struct{}
+	// fetched is the last update that a poll has returned.
+	fetched int64
+	arrived chan struct{}
 }
 
 // New starts a stand-in that stops when the test ends.
@@ -137,6 +145,8 @@ func (s *Server) carryOut(r *http.Request, token string, call Call) (any, error)
 	switch call.Method {
 	case "getUpdates":
 		return s.poll(r, token, call), nil
+	case "getMe":
+		return gotgbot.User{Id: 4242, IsBot: true, FirstName: "Pippa", Username: Username}, nil
 	case "sendMessage":
 		return s.accept(call)
 	case "sendChatAction", "answerCallbackQuery", "editMessageReplyMarkup", "setMyCommands":
@@ -174,13 +184,23 @@ func (s *Server) pending(token string, offset int64) ([]gotgbot.Update, <-chan s
 		return nil, nil
 	}
 	s.updates = slices.DeleteFunc(s.updates, func(u gotgbot.Update) bool { return u.UpdateId < offset })
-	return slices.Clone(s.updates), s.arrived
+	updates := slices.Clone(s.updates[:min(len(s.updates), maxUpdates)])
+	if len(updates) > 0 {
+		s.fetched = updates[len(updates)-1].UpdateId
+	}
+	return updates, s.arrived
 }
 
 func (s *Server) accept(call Call) (gotgbot.Message, error) {
 	message := gotgbot.Message{Date: 1, Chat: private(ChatID), Text: call.Form["text"]}
 	if call.Form["chat_id"] != strconv.Itoa(ChatID) {
 		return message, errors.New("chat not found")
+	}
+	if topic, given := call.Form["message_thread_id"]; given {
+		if topic != strconv.Itoa(Topic) {
+			return message, errors.New("message thread not found")
+		}
+		message.MessageThreadId, message.IsTopicMessage = Topic, true
 	}
 	for field, into := range map[string]any{"entities": &message.Entities, "reply_markup": &message.ReplyMarkup} {
 		if value, given := call.Form[field]; given && json.Unmarshal([]byte(value), into) != nil {

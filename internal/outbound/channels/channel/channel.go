@@ -4,6 +4,7 @@ package channel
 import (
 	"context"
 	"log/slog"
+	"time"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
@@ -35,6 +36,8 @@ func Define[Settings comparable, S Sender](
 type Env struct {
 	Getenv func(string) string
 	Store  persistence.Reader
+	// Settings returns the node's current settings.
+	Settings func() *messages.Settings
 }
 
 // Sender makes one attempt at one part of a message. The result tells the
@@ -46,6 +49,12 @@ type Sender interface {
 // Listener is the sender of a channel that listens. It passes the owner's messages to the node until ctx ends.
 type Listener interface {
 	Listen(ctx context.Context, node kit.Sender, log *slog.Logger)
+}
+
+// Poller is a listener that asks its service for messages. Doctor shows how long ago that last worked.
+type Poller interface {
+	// LastPoll is zero until a poll has worked.
+	LastPoll() time.Time
 }
 
 // Checker is a sender that can find a fault of its own, with no network, for doctor and the channel's test.

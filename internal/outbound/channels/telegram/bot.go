@@ -30,14 +30,23 @@ const (
 
 var tokenPattern = regexp.MustCompile(`^\d{1,18}:[\w-]+$`)
 
+// These are Telegram's words, under a 400, for a chat or a topic that takes no message at all.
+var (
+	noRightsPattern  = regexp.MustCompile(`(?i)not enough rights|have no rights|need administrator rights|CHAT_\w*(FORBIDDEN|RESTRICTED)|TOPIC_CLOSED`)
+	topicGonePattern = regexp.MustCompile(`message thread not found|TOPIC_CLOSED|TOPIC_DELETED`)
+)
+
 // Bot is one bot and its one chat.
 type Bot struct {
 	api      *gotgbot.Bot
 	settings messages.TelegramSettings
 	store    persistence.Reader
 	code     string
+	// nodeSettings is all of the node's, as they are now.
+	nodeSettings func() *messages.Settings
 	// pollError is why the last poll failed, if it did.
 	pollError atomic.Pointer[string]
+	lastPoll  atomic.Pointer[time.Time]
 
 	mu sync.Mutex
 	// parts holds long messages, cut once for all their attempts.
@@ -60,7 +69,7 @@ func New(settings messages.TelegramSettings, env channel.Env) (*Bot, error) {
 	}})
 	return &Bot{
 		api: api, settings: settings, store: env.Store, code: rand.Text()[:codeLetters],
-		parts: map[messages.DeliveryID][]part{},
+		nodeSettings: env.Settings, parts: map[messages.DeliveryID][]part{},
 	}, err
 }
 
@@ -80,6 +89,14 @@ func (b *Bot) Check() (channel.Problem, bool) {
 	return channel.Problem{
 		Channel: messages.Telegram, What: "the bot has no chat yet", Fix: "open it in Telegram and send it this code: " + b.code,
 	}, b.chat() == 0
+}
+
+// LastPoll is when Telegram last answered a poll, or zero if it has not yet.
+func (b *Bot) LastPoll() time.Time {
+	if at := b.lastPoll.Load(); at != nil {
+		return *at
+	}
+	return time.Time{}
 }
 
 // ref names a message. Its number alone would be taken again by another bot or chat.
@@ -105,10 +122,14 @@ func (b *Bot) Send(ctx context.Context, send messages.Send, baseURL string) mess
 	if send.Part == len(parts)-1 {
 		buttons = buttonsFor(send)
 	}
-	next := parts[send.Part]
-	result := b.post(ctx, chat, next, buttons)
+	next, topic := parts[send.Part], send.Notice.Topic
+	result := b.post(ctx, chat, topic, next, buttons)
+	if topic != 0 && topicGonePattern.MatchString(result.Error) {
+		topic = 0
+		result = b.post(ctx, chat, topic, next, buttons)
+	}
 	if result.Outcome == messages.SendRefused && len(next.entities) > 0 {
-		result = b.post(ctx, chat, next.plain(), buttons)
+		result = b.post(ctx, chat, topic, next.plain(), buttons)
 	}
 	result.Parts = len(parts)
 	if result.Outcome != messages.SendSent || send.Part == len(parts)-1 {
@@ -128,10 +149,10 @@ func (b *Bot) partsOf(send messages.Send, baseURL string) []part {
 	return b.parts[send.ID]
 }
 
-func (b *Bot) post(ctx context.Context, chat int64, next part, buttons gotgbot.ReplyMarkup) messages.SendResult {
+func (b *Bot) post(ctx context.Context, chat, topic int64, next part, buttons gotgbot.ReplyMarkup) messages.SendResult {
 	ctx, exchange := attempt.Watch(ctx)
 	sent, err := b.api.SendMessageWithContext(ctx, chat, next.text, &gotgbot.SendMessageOpts{
-		Entities: next.entities, ReplyMarkup: buttons,
+		Entities: next.entities, ReplyMarkup: buttons, MessageThreadId: topic,
 		// A preview would have Telegram fetch an address that a job or a model chose.
 		LinkPreviewOptions: &gotgbot.LinkPreviewOptions{IsDisabled: true},
 	})
@@ -166,8 +187,10 @@ func (b *Bot) advice(refusal *gotgbot.TelegramError) string {
 	switch {
 	case refusal.Code == http.StatusUnauthorized || refusal.Code == http.StatusNotFound:
 		return "the token in " + b.settings.TokenEnv + " is not accepted; @BotFather shows the right one: "
+	case noRightsPattern.MatchString(refusal.Description):
+		return "the bot may not write in its chat; let it send messages in the group's settings: "
 	case refusal.Code == http.StatusForbidden:
-		return "open the bot in Telegram and press Start or Unblock: "
+		return "open the bot in Telegram and press Start or Unblock, or add it to its group again: "
 	case refusal.Code == http.StatusConflict:
 		return "another program polls this bot, or it has a webhook; give Pippa a bot of its own: "
 	case refusal.ResponseParams != nil && refusal.ResponseParams.MigrateToChatId != 0:

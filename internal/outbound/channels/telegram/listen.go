@@ -39,6 +39,8 @@ type doorway struct {
 	turnTaken chan struct{}
 	// album is the last group of pictures, which gets one answer and not one for each.
 	album string
+	// name is the bot's username, once a command has needed it.
+	name string
 }
 
 // Listen passes on the messages of the bot's chat until ctx ends.
@@ -63,6 +65,8 @@ func (d *doorway) poll(ctx context.Context) {
 		d.log.Warn("Telegram has no chat yet: to pair yours, send the bot this code", "code", d.code)
 	}
 	var offset int64
+	// held is how many updates at the end of the last poll were left to wait for more of their group.
+	held := 0
 	for failures := 0; ctx.Err() == nil; {
 		began := time.Now()
 		updates, failure, ok := d.fetch(ctx, offset)
@@ -73,25 +77,44 @@ func (d *doorway) poll(ctx context.Context) {
 			continue
 		}
 		failures = 0
-		for _, update := range updates {
-			if !d.handleWithRetries(ctx, update) {
-				return
-			}
-			offset = update.UpdateId + 1
-		}
-		if len(updates) == 0 {
+		offset, held = d.take(ctx, updates, held)
+		if held > 0 {
+			sleep(ctx, partWait)
+		} else if len(updates) == 0 {
 			sleep(ctx, minPollGap-time.Since(began))
 		}
 	}
 }
 
+// take handles a poll's updates, and returns the offset that confirms them. It holds back an open group
+// until a poll finds it no longer than before. Telegram keeps that group meanwhile, so a crash loses none of it.
+func (d *doorway) take(ctx context.Context, updates []gotgbot.Update, heldBefore int) (offset int64, held int) {
+	for len(updates) > 0 {
+		group, open := d.firstGroup(updates)
+		if open && len(group) != heldBefore {
+			return offset, len(group)
+		}
+		if !d.handleWithRetries(ctx, group) {
+			break
+		}
+		offset, updates, heldBefore = group[len(group)-1].UpdateId+1, updates[len(group):], 0
+	}
+	return offset, 0
+}
+
 func (d *doorway) fetch(ctx context.Context, offset int64) ([]gotgbot.Update, messages.SendResult, bool) {
+	wait := pollWait
+	// Until a poll has worked, ask for an answer at once, so that doctor soon knows.
+	if d.LastPoll().IsZero() || d.pollError.Load() != nil {
+		wait = 0
+	}
 	watched, exchange := attempt.Watch(ctx)
 	updates, err := d.api.GetUpdatesWithContext(watched, &gotgbot.GetUpdatesOpts{
-		Offset: offset, Timeout: int64(pollWait.Seconds()), AllowedUpdates: []string{"message", "callback_query"},
+		Offset: offset, Timeout: int64(wait.Seconds()), AllowedUpdates: []string{"message", "callback_query"},
 		RequestOpts: &gotgbot.RequestOpts{Timeout: d.pollTimeout},
 	})
 	if err == nil {
+		d.lastPoll.Store(new(time.Now()))
 		if d.pollError.Swap(nil) != nil {
 			d.log.Info("Telegram is heard again")
 		}
@@ -104,12 +127,12 @@ func (d *doorway) fetch(ctx context.Context, offset int64) ([]gotgbot.Update, me
 	return nil, failure, false
 }
 
-// handleWithRetries reports whether the update may be confirmed. It may not if the node is stopping.
-func (d *doorway) handleWithRetries(ctx context.Context, update gotgbot.Update) bool {
+// handleWithRetries reports whether the updates may be confirmed. They may not if the node is stopping.
+func (d *doorway) handleWithRetries(ctx context.Context, group []gotgbot.Update) bool {
 	for tries := 1; ctx.Err() == nil; tries++ {
-		err := d.handle(ctx, update)
+		err := d.handle(ctx, group)
 		if err != nil && (messages.RefusalOf(err) != messages.Unavailable || tries >= maxTries) {
-			err = d.answer(ctx, update, say("That was not taken: "+err.Error()))
+			err = d.answer(ctx, group[0], say("That was not taken: "+err.Error()))
 		}
 		if err == nil {
 			return true
@@ -119,15 +142,16 @@ func (d *doorway) handleWithRetries(ctx context.Context, update gotgbot.Update) 
 	return false
 }
 
-// showTyping keeps the indicator up while a turn from this doorway is at work.
+// showTyping keeps the indicator up while a turn from this doorway is at work, and not waiting for the owner.
 func (d *doorway) showTyping(ctx context.Context) {
 	for ctx.Err() == nil {
 		var again <-chan time.Time
-		if working, live := d.turnsAtWork(); live {
+		if turn, live := d.liveTurn(); live {
 			again = time.After(typingEvery)
-			if working {
+			if persistence.Approvals.Count(d.store, persistence.Range{Limit: 1}) == 0 {
 				// The indicator is a courtesy: if it fails, the answer still comes.
-				_, _ = d.api.SendChatActionWithContext(ctx, d.chat(), gotgbot.ChatActionTyping, nil)
+				_, _ = d.api.SendChatActionWithContext(ctx, d.chat(), gotgbot.ChatActionTyping,
+					&gotgbot.SendChatActionOpts{MessageThreadId: turn.Doorway.Topic})
 			}
 		}
 		select {
@@ -138,14 +162,14 @@ func (d *doorway) showTyping(ctx context.Context) {
 	}
 }
 
-// turnsAtWork reports whether a turn from this doorway is live and, if so, whether it is not waiting for the owner.
-func (d *doorway) turnsAtWork() (working, live bool) {
+// liveTurn is the first turn from this doorway that has not ended.
+func (d *doorway) liveTurn() (messages.Turn, bool) {
 	for turn := range persistence.LiveTurns.Scan(d.store, persistence.Under(messages.Master)) {
 		if fromHere(turn) {
-			return persistence.Approvals.Count(d.store, persistence.Range{Limit: 1}) == 0, true
+			return turn, true
 		}
 	}
-	return false, false
+	return messages.Turn{}, false
 }
 
 func fromHere(turn messages.Turn) bool {
@@ -156,7 +180,9 @@ func fromHere(turn messages.Turn) bool {
 func (d *doorway) listCommands(ctx context.Context) {
 	_, _ = d.api.SetMyCommandsWithContext(ctx, []gotgbot.BotCommand{
 		{Command: "needs", Description: "What needs you"},
+		{Command: "jobs", Description: "Your jobs"},
 		{Command: "stop", Description: "Cancel the turn under way"},
+		{Command: "help", Description: "What this bot does"},
 	}, nil)
 }
 

@@ -3,7 +3,6 @@ package telegram
 import (
 	"context"
 	"crypto/subtle"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -11,17 +10,18 @@ import (
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
 	"github.com/pippa-runtime/pippa/internal/rules/answer"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
 const help = "Write here to talk to Master Chief. Reply to a job's message to ask about that run, " +
-	"or to answer its question.\n\n/needs lists what needs you.\n/stop cancels the turn under way."
+	"or to answer its question.\n\n/needs lists what needs you.\n/jobs lists your jobs.\n/stop cancels the turn under way.\n/help shows this."
 
-// handle acts on one update. The same update may come again after a crash, so each path is safe to repeat.
-func (d *doorway) handle(ctx context.Context, update gotgbot.Update) error {
-	known := persistence.Bots.GetOrZero(d.store, d.api.Id)
+// handle acts on a group of updates, most often of one. It may come again after a crash, so each path is safe to repeat.
+func (d *doorway) handle(ctx context.Context, group []gotgbot.Update) error {
+	update, known := group[0], persistence.Bots.GetOrZero(d.store, d.api.Id)
 	message, chat := update.Message, d.chat()
 	switch {
 	case slices.Contains(known.Handled, update.UpdateId):
@@ -32,30 +32,58 @@ func (d *doorway) handle(ctx context.Context, update gotgbot.Update) error {
 		return nil
 	case chat == 0:
 		return d.pair(ctx, update)
-	case message.Chat.Id != chat || message.PinnedMessage != nil:
+	case message.Chat.Id != chat:
 		return nil
+	case d.isForTheModel(message):
+		return d.submit(ctx, group)
 	case message.Text == "":
 		return d.refuseUnreadable(ctx, update)
+	default:
+		return d.obey(ctx, update)
 	}
-	switch command(message.Text) {
+}
+
+// obey carries out a command, unless it is another bot's.
+func (d *doorway) obey(ctx context.Context, update gotgbot.Update) error {
+	name, bot := command(update.Message)
+	if bot != "" {
+		own, err := d.username(ctx)
+		if err != nil || !strings.EqualFold(bot, own) {
+			return err
+		}
+	}
+	switch name {
 	case "/start", "/help":
 		return d.answer(ctx, update, say(help))
 	case "/stop":
 		return d.stop(ctx, update)
 	case "/needs":
 		return d.answer(ctx, update, d.needs()...)
-	default:
-		return d.submit(ctx, update)
+	case "/jobs":
+		list, err := d.jobs()
+		if err != nil {
+			return err
+		}
+		return d.answer(ctx, update, list)
 	}
+	// In a group, a command that names no bot and that Pippa lacks is for another.
+	if bot == "" && update.Message.Chat.Type != gotgbot.ChatTypePrivate {
+		return nil
+	}
+	return d.submit(ctx, []gotgbot.Update{update})
 }
 
-// command is the text's first word, without the bot's name that Telegram may add.
-func command(text string) string {
-	for word := range strings.FieldsSeq(text) {
-		word, _, _ = strings.Cut(word, "@")
-		return strings.ToLower(word)
+func (d *doorway) username(ctx context.Context) (string, error) {
+	if d.name != "" {
+		return d.name, nil
 	}
-	return ""
+	ctx, exchange := attempt.Watch(ctx)
+	me, err := d.api.GetMeWithContext(ctx, &gotgbot.GetMeOpts{RequestOpts: &gotgbot.RequestOpts{Timeout: attempt.Timeout}})
+	if err != nil {
+		return "", messages.Unavailable.Errorf("%s", d.failure(err, exchange).Error)
+	}
+	d.name = me.Username
+	return d.name, nil
 }
 
 func say(text string) messages.Notice {
@@ -64,6 +92,11 @@ func say(text string) messages.Notice {
 
 // answer queues Pippa's own answers to an update, once.
 func (d *doorway) answer(ctx context.Context, update gotgbot.Update, answers ...messages.Notice) error {
+	if update.Message != nil {
+		for i := range answers {
+			answers[i].Topic = topicOf(update.Message)
+		}
+	}
 	_, err := kit.Request(ctx, d.node, messages.Courier,
 		&messages.AnswerUpdate{Bot: d.api.Id, Update: update.UpdateId, Answers: answers})
 	return err
@@ -87,20 +120,9 @@ func (d *doorway) pair(ctx context.Context, update gotgbot.Update) error {
 }
 
 func (d *doorway) refuseUnreadable(ctx context.Context, update gotgbot.Update) error {
-	message := update.Message
-	if message.MediaGroupId != "" && message.MediaGroupId == d.album {
+	message, kind := update.Message, unreadable(update.Message)
+	if kind == "" || message.MediaGroupId != "" && message.MediaGroupId == d.album {
 		return nil
-	}
-	kind := "that kind of message"
-	switch {
-	case message.Voice != nil || message.VideoNote != nil:
-		kind = "a voice or video note"
-	case message.Sticker != nil:
-		kind = "a sticker"
-	case len(message.Photo) > 0:
-		kind = "a picture or its caption"
-	case message.Document != nil:
-		kind = "a file or its caption"
 	}
 	err := d.answer(ctx, update, say("I cannot read "+kind+"; please write it as text."))
 	if err == nil {
@@ -110,16 +132,17 @@ func (d *doorway) refuseUnreadable(ctx context.Context, update gotgbot.Update) e
 }
 
 // submit stores the owner's words: as the answer to the question that they reply to, or else as a turn.
-func (d *doorway) submit(ctx context.Context, update gotgbot.Update) error {
-	id := fmt.Sprintf("telegram-%d-%d", d.api.Id, update.UpdateId)
-	via := &messages.Doorway{Source: messages.ViaTelegram}
-	about := d.repliedNotice(update.Message.ReplyToMessage)
-	if d.asks(about) {
-		return d.passAnswer(ctx, update, &messages.AnswerNeed{Need: about.Attention, ID: id, Text: update.Message.Text, Doorway: via})
+func (d *doorway) submit(ctx context.Context, group []gotgbot.Update) error {
+	first, id, text := group[0].Message, d.idOf(group), wordsOf(group)
+	via := &messages.Doorway{Source: messages.ViaTelegram, Topic: topicOf(first)}
+	about := d.repliedNotice(first.ReplyToMessage)
+	// Someone else's words answer nothing for the owner.
+	if d.asks(about) && !isForwarded(first) {
+		return d.passAnswer(ctx, group[0], &messages.AnswerNeed{Need: about.Attention, ID: id, Text: text, Doorway: via})
 	}
 	_, err := kit.Request(ctx, d.node, messages.Conversations, &messages.SubmitTurn{Spec: messages.TurnSpec{
 		ID: messages.Owner.Scope(id), Conversation: messages.Master, Sender: messages.Owner, Origin: messages.FromOwner,
-		Text: update.Message.Text, Doorway: via, Run: about.Run,
+		Text: text, Doorway: via, Run: about.Run,
 	}})
 	select {
 	case d.turnTaken <- struct{}{}:
