@@ -59,7 +59,7 @@ func loadBoard(_ *http.Request, store persistence.Reader) (board, error) {
 	for _, state := range []messages.ItemState{messages.ItemOpen, messages.ItemHeld, messages.ItemDone, messages.ItemClosed, messages.ItemAbandoned} {
 		column := boardColumn{State: state, Count: persistence.ItemsByState.Tally(store, persistence.Under(state))}
 		if column.Count > 0 || state != messages.ItemClosed && state != messages.ItemAbandoned {
-			column.Cards = cards(store, state, "", cardsInColumn)
+			column.Cards = cards(store, state)
 			loaded.Columns = append(loaded.Columns, column)
 		}
 	}
@@ -91,10 +91,10 @@ func (b board) Authority() []grantChoice {
 	return offered
 }
 
-// cards returns items in one state, newest first.
-func cards(store persistence.Reader, state messages.ItemState, before messages.ItemID, limit int) []messages.ItemDetail {
+// cards returns the newest items in one state, newest first.
+func cards(store persistence.Reader, state messages.ItemState) []messages.ItemDetail {
 	var details []messages.ItemDetail
-	for _, item := range slices.Backward(view.Select(store, persistence.ItemsByState, view.Page[messages.ItemID]{Before: before, Limit: limit, Newest: true}, state)) {
+	for _, item := range slices.Backward(view.Select(store, persistence.ItemsByState, view.Page[messages.ItemID]{Limit: cardsInColumn, Newest: true}, state)) {
 		details = append(details, view.CoopDetail(store, item, 0))
 	}
 	return details
@@ -107,21 +107,23 @@ func workers(store persistence.Reader) []messages.Enrollment {
 
 type itemList struct {
 	heading
-	State messages.ItemState
+	view.ItemFilter
 	Cards []messages.ItemDetail
 	Next  messages.ItemID
 }
 
-// loadItemList is the whole of one column.
+// loadItemList is the whole of one column, or what a search finds in all of them.
 func loadItemList(r *http.Request, store persistence.Reader) (itemList, error) {
-	state := messages.ItemState(r.URL.Query().Get("state"))
-	if state == "" {
-		state = messages.ItemOpen
+	query := r.URL.Query()
+	filter := view.ItemFilter{State: messages.ItemState(query.Get("state")), Search: query.Get("search")}
+	if filter == (view.ItemFilter{}) {
+		filter.State = messages.ItemOpen
 	}
-	loaded := itemList{heading: heading{"Coop items", tabCoop}, State: state}
-	loaded.Cards = cards(store, state, messages.ItemID(r.URL.Query().Get("before")), listedItems+1)
-	if len(loaded.Cards) > listedItems {
-		loaded.Cards, loaded.Next = loaded.Cards[:listedItems], loaded.Cards[listedItems-1].ID
+	found := view.CoopItems(store, filter, view.Page[string]{Before: query.Get("before"), Limit: listedItems, Newest: true})
+	loaded := itemList{heading: heading{"Coop items", tabCoop}, ItemFilter: filter, Cards: found.Items}
+	if found.More {
+		loaded.Next = found.Items[0].ID
 	}
+	slices.Reverse(loaded.Cards)
 	return loaded, nil
 }
