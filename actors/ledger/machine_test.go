@@ -77,6 +77,20 @@ func moves(r *rig) map[string]func(*rapid.T) {
 			text := rapid.SampledFrom([]string{"The tests pass.", "The tests fail."}).Draw(t, "text")
 			attempt(r, reportOn(pick(t, r, persistence.Bindings), kinds.Draw(t, "kind"), text))
 		},
+		"owner moves": func(t *rapid.T) {
+			id := pick(t, r, persistence.Items).ID
+			rapid.SampledFrom([]func(){
+				func() { attempt(r, &messages.ReplyToItem{By: messages.Owner, Item: id, Text: "Also this."}) },
+				func() { attempt(r, &messages.ReturnItem{Item: id, Reason: "Not so."}) },
+				func() { attempt(r, &messages.ReopenItem{Item: id}) },
+				func() { attempt(r, &messages.MoveItem{Item: id, To: string(workers.Draw(t, "worker"))}) },
+				func() { attempt(r, &messages.ReviewNow{Item: id}) },
+			}).Draw(t, "move")()
+		},
+		"exit": func(t *rapid.T) {
+			session := pick(t, r, persistence.Enrollments)
+			attempt(r, &messages.Leave{Worker: session.Worker, Enrollment: session.ID, WhenIdle: true})
+		},
 		"owner decides": func(t *rapid.T) {
 			owed := pick(t, r, persistence.Obligations)
 			attempt(r, &messages.Decide{Decisions: someDecisions(t, r, []coop.Owed{{ID: owed.ID, Item: r.item(owed.Item)}})})
@@ -98,6 +112,12 @@ func moves(r *rig) map[string]func(*rapid.T) {
 
 func checkLedger(r *rig) {
 	bindings, obligations := all(r, persistence.Bindings), all(r, persistence.Obligations)
+	for _, session := range all(r, persistence.Enrollments) {
+		holds := len(slices.DeleteFunc(slices.Clone(bindings), func(b messages.Binding) bool { return b.Enrollment != session.ID || b.Ended }))
+		if session.Holds != holds || session.Retired && holds > 0 {
+			r.t.Fatalf("%+v has %d holds", session, holds)
+		}
+	}
 	for _, stored := range all(r, persistence.Items) {
 		item := r.item(stored.ID)
 		holders := len(slices.DeleteFunc(slices.Clone(bindings), func(b messages.Binding) bool { return b.Item != item.ID || b.Ended }))
@@ -116,7 +136,12 @@ func checkLedger(r *rig) {
 }
 
 func closedOnEvidence(item messages.ItemDetail) bool {
-	proof := item.Events[len(item.Events)-1].Evidence
+	var proof *messages.Evidence
+	for _, event := range item.Events {
+		if event.Action != messages.DeedReply {
+			proof = event.Evidence
+		}
+	}
 	return proof != nil && slices.ContainsFunc(item.Reports, func(report messages.WorkReport) bool {
 		return report.ID == proof.Source && report.Generation == item.Generation && strings.Contains(report.Text, proof.Quote)
 	})

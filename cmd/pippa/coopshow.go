@@ -69,6 +69,8 @@ func waitOf(item messages.ItemDetail) string {
 		return "you: it needs " + item.WaitsFor.String()
 	case owed != nil && owed.Parked:
 		return fmt.Sprintf("you (%s)", owed.Cause)
+	case item.Binding != nil && item.Binding.Unread != nil:
+		return "its worker to read " + wordlist.Commas(item.Binding.UnreadReplies())
 	case item.Hindrance == messages.AwaitsNeeds:
 		return item.WaitsFor.String()
 	case item.Ready():
