@@ -65,31 +65,23 @@ func (c *coopWorkCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	clones, err := c.clones()
-	if err != nil {
-		return err
-	}
 	loop := worker.Loop{
-		Session: worker.Session{Find: a.client, Name: c.Session, Claims: true}, Command: words, Clones: clones, Progress: c.Progress, Once: c.Once,
+		Session: worker.Session{Find: a.client, Name: c.Session, Claims: true}, Command: words, Clones: c.clones(), Progress: c.Progress, Once: c.Once,
 		Say: func(format string, args ...any) { a.notef(format+"\n", args...) },
 	}
 	return loop.Run(a.ctx)
 }
 
-func (c *coopWorkCmd) clones() (map[messages.ProjectName]string, error) {
+func (c *coopWorkCmd) clones() map[messages.ProjectName]string {
 	clones := map[messages.ProjectName]string{}
 	for _, typed := range c.Repo {
 		project, dir, named := strings.Cut(typed, "=")
 		if !named || strings.Contains(project, "/") {
 			project, dir = "", typed
 		}
-		dir = kong.ExpandPath(dir)
-		if _, err := os.Stat(dir); err != nil {
-			return nil, fmt.Errorf("--repo: %w", err)
-		}
-		clones[messages.ProjectName(strings.ToLower(project))] = dir
+		clones[messages.ProjectName(strings.ToLower(project))] = kong.ExpandPath(dir)
 	}
-	return clones, nil
+	return clones
 }
 
 type coopEnrollCmd struct{ sessionFlag }

@@ -42,6 +42,9 @@ type Loop struct {
 
 // Run works until ctx ends or the session is retired. Once it has enrolled, it waits out a node that is down.
 func (l *Loop) Run(ctx context.Context) error {
+	if err := l.checkClones(ctx); err != nil {
+		return err
+	}
 	unlock, err := l.lockSession()
 	if err != nil {
 		return err

@@ -21,7 +21,11 @@ func taskOf(item messages.ItemDetail) string {
 		case report.Kind == messages.WorkBlocked:
 			notes = append(notes, note{report.At, fmt.Sprint(report.Worker, " was blocked"), report.Text})
 		case report.Binding != item.BindingID && report.ID == lastReport(item, report.Binding).ID:
-			notes = append(notes, note{report.At, fmt.Sprintf("%s last reported (%s)", report.Worker, report.Kind), report.Text})
+			heading := fmt.Sprintf("%s last reported (%s)", report.Worker, report.Kind)
+			if report.Commit != "" {
+				heading += ", with the commit " + string(report.Commit)
+			}
+			notes = append(notes, note{report.At, heading, report.Text})
 		}
 	}
 	for _, reply := range item.Replies {

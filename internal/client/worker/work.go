@@ -104,7 +104,7 @@ func (l *Loop) attempt(ctx context.Context, binding messages.Binding, item messa
 	if err != nil {
 		return result, err
 	}
-	return tree.deliver(ctx, item.Title, result)
+	return tree.deliver(ctx, item, result)
 }
 
 // run returns what the program printed as a final report, which stands only if there is no error.

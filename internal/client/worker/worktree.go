@@ -28,6 +28,8 @@ type worktree struct {
 	remote bool
 	// tip is the commit of the project's branch that the work builds on.
 	tip string
+	// start is the commit that this run of the command began on.
+	start string
 }
 
 // git runs with the user's own config and credentials, as the command does.
@@ -55,6 +57,16 @@ func (w *worktree) write(ctx context.Context, args ...string) error {
 	return err
 }
 
+// checkClones keeps a mistyped --repo from blocking the items that the worker would claim.
+func (l *Loop) checkClones(ctx context.Context) error {
+	for _, clone := range l.Clones {
+		if _, err := git(ctx, clone, "remote", "get-url", "origin"); err != nil {
+			return fmt.Errorf("--repo %s must be a clone whose origin is the project's repository: %w", clone, err)
+		}
+	}
+	return nil
+}
+
 func (l *Loop) worktreesDir() (string, error) {
 	cache, err := os.UserCacheDir()
 	return filepath.Join(cache, "pippa", "worktrees", l.worktrees), err
@@ -74,6 +86,9 @@ func (l *Loop) openWorktree(ctx context.Context, binding messages.Binding) (*wor
 	}
 	for try := 1; ; try++ {
 		err := w.open(ctx)
+		if err == nil {
+			w.start, err = git(ctx, w.dir, "rev-parse", "--verify", "HEAD")
+		}
 		if err == nil || try == gitTries || ctx.Err() != nil {
 			return w, err
 		}
@@ -149,8 +164,8 @@ func (w *worktree) commit(ctx context.Context, message string) (unresolved strin
 }
 
 // deliver commits what the command left, and names the commit in its final report.
-func (w *worktree) deliver(ctx context.Context, title string, final messages.NewWorkReport) (messages.NewWorkReport, error) {
-	unresolved, err := w.commit(ctx, title)
+func (w *worktree) deliver(ctx context.Context, item messages.ItemDetail, final messages.NewWorkReport) (messages.NewWorkReport, error) {
+	unresolved, err := w.commit(ctx, item.Title)
 	if err != nil {
 		return final, err
 	}
@@ -166,7 +181,7 @@ func (w *worktree) deliver(ctx context.Context, title string, final messages.New
 	if err != nil {
 		return final, err
 	}
-	if changed == "" {
+	if changed == "" || head == w.start && justReturned(item) {
 		final.Kind, final.Text = messages.WorkBlocked, final.Text+"\n\n(The command exited 0 and changed nothing, so it has not finished.)"
 		return final, nil
 	}
@@ -176,6 +191,16 @@ func (w *worktree) deliver(ctx context.Context, title string, final messages.New
 		_, err = git(ctx, w.Repo, "push", "--quiet", "origin", "+"+head+":refs/heads/"+w.Branch)
 	}
 	return final, err
+}
+
+// justReturned reports whether the owner has sent the work back, and no run has ended since.
+func justReturned(item messages.ItemDetail) bool {
+	for _, report := range slices.Backward(item.Reports) {
+		if report.Kind != messages.WorkProgress {
+			return report.Kind == messages.WorkFinal && item.Binding.Reworking && item.Envelope.Returned != ""
+		}
+	}
+	return false
 }
 
 // removeWorktrees removes this session's worktrees and their branches, except those of the items that it holds.
