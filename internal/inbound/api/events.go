@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -27,6 +28,7 @@ type eventsQuery struct {
 	LastEventID  string                  `header:"Last-Event-ID" doc:"Resume after this row event"`
 	After        string                  `query:"after" doc:"The same, for a first connection"`
 	Conversation messages.ConversationID `query:"conversation" doc:"Leave out other conversations' rows, text and turns"`
+	Heartbeat int `query:"heartbeat" minimum:"1" maximum:"20" doc:"Send a heartbeat event every so many seconds, for a client that cannot see comments"`
 }
 
 func (s *server) streamEvents(_ context.Context, in *eventsQuery) (*huma.StreamResponse, error) {
@@ -43,7 +45,7 @@ func (s *server) streamEvents(_ context.Context, in *eventsQuery) (*huma.StreamR
 		position = min(resume, s.Store.FeedPosition())
 	}
 	return stream(func(w http.ResponseWriter, r *http.Request) {
-		out := &eventStream{w: w, store: s.Store, only: in.Conversation, position: position}
+		out := &eventStream{w: w, store: s.Store, only: in.Conversation, position: position, beatSeconds: in.Heartbeat}
 		events, cancel := s.Hub.Subscribe(func(event messages.Event) bool {
 			return event.Text == nil || out.covers(event.Text.Conversation)
 		})
@@ -59,7 +61,9 @@ type eventStream struct {
 	store    *persistence.Store
 	only     messages.ConversationID
 	position uint64
-	err      error
+	// beatSeconds is zero unless the client asked for heartbeats as events.
+	beatSeconds int
+	err error
 }
 
 func (e *eventStream) covers(id messages.ConversationID) bool { return e.only == "" || e.only == id }
@@ -75,7 +79,7 @@ func (e *eventStream) run(ctx context.Context, events <-chan messages.Event) {
 	// The id gives a browser a place to resume from before any row has come.
 	e.printf("retry: 1000\nid: %d\n\n", e.position)
 	e.rowsThrough(e.store.FeedPosition())
-	beat := time.NewTicker(heartbeat)
+	beat := time.NewTicker(cmp.Or(time.Duration(e.beatSeconds)*time.Second, heartbeat))
 	defer beat.Stop()
 	for e.err == nil {
 		if len(events) == 0 {
@@ -85,7 +89,7 @@ func (e *eventStream) run(ctx context.Context, events <-chan messages.Event) {
 		case <-ctx.Done():
 			return
 		case <-beat.C:
-			e.printf(": alive\n\n")
+			e.beat()
 		case event, open := <-events:
 			switch {
 			case !open:
@@ -97,6 +101,14 @@ func (e *eventStream) run(ctx context.Context, events <-chan messages.Event) {
 			}
 		}
 	}
+}
+
+func (e *eventStream) beat() {
+	if e.beatSeconds == 0 {
+		e.printf(": alive\n\n")
+		return
+	}
+	e.send("heartbeat", struct{}{})
 }
 
 type changedTables struct {

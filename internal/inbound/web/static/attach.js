@@ -1,5 +1,6 @@
 // Files that go with a message: chosen, pasted or dropped. They wait in the
 // form's file control, and forms.js sends them before the message.
+import { on } from "./live.js";
 
 export function wireAttachments(form, area) {
   const picker = form.elements.attachments;
@@ -13,7 +14,6 @@ export function wireAttachments(form, area) {
     picker.files = held.files;
     form.elements.text.required = files.length === 0;
     list.replaceChildren(...files.map(removeButton));
-    form.dataset.once = "";
   }
 
   function removeButton(file) {
@@ -34,7 +34,7 @@ export function wireAttachments(form, area) {
   form.addEventListener("paste", (event) => event.clipboardData.types.includes("text/plain") || take(event, event.clipboardData));
   area.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
   area.addEventListener("drop", (event) => take(event, event.dataTransfer));
-  form.addEventListener("sent", () => hold([]));
+  on("sent", (sent) => sent.form === form && hold(files.filter((file) => !sent.files.includes(file))));
 }
 
 // upload gives the files' paths in the workspace, or the problem with one of them.

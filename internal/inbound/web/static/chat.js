@@ -84,7 +84,7 @@ export function wireChat(chat) {
     if (state !== "waiting" && state !== "running" && turn === status.dataset.running) streamed = "";
     sync();
   });
-  chat.addEventListener("sent", toEnd);
+  on("sent", ({ form }) => form.matches(".composer") && toEnd());
   wireComposer(chat.querySelector(".composer"), chat);
 }
 

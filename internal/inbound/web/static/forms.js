@@ -1,40 +1,12 @@
-// Sends forms to the API. A form says where in data-api ("POST /v1/jobs"), and
-// each control's name is its path in the JSON body ("evidence.checked.0.ref").
-// Boxes that share a name such as "authority[]" make a list.
+// Sends forms to the API, and shows what came of it.
 import { upload } from "./attach.js";
-import { coalesce, on, read, refreshAll } from "./live.js";
-
-function valueOf(control) {
-  if (control.type === "checkbox") return control.checked;
-  const text = control.value.trim();
-  if (control.dataset.as === "text") return control.value;
-  if (text === "") return control.dataset.as === "list" ? [] : null;
-  if (["list", "names"].includes(control.dataset.as)) return text.split(/[\s,]+/).filter(Boolean);
-  return control.dataset.as === "json" ? JSON.parse(text) : text;
-}
-
-function put(body, name, value) {
-  const path = name.split(".");
-  const holder = path.slice(0, -1).reduce((at, part, i) => (at[part] ??= /^\d+$/.test(path[i + 1]) ? [] : {}), body);
-  holder[path.at(-1)] = value;
-}
-
-// A merge patch clears a field with null; any other body leaves it out.
-function bodyOf(form, submitter) {
-  const body = {};
-  for (const control of form.elements) {
-    if (!control.name || ["radio", "file"].includes(control.type) || (control.type === "submit" && control !== submitter)) continue;
-    if (control.name.endsWith("[]")) {
-      (body[control.name.slice(0, -2)] ??= []).push(...(control.checked ? [control.value] : []));
-      continue;
-    }
-    const value = control.disabled ? null : valueOf(control);
-    if (value !== null || "patch" in form.dataset) put(body, control.name, value);
-  }
-  // The same text sent again after a lost answer carries the same id, so it runs once.
-  if ("once" in form.dataset) body.id = form.dataset.once ||= crypto.getRandomValues(new Uint32Array(3)).join("-");
-  return "list" in form.dataset ? [body] : body;
-}
+import { say } from "./bar.js";
+import { element, fieldsOf, held, isText, untouch, written } from "./controls.js";
+import { clashes, draftOf, forget, remember, whileSending } from "./drafts.js";
+import { announce, coalesce, on, read, redraw, refreshAll } from "./live.js";
+import { morph } from "./morph.js";
+import { shifting, unsettle } from "./press.js";
+import { bodyOf, call, chosen, newKey } from "./request.js";
 
 function clearErrors(form) {
   form.querySelectorAll("[data-refusal]").forEach((error) => error.remove());
@@ -47,16 +19,17 @@ function clearErrors(form) {
 let errors = 0;
 
 function showError(form, message, control) {
-  const error = Object.assign(document.createElement("p"), {
-    id: `error-${++errors}`, className: "error", role: "alert", textContent: message,
-  });
+  if (!form.isConnected || !fieldsOf(form).some(isText)) return say(message);
+  const error = element("p", { id: `error-${++errors}`, className: "error", role: "alert" }, message);
   error.dataset.refusal = "";
-  (control?.closest(".field") ?? form).append(error);
-  control?.closest("details")?.setAttribute("open", "");
-  control?.setAttribute("aria-invalid", "true");
-  control?.setAttribute("aria-errormessage", error.id);
-  control?.focus();
-  error.scrollIntoView({ block: "nearest" });
+  shifting(() => {
+    (control?.closest(".field") ?? form).append(error);
+    control?.closest("details")?.setAttribute("open", "");
+    control?.setAttribute("aria-invalid", "true");
+    control?.setAttribute("aria-errormessage", error.id);
+    control?.focus();
+    error.scrollIntoView({ block: "nearest" });
+  });
 }
 
 function showProblem(form, problem) {
@@ -70,53 +43,120 @@ function showProblem(form, problem) {
   }
 }
 
+// clashed shows what changed elsewhere while the owner was writing. The next press goes through.
+async function clashed(form) {
+  if ("patch" in form.dataset) {
+    const page = await read(location.href);
+    if (!page) throw new Error("the page could not be read");
+    const fresh = [...page.querySelectorAll("form")].find((other) => other.dataset.api === form.dataset.api && "patch" in other.dataset);
+    if (fresh) redraw(() => morph(form, fresh));
+  }
+  const changed = clashes(form);
+  for (const control of changed.filter((other) => other.type !== "hidden")) {
+    const now = [...(control.options ?? [])].find((option) => option.value === written(control))?.text ?? written(control);
+    showError(form, `This was changed elsewhere, to “${now}”. Save again to replace that with yours.`, control);
+  }
+  if (changed.some((control) => control.type === "hidden")) showError(form, "This changed while you were writing, so nothing was sent. Look at it again, then press once more.");
+  return changed.length > 0;
+}
+
+async function callEach(api, ids, body, key) {
+  const results = [];
+  for (const each of ids) results.push(await call(api, each, body, key));
+  return results;
+}
+
+async function undo(api, ids) {
+  try {
+    const failed = (await callEach(api, ids, {}, newKey())).find(({ ok }) => !ok);
+    say(failed?.answer.detail ?? "Undone.");
+    refreshAll();
+  } catch {
+    say("Pippa did not answer.", { Undo: () => undo(api, ids) });
+  }
+}
+
+// clear takes what was sent out of the form, and leaves what was typed since.
+function clear(form, sent) {
+  for (const [control, value] of sent) {
+    if (held(control) === value) untouch(control);
+    else if (isText(control) && !written(control) && control.value.startsWith(value)) control.value = control.value.slice(value.length);
+  }
+  [...form.elements].filter((control) => "all" in control.dataset).forEach(untouch);
+  draftOf(form).seen = {};
+  remember(form);
+}
+
 async function send(form, submitter) {
-  const [method, url] = (submitter?.dataset.api ?? form.dataset.api).split(" ");
+  const { api, done, undo: back, then } = { ...form.dataset, ...submitter?.dataset };
+  const ids = api.includes("{each}") ? chosen(form) : [""];
+  if (ids.length === 0) return say("Tick at least one first.");
+  if (await clashed(form)) return;
+  const sent = fieldsOf(form).map((control) => [control, held(control)]);
   const body = bodyOf(form, submitter);
-  if (form.elements.attachments?.files.length) {
+  const files = [...(form.elements.attachments?.files ?? [])];
+
+  // The same request after a lost answer carries the same key, even after a reload.
+  const draft = draftOf(form);
+  const request = JSON.stringify([api, body, files.map(({ name }) => name)]);
+  if (draft.pending?.request !== request) draft.pending = { request, key: newKey() };
+  const { key } = draft.pending;
+  remember(form);
+  if ("once" in form.dataset) body.id = key;
+  if (files.length) {
     const { paths, problem } = await upload(form.elements.attachments);
     if (problem) return showProblem(form, problem);
     body.attachments = paths;
   }
-  const response = await fetch(url, {
-    method,
-    headers: { "Content-Type": "application/json" },
-    body: method === "DELETE" ? undefined : JSON.stringify(body),
-  });
-  const answer = await response.json().catch(() => ({ detail: `Pippa answered ${response.status}.` }));
-  if (!response.ok) return showProblem(form, answer);
-  if (form.dataset.then) return location.assign(form.dataset.then.replace("{id}", encodeURIComponent(answer.id)));
-  form.reset();
-  showChosen(form);
-  form.closest("details")?.removeAttribute("open");
-  delete form.dataset.touched;
-  if (form.dataset.once) form.dataset.once = "";
-  form.dispatchEvent(new Event("sent", { bubbles: true }));
+  const results = await callEach(api, ids, "list" in form.dataset ? [body] : body, key);
+  if (results.every(({ ok, refused }) => ok || refused)) delete draft.pending;
+  const worked = results.filter(({ ok }) => ok);
+  const failed = results.find(({ ok }) => !ok);
   refreshAll();
+  if (worked.length === 0) return showProblem(form, failed.answer);
+
+  const { answer } = worked[0];
+  if (then) {
+    // The page that is being left must take no second press.
+    form.inert = true;
+    forget(form);
+    return location.assign(then.replace("{id}", encodeURIComponent(answer.id)));
+  }
+  redraw(() => {
+    clear(form, sent);
+    const fold = form.closest("details");
+    if (fold && !draft.text) {
+      if (fold.contains(document.activeElement)) fold.querySelector("summary").focus();
+      fold.open = false;
+    }
+    announce("sent", { form, answer, files });
+  });
+  const words = [done?.replace("{n}", worked.length), failed && `${results.length - worked.length} failed: ${failed.answer.detail}`].filter(Boolean);
+  if (words.length) say(words.join(" "), back && { Undo: () => undo(back, worked.map(({ each }) => each)) });
+  return true;
 }
+
+// again holds the forms that were submitted while they were still sending.
+const again = new WeakSet();
 
 async function submit(event) {
-  const form = event.target;
+  const { target: form, submitter } = event;
   if (!form.dataset.api) return;
   event.preventDefault();
-  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  if (form.ariaBusy || form.inert) return again.add(form);
+  const question = submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (question && !confirm(question)) return;
   clearErrors(form);
   form.ariaBusy = "true";
-  form.dataset.touched = "";
+  let sent = false;
   try {
-    await send(form, event.submitter);
+    await whileSending(form, async () => (sent = await send(form, submitter)));
   } catch {
-    showError(form, "Pippa did not answer. What you typed is still here; try again.");
-  } finally {
-    form.ariaBusy = null;
+    showError(form, `Pippa did not answer. ${draftOf(form).text ? "What you typed is still here. " : ""}Try again; it will not be done twice.`);
   }
-}
-
-// A button's refusal has been read after a while, and must not freeze the button.
-function release(event) {
-  const form = event.target.form;
-  if (!form?.dataset.api || form.ariaBusy || form.querySelector("textarea, select, input:not([type=hidden])")) return;
-  delete form.dataset.touched;
+  form.ariaBusy = null;
+  form.querySelectorAll("button").forEach(unsettle);
+  if (again.delete(form) && sent === true && draftOf(form).text && form.matches(".composer")) form.requestSubmit();
 }
 
 // data-when="action=prompt" shows a part only while that choice is made.
@@ -128,11 +168,11 @@ function showChosen(form) {
   }
 }
 
-function typed(event) {
-  const form = event.target.form;
+function typed({ target }) {
+  const form = target.form;
   if (!form) return;
-  form.dataset.touched = "";
-  if (form.dataset.once) form.dataset.once = "";
+  const boxes = [...form.elements].filter((control) => control.name === "each" && control.type === "checkbox");
+  if ("all" in target.dataset) boxes.forEach((box) => (box.checked = target.checked));
   showChosen(form);
 }
 
@@ -140,17 +180,20 @@ function previewFires(output) {
   const { schedule, timezone } = output.form.elements;
   const preview = coalesce(async () => {
     const fresh = await read("/parts/fires?" + new URLSearchParams({ schedule: schedule.value, timezone: timezone.value }));
-    if (fresh) output.replaceChildren(fresh);
+    if (fresh) shifting(() => output.replaceChildren(fresh));
   }, 150);
   schedule.addEventListener("input", preview);
   timezone.addEventListener("input", preview);
+  output.form.addEventListener("filled", preview);
   preview();
 }
 
 export function wireForms() {
   document.addEventListener("submit", submit);
   document.addEventListener("input", typed);
-  document.addEventListener("focusout", release);
+  document.addEventListener("filled", ({ target }) => showChosen(target));
+  // Back can bring a page out of memory as it was left.
+  addEventListener("pageshow", ({ persisted }) => persisted && document.querySelector("form[inert]") && location.reload());
   const showAllChosen = () => document.querySelectorAll("form").forEach(showChosen);
   on("redrawn", showAllChosen);
   showAllChosen();

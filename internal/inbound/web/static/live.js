@@ -1,34 +1,41 @@
 // The connection to the node. An event only says what to read again, and all
 // is read again whenever the stream opens, so a break leaves no gap.
+import { element } from "./controls.js";
 import { morph, parse } from "./morph.js";
+import { shifting } from "./press.js";
 
 const RETRY_MS = 1500;
 const HIDDEN_POLL_MS = 20000;
 const REGION_PAUSE_MS = 400;
+const HEARTBEAT_SECONDS = 10;
+const SILENCE_MS = 25000;
+const LONGEST_WAIT_MS = 3600000;
 
 const node = new EventTarget();
 export const on = (type, listener) => node.addEventListener(type, (event) => listener(event.detail));
-const announce = (type, detail) => node.dispatchEvent(new CustomEvent(type, { detail }));
+export const announce = (type, detail) => node.dispatchEvent(new CustomEvent(type, { detail }));
 export const refreshAll = () => announce("refresh");
 
 function showConnection(state) {
   document.body.dataset.connection = state;
-  document.getElementById("connection").textContent = {
-    lost: "The connection to Pippa dropped. Reconnecting…",
+  shifting(() => (document.getElementById("connection").textContent = {
+    lost: "The connection to Pippa dropped, so this page may be out of date. Reconnecting…",
     "signed-out": "You are signed out. Run “pippa open” to sign in again.",
-  }[state] ?? "";
+  }[state] ?? ""));
+}
+
+async function load(url, options) {
+  try {
+    const response = await fetch(url, { ...options, signal: AbortSignal.timeout(SILENCE_MS) });
+    if (response.status === 401) showConnection("signed-out");
+    return { status: response.status, page: response.ok ? parse(await response.text()) : null };
+  } catch {
+    return { page: null };
+  }
 }
 
 // read returns a piece of a page, or null if the node did not give it.
-export async function read(url, options) {
-  try {
-    const response = await fetch(url, options);
-    if (response.status === 401) showConnection("signed-out");
-    return response.ok ? parse(await response.text()) : null;
-  } catch {
-    return null;
-  }
-}
+export const read = async (url, options) => (await load(url, options)).page;
 
 // coalesce runs work one call at a time, and once more if it was asked for
 // meanwhile. Work that returns false is tried again while the stream is open.
@@ -57,23 +64,43 @@ function showCount() {
   document.title = (count ? `(${count}) ` : "") + document.title.replace(/^\(\d+\) /, "");
 }
 
-// A region names the tables that it shows in data-live, and its address in data-src.
-// One that has data-moving changes without a commit, and is read again and again.
-function keepLive(region) {
-  const tables = region.dataset.live.split(" ");
-  const refresh = coalesce(async () => {
-    const fresh = await read(region.dataset.src);
-    if (!fresh) return false;
-    const focused = region.contains(document.activeElement);
-    morph(region, fresh.getElementById(region.id));
-    if (focused && !region.contains(document.activeElement)) region.focus({ preventScroll: true });
-    showCount();
+// redraw changes the page under the reader, who keeps their focus, or else gets the nearest thing that holds it.
+export function redraw(change) {
+  shifting(() => {
+    const holders = [];
+    for (let at = document.activeElement; at && at !== document.body; at = at.parentElement) holders.push(at);
+    change();
     announce("redrawn");
-    if ("moving" in region.dataset && !document.hidden) refresh();
+    const nearest = holders.find((holder) => holder.isConnected && holder.checkVisibility());
+    if (!nearest || nearest === document.activeElement) return;
+    if (nearest.tabIndex < 0) nearest.tabIndex = -1;
+    nearest.focus({ preventScroll: true });
+  });
+}
+
+// A region names the tables that it shows in data-live. It is read again from data-src, or else from the page.
+// One that has data-moving changes without a commit, and data-until is a time at which it will.
+function keepLive(region) {
+  let due;
+  const refresh = coalesce(async () => {
+    const { status, page } = await load(region.dataset.src ?? location.href);
+    if (!page && status !== 404) return false;
+    const fresh = page?.getElementById(region.id);
+    const gone = element("p", { className: "empty", role: "status" }, region.dataset.gone ?? "This is no longer here.");
+    redraw(() => (fresh ? morph(region, fresh) : region.replaceChildren(gone)));
+    showCount();
+    awaitDue();
+    if (fresh && "moving" in region.dataset && !document.hidden) refresh();
     return true;
   }, REGION_PAUSE_MS);
+  function awaitDue() {
+    const waits = [...region.querySelectorAll("[data-until]")].map((part) => Date.parse(part.dataset.until) - Date.now());
+    clearTimeout(due);
+    // The browser's clock may be ahead of the node's.
+    if (waits.length) due = setTimeout(refresh, Math.min(...waits.map((wait) => (wait > 0 ? wait + 1000 : HIDDEN_POLL_MS)), LONGEST_WAIT_MS));
+  }
   on("refresh", refresh);
-  on("changed", (changed) => changed.tables.some((table) => tables.includes(table)) && refresh());
+  on("changed", ({ tables }) => region.dataset.live?.split(" ").some((table) => tables.includes(table)) && refresh());
   if (region.id === "needs-count") on("poll", refresh);
 }
 
@@ -94,30 +121,43 @@ function poll() {
   }, HIDDEN_POLL_MS);
 }
 
+function lose() {
+  hangUp();
+  if (document.body.dataset.connection !== "signed-out") showConnection("lost");
+  // A stream cannot tell why it was refused; an ordinary request can.
+  announce("poll");
+  timer = setTimeout(connect, RETRY_MS);
+}
+
+// A stream can die without an error, as when a phone changes network.
+function expectHeartbeat() {
+  clearTimeout(timer);
+  timer = setTimeout(lose, SILENCE_MS);
+}
+
 function connect() {
   hangUp();
   if (document.hidden) return poll();
-  stream = new EventSource("/v1/events");
+  expectHeartbeat();
+  stream = new EventSource(`/v1/events?heartbeat=${HEARTBEAT_SECONDS}`);
   stream.onopen = () => {
     showConnection("open");
     announce("connected");
     refreshAll();
   };
-  stream.onerror = () => {
-    hangUp();
-    if (document.body.dataset.connection !== "signed-out") showConnection("lost");
-    // A stream cannot tell why it was refused; an ordinary request can.
-    announce("poll");
-    timer = setTimeout(connect, RETRY_MS);
-  };
-  for (const type of ["row", "text", "turn", "changed"]) {
-    stream.addEventListener(type, (event) => announce(type, JSON.parse(event.data)));
+  stream.onerror = lose;
+  for (const type of ["row", "text", "turn", "changed", "heartbeat"]) {
+    stream.addEventListener(type, (event) => {
+      expectHeartbeat();
+      announce(type, JSON.parse(event.data));
+    });
   }
 }
 
 export function goLive() {
   document.querySelectorAll("[data-live]").forEach(keepLive);
   document.addEventListener("visibilitychange", connect);
+  addEventListener("online", connect);
   addEventListener("pagehide", hangUp);
   addEventListener("pageshow", (event) => event.persisted && connect());
   connect();

@@ -1,7 +1,11 @@
 import { wireChat } from "./chat.js";
+import { keepDrafts } from "./drafts.js";
 import { wireForms } from "./forms.js";
 import { goLive } from "./live.js";
+import { guardPresses } from "./press.js";
 
+guardPresses();
 wireForms();
+keepDrafts();
 document.querySelectorAll("[data-conversation]").forEach(wireChat);
 goLive();
