@@ -166,5 +166,7 @@ func (n *Node) reload() {
 	for _, refresh := range n.reloaded {
 		refresh()
 	}
+	// No table holds the settings, but subscribers that show them must read again.
+	n.Hub.Publish(messages.Event{Commit: &messages.Commit{Changes: []messages.Change{{Table: "settings"}}}})
 	n.log.Info("the config was reloaded", "jobs", len(settings.Jobs))
 }

@@ -28,7 +28,7 @@ type eventsQuery struct {
 	LastEventID  string                  `header:"Last-Event-ID" doc:"Resume after this row event"`
 	After        string                  `query:"after" doc:"The same, for a first connection"`
 	Conversation messages.ConversationID `query:"conversation" doc:"Leave out other conversations' rows, text and turns"`
-	Heartbeat int `query:"heartbeat" minimum:"1" maximum:"20" doc:"Send a heartbeat event every so many seconds, for a client that cannot see comments"`
+	Heartbeat    int                     `query:"heartbeat" minimum:"1" maximum:"20" doc:"Send a heartbeat event every so many seconds, for a client that cannot see comments"`
 }
 
 func (s *server) streamEvents(_ context.Context, in *eventsQuery) (*huma.StreamResponse, error) {
@@ -63,7 +63,7 @@ type eventStream struct {
 	position uint64
 	// beatSeconds is zero unless the client asked for heartbeats as events.
 	beatSeconds int
-	err error
+	err         error
 }
 
 func (e *eventStream) covers(id messages.ConversationID) bool { return e.only == "" || e.only == id }

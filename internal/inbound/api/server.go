@@ -58,7 +58,7 @@ func New(deps Deps) http.Handler {
 	s.opsRoutes()
 	s.mux.Handle("GET /openapi.json", onFirstUse(s.operations...))
 	s.mux.HandleFunc("/", s.fallback)
-	return s.guard(s.mux)
+	return s.guard(s.doOnce(s.mux))
 }
 
 // onFirstUse serves operations, and works out their schemas when one is first

@@ -18,8 +18,8 @@ type chat struct {
 	transcript
 	Name string
 	// Past is set when newer rows than those shown exist, and so it is not kept live.
-	Past    bool
-	NoModel bool
+	Past  bool
+	Model modelNotice
 }
 
 // Writable reports whether the owner can start a turn here.
@@ -35,8 +35,22 @@ func (s *site) chat(store persistence.Reader, id messages.ConversationID, target
 		}
 	}
 	shown, err := s.transcript(store, id, want)
+	return chat{transcript: shown, Name: conversationName(id), Past: want.Before > 0, Model: s.modelNotice(id)}, err
+}
+
+// modelNotice says when nothing can answer in a conversation.
+type modelNotice struct {
+	ID      messages.ConversationID
+	Missing bool
+}
+
+func (s *site) modelNotice(id messages.ConversationID) modelNotice {
 	_, hasModel := s.Settings().ModelFor(messages.TurnSpec{Conversation: id, Origin: messages.FromOwner})
-	return chat{transcript: shown, Name: conversationName(id), Past: want.Before > 0, NoModel: !hasModel}, err
+	return modelNotice{id, !hasModel}
+}
+
+func (s *site) loadModelNotice(r *http.Request, _ persistence.Reader) (modelNotice, error) {
+	return s.modelNotice(conversationOf(r)), nil
 }
 
 func conversationName(id messages.ConversationID) string {

@@ -16,7 +16,7 @@ import (
 
 // policy allows the node's own script, styles and icon, and nothing inline.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // Options is what the pages are built on.
 type Options struct {
@@ -55,13 +55,14 @@ func (s *site) routes() *http.ServeMux {
 		"GET /sign-in":       s.signIn,
 		"/":                  s.noSuchPage,
 
-		"GET /{$}":             page(s, "master", s.loadMaster),
-		"GET /c":               page(s, "conversations", loadConversations),
-		"GET /c/{id}":          s.serveConversation,
-		"GET /c/{id}/{seq}":    page(s, "row", loadRow),
-		"GET /search":          page(s, "search", loadSearch),
-		"GET /parts/c/{id}":    part(s, "stretch", s.loadStretch),
-		"POST /parts/markdown": part(s, "draft", loadDraft),
+		"GET /{$}":                 page(s, "master", s.loadMaster),
+		"GET /c":                   page(s, "conversations", loadConversations),
+		"GET /c/{id}":              s.serveConversation,
+		"GET /c/{id}/{seq}":        page(s, "row", loadRow),
+		"GET /search":              page(s, "search", loadSearch),
+		"GET /parts/no-model/{id}": part(s, "model-notice", s.loadModelNotice),
+		"GET /parts/c/{id}":        part(s, "stretch", s.loadStretch),
+		"POST /parts/markdown":     part(s, "draft", loadDraft),
 
 		"GET /needs":             page(s, "needs", s.loadNeeds),
 		"GET /needs/closed":      page(s, "closed", s.loadClosed),
