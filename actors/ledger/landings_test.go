@@ -146,3 +146,14 @@ func TestAProtectedChangeWaitsForTheOwner(t *testing.T) {
 		t.Errorf("after an edit, a close could rest on %+v", v)
 	}
 }
+
+func TestAReplyOnWorkSentBackStaysInTheInbox(t *testing.T) {
+	r, hold := projectRig(t)
+	r.deliver(hold, "a")
+	r.checkFinds(messages.CheckFailed, "main.go")
+	must(r, &messages.ReplyToItem{By: messages.Owner, Item: hold.Item, Text: "Mend the footer too."})
+	r.deliver(hold, "b")
+	if inbox := must(r, &messages.FetchInbox{Worker: hold.Worker, Enrollment: hold.Enrollment}); len(inbox) != 1 {
+		t.Errorf("with a reply unread, the inbox holds %+v", inbox)
+	}
+}

@@ -88,6 +88,14 @@ var bugs = []bug{
 			"\trules.Tx = cooptx.On(b)\n\trun, err := rules.Apply(run, turn)\n\tif err != nil {\n\t\tpanic(err)\n",
 		"\trun, err := l.rulesOn(b).Apply(run, turn)\n\tif err != nil {\n\t\tl.fail(b, run, err, turn.Failure)\n\t\treturn\n"},
 
+	// The owner's moves.
+	{"close-over-the-owners-words", "internal/rules/coop/verdict.go",
+		"\tb.ownerSpoke = l.Tx.OwnerSpokeAfter(turn)\n", ""},
+	{"close-over-an-unread-reply", "internal/rules/coop/unread.go",
+		"\tif !bound || !l.atWork(item) {", "\tif !bound || l.atWork(item) {"},
+	{"return-work-and-leave-it-closable", "internal/rules/coop/owner.go",
+		"\t\tl.sendBack(&item, why)\n\t\tbinding := must(l.Tx.Binding(item.BindingID))\n\t\tbinding.Reworking = true\n\t\tl.Tx.PutBinding(binding)\n", ""},
+
 	// Projects.
 	{"land-a-second-merge-that-failed", "internal/rules/coop/verification.go",
 		`(v.Passed() || v.Overridden && v.Merge != "")`, `v.Merge != ""`},

@@ -30,8 +30,8 @@ func (l Ledger) currentVerification(item messages.Item) (messages.Verification, 
 // verifyFinal has the engine check the commit of a final report, unless that is done or under way.
 func (l Ledger) verifyFinal(report messages.WorkReport) {
 	item := must(l.Tx.Item(report.Item))
-	if binding := must(l.Tx.Binding(item.BindingID)); orZero(l.Tx.Envelope(binding.Envelope)).Returned != "" {
-		// The report answers the envelope, whether or not the worker accepted it.
+	if binding := must(l.Tx.Binding(item.BindingID)); orZero(l.Tx.Envelope(binding.Envelope)).Returned != "" && binding.Unread == nil {
+		// The report answers the envelope, whether or not the worker accepted it. With a reply, it must still be read.
 		l.closeEnvelope(binding, messages.EnvelopeWithdrawn)
 	}
 	v, current := l.currentVerification(item)

@@ -105,6 +105,8 @@ func (c *Checker) checkNewTurn(record messages.Turn) {
 		c.checkJobTurn(record)
 	case !sent:
 		c.Fail(NoIdleModelCall, "nobody asked for turn %s in %s", record.ID, record.Conversation)
+	case record.Origin == messages.FromOwner:
+		c.noteOwnerSpoke(record)
 	}
 }
 

@@ -37,6 +37,7 @@ type work struct {
 	renewed int
 
 	progress progress
+	owing    owing
 }
 
 func newLedger() ledger {
@@ -90,6 +91,7 @@ func (c *Checker) checkLedger(changes []messages.Change, handed []messages.Hando
 		}
 	}
 	c.checkProjects(changes)
+	c.checkOwnerMoves(changes)
 	var touched []*work
 	for _, change := range changes {
 		if item := c.takeIn(change, closes); item != nil && !slices.Contains(touched, item) {
@@ -171,6 +173,9 @@ func (c *Checker) takeBinding(record messages.Binding) *work {
 			c.Fail(OneHolder, "a new hold of %s has the old generation %d", record.Item, record.Generation)
 		}
 		item.holds = append(item.holds, record.ID)
+	}
+	if record.Ended {
+		item.owing = owing{}
 	}
 	c.bindings[record.ID] = record
 	return item

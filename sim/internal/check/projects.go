@@ -134,6 +134,8 @@ func (c *Checker) takeProjectEvent(event messages.CoopEvent) {
 	switch p, byOwner := &c.item(event.Item).progress, event.Actor == messages.Owner; event.Action {
 	case "close":
 		p.closed = true
+	case messages.DeedReturn, messages.DeedMove:
+		p.closed, p.overridden = false, false
 	case messages.DeedOverride:
 		p.overridden = byOwner
 	case messages.DeedAcceptChange:

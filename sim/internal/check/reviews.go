@@ -13,6 +13,8 @@ const maxFruitless = 10
 type review struct {
 	messages.Review
 	born int
+	// overtaken means that the owner spoke to the Coop chief after the wake had started.
+	overtaken bool
 	// stirred is the obligations that were due, and whose items had moved, when the review ended.
 	stirred []messages.Obligation
 }
@@ -132,6 +134,8 @@ func (c *Checker) staleness(ended *review, decision messages.Decision) string {
 	switch {
 	case item.moved > ended.born:
 		return "though the item had moved since the review was built"
+	case ended.overtaken:
+		return "though the owner spoke to the Coop chief during the wake"
 	case bound && (decision.Binding != hold.ID || decision.Generation != hold.Generation):
 		return "under a binding or generation that is not the current one"
 	case bound && hold.Revision != item.Revision && (hold.Revision != 0 || decision.Action == "close"):

@@ -175,12 +175,22 @@ type Action struct {
 	EditItem    messages.ItemID
 	ReplyToItem messages.ItemID
 	ReleaseItem messages.ItemID
+	ReturnItem  messages.ItemID
+	ReopenItem  messages.ItemID
+	ReviewItem  messages.ItemID
+	MoveItem    *Move
 	// ApproveItem accepts a change to protected files, and OverrideItem closes an item whatever its check says.
 	ApproveItem, OverrideItem messages.ItemID
 	// CommitTo moves a project's branch, from outside the node.
 	CommitTo messages.ProjectName
 
 	Fault Fault
+}
+
+// Move gives a Coop item to a worker.
+type Move struct {
+	Item messages.ItemID
+	To   string
 }
 
 // Ask is a sibling app's payload at the Ask door.

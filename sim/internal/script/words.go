@@ -46,6 +46,7 @@ const (
 	RebindDuringWake Fault = "rebind_during_wake"
 	EditDuringWake   Fault = "edit_during_wake"
 	ReplyDuringWake  Fault = "reply_during_wake"
+	SayDuringWake    Fault = "say_during_wake"
 	QueueOutage      Fault = "queue_outage"
 )
 
@@ -78,7 +79,7 @@ var (
 	commitFaults = []Fault{CrashBeforeCommit, CrashAfterCommit, FailedCommit}
 	ModelFaults  = []Fault{ModelError, ModelRefusal, ModelHang, ModelCut, ModelNull, ModelOverflow, ModelLie}
 	WakeFaults   = []Fault{
-		WakeRequestLost, WakeResponseLost, WakeRepeated, RebindDuringWake, EditDuringWake, ReplyDuringWake,
+		WakeRequestLost, WakeResponseLost, WakeRepeated, RebindDuringWake, EditDuringWake, ReplyDuringWake, SayDuringWake,
 	}
 	ChannelFaults = []Fault{ChannelDown, ChannelError, ChannelUncertain, ChannelRefusal, ChannelRateLimit}
 	GitFaults     = []Fault{GitOutage, DirtyCheckout, CrashInLanding}

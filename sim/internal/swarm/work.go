@@ -146,7 +146,7 @@ func (a *author) addJobs() {
 		a.set("storm_lines: %d", 1+a.IntN(2))
 	}
 	a.faults = append(a.faults, script.CommandError)
-	a.some(1, func() { a.step("fault: %s, for: %s", script.QueueOutage, a.pick("1m", "6m")) })
+	a.some(2, func() { a.step("fault: %s, for: %s", script.QueueOutage, a.pick("1m", "6m", "15m")) })
 	a.tables, a.actors = append(a.tables, "run", "run", "attention"), append(a.actors, "scheduler", "scheduler")
 }
 
@@ -160,7 +160,8 @@ func (a *author) addCoop() {
 		if n > 0 {
 			needs = a.maybe(4, ", needs: [item-1]")
 		}
-		a.add("steps", "at: %ds, add_item: {title: Work %d, kind: %s%s%s}", n*a.IntN(60), n+1, a.pick("task", "todo"), needs, project)
+		a.add("steps", "at: %ds, add_item: {title: Work %d, kind: %s, priority: %s%s%s}", n*a.IntN(60), n+1,
+			a.pick("task", "todo"), a.pick("urgent", "high", "normal", "low"), needs, project)
 	}
 	for n := range 1 + a.IntN(3) {
 		a.add("workers", "name: w%d, style: %s, polls: %s, takes: %s, joins: %s", n+1,
@@ -173,6 +174,10 @@ func (a *author) addCoop() {
 	}))
 	a.some(4, func() {
 		a.step("%s: item-%d", a.pick("edit_item", "reply_to_item", "reply_to_item", "release_item"), 1+a.IntN(items))
+	})
+	a.some(3, func() {
+		move := a.pick("return_item: ID", "return_item: ID, every: 20s, times: 12", "reopen_item: ID", "review_item: ID", "move_item: {item: ID, to: w1}")
+		a.step("%s", strings.ReplaceAll(move, "ID", "item-"+strconv.Itoa(1+a.IntN(items))))
 	})
 	a.some(1, func() { a.step(`say: How is it going?, in: "coop:chief:main"`) })
 	a.faults = append(a.faults, script.WakeFaults...)

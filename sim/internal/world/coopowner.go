@@ -1,6 +1,8 @@
 package world
 
 import (
+	"time"
+
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 	"github.com/pippa-runtime/pippa/sim/internal/kernel"
@@ -23,6 +25,18 @@ func (w *World) actOnCoop(cue script.Cue) {
 		w.replyTo(cue.ReplyToItem)
 	case cue.ReleaseItem != "":
 		w.release(cue.ReleaseItem)
+	case cue.ReturnItem != "":
+		insist(w, messages.Ledger, func() messages.Request[messages.Item] {
+			return &messages.ReturnItem{Item: cue.ReturnItem, Reason: "One case is missing."}
+		}, nil)
+	case cue.ReopenItem != "":
+		insist(w, messages.Ledger, func() messages.Request[messages.Item] { return &messages.ReopenItem{Item: cue.ReopenItem} }, nil)
+	case cue.ReviewItem != "":
+		insist(w, messages.Ledger, func() messages.Request[messages.ReviewAsked] { return &messages.ReviewNow{Item: cue.ReviewItem} }, nil)
+	case cue.MoveItem != nil:
+		insist(w, messages.Ledger, func() messages.Request[messages.Item] {
+			return &messages.MoveItem{Item: cue.MoveItem.Item, To: cue.MoveItem.To}
+		}, nil)
 	default:
 		w.actOnProject(cue)
 	}
@@ -58,11 +72,17 @@ func (w *World) release(id messages.ItemID) {
 
 // meddle has the owner change something while a wake is under way. Each such fault strikes one wake.
 func (w *World) meddle(wake messages.WakeRequest) {
-	fault := w.strike("", script.RebindDuringWake, script.EditDuringWake, script.ReplyDuringWake)
+	fault := w.strike("", script.RebindDuringWake, script.EditDuringWake, script.ReplyDuringWake, script.SayDuringWake)
 	if fault == "" {
 		return
 	}
 	delete(w.faultsUntil, fault)
+	if fault == script.SayDuringWake {
+		// Words that come before the wake's turn has started are no fault.
+		words := &script.Step{Action: script.Action{Say: "Close nothing today."}, In: messages.CoopChief}
+		w.kernel.Outside(time.Second+w.delay(0), func() { w.say(script.Cue{Step: words}) })
+		return
+	}
 	w.kernel.Outside(w.delay(0)/4, func() {
 		w.look(func(store persistence.Reader) {
 			role := persistence.CoopRole.GetOrZero(store)
