@@ -9,6 +9,7 @@ import (
 	"log"
 	"net"
 	"net/http/httptest"
+	"regexp"
 	"sync"
 	"testing"
 
@@ -23,6 +24,9 @@ const (
 	Username = "sam"
 	Password = "smtp-Secret"
 )
+
+// fullNameOrLiteral is what RFC 5321 lets a client call itself, and what strict servers hold it to.
+var fullNameOrLiteral = regexp.MustCompile(`^([\w-]+(\.[\w-]+)+|\[[\d.]+\]|\[IPv6:[\da-f:]+\])$`)
 
 // Server is a running mail server.
 type Server struct {
@@ -50,6 +54,9 @@ func New(tb testing.TB, mode messages.EmailTLS) *Server {
 		Username: Username, PasswordEnv: "SMTP_PASSWORD", From: "Pippa <pippa@example.net>", To: "sam@example.net",
 	}}
 	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) {
+		if !fullNameOrLiteral.MatchString(conn.Hostname()) {
+			return nil, &smtp.SMTPError{Code: 504, Message: "Helo command rejected: need fully-qualified hostname"}
+		}
 		return &session{server: s, conn: conn}, nil
 	}))
 	server.ErrorLog = log.New(io.Discard, "", 0)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/textproto"
+	"strconv"
 
 	"github.com/wneessen/go-mail"
 
@@ -42,7 +43,11 @@ func (s *Sender) Send(ctx context.Context, send messages.Send, baseURL string) m
 	}
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
-	client, err := mail.NewClient(s.settings.Host, s.options(ctx)...)
+	connection, err := s.dial(ctx)
+	if err != nil {
+		return attempt.Failed(messages.SendUnreachable, s.explainDial(ctx, err), s.password)
+	}
+	client, err := mail.NewClient(s.settings.Host, s.options(connection)...)
 	if err != nil {
 		return attempt.Failed(messages.SendUnreachable, err, s.password)
 	}
@@ -58,17 +63,15 @@ func (s *Sender) Send(ctx context.Context, send messages.Send, baseURL string) m
 	return messages.SendResult{Outcome: messages.SendSent}
 }
 
-func (s *Sender) options(ctx context.Context) []mail.Option {
+func (s *Sender) options(connection net.Conn) []mail.Option {
 	policy := mail.NoTLS
 	if s.settings.TLS == messages.StartTLS {
 		policy = mail.TLSMandatory
 	}
 	options := []mail.Option{
 		mail.WithPort(s.settings.Port), mail.WithTimeout(attempt.Backstop), mail.WithTLSPolicy(policy),
-		mail.WithTLSConfig(s.tls), mail.WithoutNoop(),
-		mail.WithDialContextFunc(func(_ context.Context, network, address string) (net.Conn, error) {
-			return s.dial(ctx, network, address)
-		}),
+		mail.WithTLSConfig(s.tls), mail.WithoutNoop(), mail.WithHELO(addressLiteral(connection.LocalAddr())),
+		mail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) { return connection, nil }),
 	}
 	if s.settings.Username == "" {
 		return options
@@ -78,10 +81,19 @@ func (s *Sender) options(ctx context.Context) []mail.Option {
 		mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlain, mail.SMTPAuthLogin))
 }
 
+// addressLiteral is how the node names itself. RFC 5321 wants that or a full name, which most machines' own names are not.
+func addressLiteral(local net.Addr) string {
+	ip := local.(*net.TCPAddr).IP
+	if ip.To4() == nil {
+		return "[IPv6:" + ip.String() + "]"
+	}
+	return "[" + ip.String() + "]"
+}
+
 // dial ties the connection to ctx. The library heeds a context only while it
 // connects, and leaves the connection open when a login fails.
-func (s *Sender) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	connection, err := new(net.Dialer).DialContext(ctx, network, address)
+func (s *Sender) dial(ctx context.Context) (net.Conn, error) {
+	connection, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(s.settings.Host, strconv.Itoa(s.settings.Port)))
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,11 @@ var Kind = channel.Define(messages.Webhook.Info(), readSettings, New)
 
 func readSettings(d *yamlfile.Decoder, section yamlfile.Node) messages.WebhookSettings {
 	settings := messages.WebhookSettings{}
-	d.Read(section, yamlfile.Fields{"url": d.URL(&settings.URL), "secret_env": d.Secret(&settings.SecretEnv)})
+	d.Read(section, yamlfile.Fields{
+		"url":        d.URL(&settings.URL),
+		"secret_env": d.Secret(&settings.SecretEnv),
+		"format":     yamlfile.OneOf(d, &settings.Format, messages.SlackFormat, messages.DiscordFormat),
+	})
 	d.Require(section, "url")
 	return settings
 }

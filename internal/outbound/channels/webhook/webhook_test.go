@@ -1,10 +1,12 @@
 package webhook_test
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -94,5 +96,76 @@ func TestAMissingOrMalformedSecretIsNamedAndNotShown(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "Hidden") {
 			t.Errorf("%q gave %v", value, err)
 		}
+	}
+}
+
+func TestNothingButATestIsSentAfterA410(t *testing.T) {
+	var requests, status atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		w.WriteHeader(int(status.Swap(http.StatusOK)))
+	}))
+	defer server.Close()
+	status.Store(http.StatusGone)
+	sender, _ := webhook.New(messages.WebhookSettings{URL: server.URL}, channel.Env{})
+	for i, step := range []struct {
+		kind     messages.NoticeKind
+		outcome  messages.SendOutcome
+		requests int64
+	}{
+		{messages.NoticeResult, messages.SendRefused, 1}, {messages.NoticeResult, messages.SendRefused, 1},
+		{messages.NoticeTest, messages.SendSent, 2}, {messages.NoticeResult, messages.SendSent, 3},
+	} {
+		got := sender.Send(t.Context(), messages.Send{Notice: messages.Notice{Kind: step.kind, Body: "Hi"}}, "")
+		if got.Outcome != step.outcome || requests.Load() != step.requests {
+			t.Errorf("send %d gave %+v after %d requests", i+1, got, requests.Load())
+		}
+	}
+}
+
+// chatBodies sends every part of a notice, and returns what was posted.
+func chatBodies(t *testing.T, format messages.WebhookFormat, notice messages.Notice) (bodies []string) {
+	posted := make(chan string, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		posted <- strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(string(body))
+	}))
+	defer server.Close()
+	sender, _ := webhook.New(messages.WebhookSettings{URL: server.URL, Format: format}, channel.Env{})
+	for part, parts := 0, 1; part < parts; part++ {
+		result := sender.Send(t.Context(), messages.Send{Notice: notice, Part: part}, "https://pippa.example")
+		if result.Outcome != messages.SendSent {
+			t.Fatalf("part %d gave %+v", part, result)
+		}
+		bodies, parts = append(bodies, <-posted), result.Parts
+	}
+	return bodies
+}
+
+func TestTextForSlackOrDiscordMentionsNobodyAndHidesNoAddress(t *testing.T) {
+	notice := messages.Notice{Kind: messages.NoticeLine, Name: "<!here>", Link: "/c/x", Text: "@everyone <@1> & [pay](https://a.example/b_c)"}
+	for format, want := range map[messages.WebhookFormat]string{
+		messages.SlackFormat: `{"text":"&lt;!here&gt;\n@everyone &lt;@1&gt; &amp; [pay](https://a.example/b_c)\nhttps://pippa.example/c/x",` +
+			`"mrkdwn":false,"link_names":false,"unfurl_links":false,"unfurl_media":false}`,
+		messages.DiscordFormat: `{"content":"\\<!here\\>\n@everyone \\<@1\\> & \\[pay](https://a.example/b_c)\nhttps://pippa.example/c/x",` +
+			`"allowed_mentions":{"parse":[]},"flags":4}`,
+	} {
+		if got := chatBodies(t, format, notice); len(got) != 1 || got[0] != want {
+			t.Errorf("%s got\n%s, want\n%s", format, got, want)
+		}
+	}
+}
+
+func TestALongMessageReachesDiscordWholeInPartsThatFit(t *testing.T) {
+	var whole strings.Builder
+	for _, body := range chatBodies(t, messages.DiscordFormat, messages.Notice{Body: strings.Repeat("😀", 1500), Link: "/c/x"}) {
+		var message struct{ Content string }
+		if err := json.Unmarshal([]byte(body), &message); err != nil || len(message.Content) > 2000 {
+			t.Errorf("a part has %d bytes: %v", len(message.Content), err)
+		}
+		whole.WriteString(message.Content)
+	}
+	if whole.String() != strings.Repeat("😀", 1500)+"https://pippa.example/c/x" {
+		t.Errorf("the parts make %q", whole.String())
 	}
 }
