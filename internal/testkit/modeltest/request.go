@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,6 +15,31 @@ type Message struct {
 	ReasoningContent string     `json:"reasoning_content,omitempty"`
 	ToolCalls        []ToolCall `json:"tool_calls,omitempty"`
 	ToolCallID       string     `json:"tool_call_id,omitempty"`
+	// Pictures are the data: addresses in a content that came as parts.
+	Pictures []string `json:"-"`
+}
+
+// UnmarshalJSON takes a content that is a text, or a list of texts and pictures.
+func (m *Message) UnmarshalJSON(data []byte) error {
+	type plain Message
+	if json.Unmarshal(data, (*plain)(m)) == nil {
+		return nil
+	}
+	mixed := struct {
+		*plain
+		Content []struct {
+			Text  string               `json:"text"`
+			Image struct{ URL string } `json:"image_url"`
+		} `json:"content"`
+	}{plain: (*plain)(m)}
+	err := json.Unmarshal(data, &mixed)
+	for _, part := range mixed.Content {
+		m.Content += part.Text
+		if part.Image.URL != "" {
+			m.Pictures = append(m.Pictures, part.Image.URL)
+		}
+	}
+	return err
 }
 
 // ToolCall is one call in a message.

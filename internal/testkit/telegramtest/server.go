@@ -60,6 +60,7 @@ type Server struct {
 	sent     []gotgbot.Message
 	updates  []gotgbot.Update
 	updateID int64
+	files    map[string][]byte
 	// fetched is the last update that a poll has returned.
 	fetched int64
 	arrived chan struct{}
@@ -67,8 +68,11 @@ type Server struct {
 
 // New starts a stand-in that stops when the test ends.
 func New(tb testing.TB) *Server {
-	s := &Server{tb: tb, token: Token, updateID: 5000, arrived: make(chan struct{})}
-	server := httptest.NewServer(http.HandlerFunc(s.serve))
+	s := &Server{tb: tb, token: Token, updateID: 5000, arrived: make(chan struct{}), files: map[string][]byte{}}
+	routes := http.NewServeMux()
+	routes.HandleFunc("/", s.serve)
+	routes.HandleFunc("GET /file/{bot}/documents/{id}", s.serveFile)
+	server := httptest.NewServer(routes)
 	tb.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()
@@ -147,6 +151,8 @@ func (s *Server) carryOut(r *http.Request, token string, call Call) (any, error)
 		return s.poll(r, token, call), nil
 	case "getMe":
 		return gotgbot.User{Id: 4242, IsBot: true, FirstName: "Pippa", Username: Username}, nil
+	case "getFile":
+		return s.findFile(call.Form["file_id"])
 	case "sendMessage":
 		return s.accept(call)
 	case "sendChatAction", "answerCallbackQuery", "editMessageReplyMarkup", "setMyCommands":

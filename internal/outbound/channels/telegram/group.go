@@ -20,7 +20,7 @@ const (
 )
 
 // firstGroup returns the leading updates that the owner sent as one: the parts of a long
-// paste, or forwarded messages and their comment. It is open if more of it may be on its way.
+// paste, an album, or forwarded messages and their comment. It is open if more of it may be on its way.
 func (d *doorway) firstGroup(updates []gotgbot.Update) (group []gotgbot.Update, open bool) {
 	for size := 1; ; size++ {
 		group = updates[:size]
@@ -30,16 +30,17 @@ func (d *doorway) firstGroup(updates []gotgbot.Update) (group []gotgbot.Update, 
 			return group, false
 		}
 		if size == len(updates) {
-			return group, mayGoOn(last)
+			return group, mayGoOn(last) || last.MediaGroupId != ""
 		}
-		if next := updates[size].Message; !d.isForTheModel(next) || !continues(last, next) {
+		next := updates[size].Message
+		if !d.isForTheModel(next) || !continues(last, next) || len(filesOf(updates[:size+1])) > messages.MaxAttachments {
 			return group, false
 		}
 	}
 }
 
 func (d *doorway) isForTheModel(message *gotgbot.Message) bool {
-	if message == nil || message.Chat.Id != d.chat() || message.Text == "" {
+	if message == nil || message.Chat.Id != d.chat() || message.Text == "" && fileOf(message) == nil {
 		return false
 	}
 	name, _ := command(message)
@@ -52,7 +53,7 @@ func mayGoOn(message *gotgbot.Message) bool {
 
 func continues(last, next *gotgbot.Message) bool {
 	together := next.GetSender().Id() == last.GetSender().Id() && topicOf(next) == topicOf(last) && next.Date-last.Date <= maxPartGap
-	return together && (mayGoOn(last) || isForwarded(next))
+	return together && (mayGoOn(last) || isForwarded(next)) || last.MediaGroupId != "" && next.MediaGroupId == last.MediaGroupId
 }
 
 // idOf is the same each time that a group comes, so that it is taken once.

@@ -16,7 +16,7 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-const help = "Write here to talk to Master Chief. Reply to a job's message to ask about that run, " +
+const help = "Write here, or send a picture or a file, to talk to Master Chief. Reply to a job's message to ask about that run, " +
 	"or to answer its question.\n\n/needs lists what needs you.\n/jobs lists your jobs.\n/stop cancels the turn under way.\n/help shows this."
 
 // handle acts on a group of updates, most often of one. It may come again after a crash, so each path is safe to repeat.
@@ -136,13 +136,18 @@ func (d *doorway) submit(ctx context.Context, group []gotgbot.Update) error {
 	first, id, text := group[0].Message, d.idOf(group), wordsOf(group)
 	via := &messages.Doorway{Source: messages.ViaTelegram, Topic: topicOf(first)}
 	about := d.repliedNotice(first.ReplyToMessage)
-	// Someone else's words answer nothing for the owner.
-	if d.asks(about) && !isForwarded(first) {
+	files := filesOf(group)
+	// Someone else's words answer nothing for the owner, and an answer cannot carry a file.
+	if d.asks(about) && !isForwarded(first) && len(files) == 0 {
 		return d.passAnswer(ctx, group[0], &messages.AnswerNeed{Need: about.Attention, ID: id, Text: text, Doorway: via})
 	}
-	_, err := kit.Request(ctx, d.node, messages.Conversations, &messages.SubmitTurn{Spec: messages.TurnSpec{
+	kept, err := d.keepFiles(ctx, files)
+	if err != nil {
+		return err
+	}
+	_, err = kit.Request(ctx, d.node, messages.Conversations, &messages.SubmitTurn{Spec: messages.TurnSpec{
 		ID: messages.Owner.Scope(id), Conversation: messages.Master, Sender: messages.Owner, Origin: messages.FromOwner,
-		Text: text, Doorway: via, Run: about.Run,
+		Text: text, Doorway: via, Run: about.Run, Attachments: kept.OrNil(),
 	}})
 	select {
 	case d.turnTaken <- struct{}{}:

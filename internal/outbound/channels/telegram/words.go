@@ -104,10 +104,6 @@ func unreadable(m *gotgbot.Message) string {
 		return "a voice or video note"
 	case m.Sticker != nil:
 		return "a sticker"
-	case len(m.Photo) > 0:
-		return "a picture or its caption"
-	case m.Document != nil:
-		return "a file or its caption"
 	case m.Animation != nil, m.Audio != nil, m.Video != nil, m.LivePhoto != nil, m.PaidMedia != nil, m.Story != nil, m.RichMessage != nil,
 		m.Checklist != nil, m.Contact != nil, m.Dice != nil, m.Game != nil, m.Poll != nil, m.Venue != nil, m.Location != nil:
 		return "that kind of message"
