@@ -48,6 +48,8 @@ func register[In, Out any](s *server, pattern, summary string, allowed roles, ha
 		Method: method, Path: routePath, Summary: summary,
 		OperationID:  huma.GenerateOperationID(method, routePath, new(Out)),
 		MaxBodyBytes: limit.bytes, BodyReadTimeout: limit.timeout,
+		// Huma would hold a raw body that is JSON to the schema of a string.
+		SkipValidateBody: pattern == completionsRoute,
 	}
 	if len(allowed) > 0 {
 		operation.Description = "Key: " + allowed.String() + "."
