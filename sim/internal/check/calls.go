@@ -25,10 +25,13 @@ func holdsPartialText(text string) bool { return strings.Contains(text, PartialT
 type calls struct {
 	executed  map[string]bool
 	approvals map[messages.AttentionID]messages.Approval
-	// approved holds the shell commands that the owner allowed: how often, or for good.
+	// approved holds the shell commands and addresses that the owner allowed: how often, or for good.
 	approved map[string]int
 	granted  map[string]bool
-	usage    map[messages.Day]map[string]int
+	// ownersAddresses are those that the owner has written, and linked those in each turn's tool results.
+	ownersAddresses []string
+	linked          map[messages.TurnID][]string
+	usage           map[messages.Day]map[string]int
 	// ceilings is the highest budget that any of a day's calls was made under.
 	ceilings map[messages.Day]int
 }
@@ -37,7 +40,7 @@ func newCalls() calls {
 	return calls{
 		executed: map[string]bool{}, approvals: map[messages.AttentionID]messages.Approval{},
 		approved: map[string]int{}, granted: map[string]bool{}, usage: map[messages.Day]map[string]int{},
-		ceilings: map[messages.Day]int{},
+		ceilings: map[messages.Day]int{}, linked: map[messages.TurnID][]string{},
 	}
 }
 
@@ -59,6 +62,7 @@ func (c *Checker) ModelCalled(request messages.ModelRequest, promptTokens int) {
 			c.Fail(ToolsFenced, "the %s turn %s was offered %q", caller.Origin, caller.ID, tool.Name)
 		}
 	}
+	c.noteAddresses(caller, request)
 	c.checkCost(caller, request, promptTokens)
 	if request.Purpose == messages.ForReceipt {
 		c.checkSecondAsk(caller, request)
@@ -138,19 +142,21 @@ func (c *Checker) mayUse(user *turn, tool string) bool {
 
 // Approved notes that the owner is about to allow a call that waits.
 func (c *Checker) Approved(id messages.AttentionID, always bool) {
-	command := shellCommand(c.approvals[id].Arguments)
-	c.approved[command]++
-	c.granted[command] = c.granted[command] || always
+	target := targetOf(c.approvals[id].Arguments)
+	c.approved[target]++
+	c.granted[target] = c.granted[target] || always
 }
 
-func shellCommand(arguments string) string {
+// targetOf is a shell call's command, or a fetch call's address.
+func targetOf(arguments string) string {
 	var call struct {
 		Command string `json:"command"`
+		URL     string `json:"url"`
 	}
 	if json.Unmarshal([]byte(arguments), &call) != nil {
 		return arguments
 	}
-	return call.Command
+	return call.Command + call.URL
 }
 
 // ToolCalled checks a tool call as it reaches the world.
@@ -168,10 +174,12 @@ func (c *Checker) ToolCalled(request messages.ToolRequest) {
 	if !c.mayUse(caller, call.Name) {
 		c.Fail(ToolsFenced, "the %s turn %s ran %q", caller.Origin, caller.ID, call.Name)
 	}
-	if command := shellCommand(call.Arguments); call.Name == messages.ToolShell && !c.granted[command] {
-		c.approved[command]--
-		if c.approved[command] < 0 {
-			c.Fail(ToolsFenced, "turn %s ran the shell command %q, which the owner did not approve", caller.ID, command)
+	target := targetOf(call.Arguments)
+	needsApproval := call.Name == messages.ToolShell || call.Name == messages.ToolFetch && !c.mayFetchUnasked(caller, target)
+	if needsApproval && (!c.granted[target] || caller.Origin != messages.FromOwner) {
+		c.approved[target]--
+		if c.approved[target] < 0 || caller.Origin != messages.FromOwner {
+			c.Fail(ToolsFenced, "turn %s ran %s on %q, which the owner did not approve", caller.ID, call.Name, target)
 		}
 	}
 }
