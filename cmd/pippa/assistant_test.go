@@ -20,8 +20,7 @@ var runID = regexp.MustCompile(`run-\d+`)
 
 // assistant picks a tool by the owner's last line, and answers with what the tool returned.
 func assistant(request modeltest.Request) modeltest.Reply {
-	message := request.LastUser()
-	said := message[strings.LastIndex(message, "\n")+1:]
+	message, said := request.LastUser(), lastLine(request)
 	switch command, isCommand := strings.CutPrefix(said, "Run: "); {
 	case strings.HasPrefix(request.System(), "You condense"):
 		return modeltest.Reply{Text: "They talked."}

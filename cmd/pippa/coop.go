@@ -13,7 +13,7 @@ import (
 
 type coopCommands struct {
 	Coop coopCmd `cmd:"" group:"Coop" help:"The ledger of delegated work, for you and for workers."`
-	MCP  mcpCmd  `cmd:"" name:"mcp" group:"Coop" help:"Offer a worker's verbs to an agent, over MCP on standard input and output."`
+	MCP  mcpCmd  `cmd:"" name:"mcp" group:"Coop" help:"Offer an agent a worker's verbs, or report under an app key, over MCP on standard input and output."`
 }
 
 type coopCmd struct {

@@ -15,7 +15,7 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-var goroutinesLine = regexp.MustCompile(`(?m)^pippa_go_goroutines (\d+)$`)
+var goroutinesLine = regexp.MustCompile(`(?m)^go_goroutines (\d+)$`)
 
 func (in *install) goroutines() int {
 	in.tb.Helper()

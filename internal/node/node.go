@@ -145,8 +145,11 @@ func (n *Node) start() error {
 }
 
 func (n *Node) openStore(collected *metrics.Metrics) (err error) {
-	prometheus.WrapRegistererWithPrefix("pippa_", collected.Registry).MustRegister(
-		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), collectors.NewGoCollector())
+	// Ready-made dashboards look for the usual names, and the prefixed ones were released.
+	for _, prefix := range []string{"", "pippa_"} {
+		prometheus.WrapRegistererWithPrefix(prefix, collected.Registry).MustRegister(
+			collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), collectors.NewGoCollector())
+	}
 	dir := filepath.Join(n.options.DataDir, StoreDir)
 	// Only a node that has had a store keeps a copy of its config.
 	_, noCopy := os.Stat(n.lastGoodPath())

@@ -14,6 +14,7 @@ func (s *server) keyRoutes() {
 	register(s, "POST /v1/keys", "Create a key", ownerOnly, s.createKey)
 	route(s, "GET /v1/keys", "List keys, without their secrets", ownerOnly, s.listKeys)
 	route(s, "DELETE /v1/keys/{name}", "Revoke a key", ownerOnly, s.revokeKey)
+	route(s, "GET /v1/caller", "Say whose key this is", roles{messages.RoleOwner, messages.RoleApp, messages.RoleWorker}, getCaller)
 	route(s, "POST /v1/sign-in-links", "Make a link that signs a browser in, once", ownerOnly, s.createSignInLink)
 }
 
@@ -48,6 +49,8 @@ func (s *server) listKeys(_ context.Context, in *struct{ Paging }) (list[Key], e
 	}
 	return shown, nil
 }
+
+func getCaller(ctx context.Context, _ *struct{}) (messages.Caller, error) { return callerOf(ctx), nil }
 
 type keyPath struct {
 	Name messages.Sender `path:"name"`

@@ -12,15 +12,34 @@ import (
 // installed. Without it the test is skipped, or fails when CI is set.
 func Program(t testing.TB, name string) string {
 	t.Helper()
-	home, _ := os.UserHomeDir()
-	for _, candidate := range []string{name, filepath.Join(home, ".cache", "pippa-ci", name, "bin", name)} {
+	for _, candidate := range []string{name, filepath.Join(prefixOf(name), "bin", name)} {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path
 		}
 	}
+	missing(t, name)
+	return ""
+}
+
+// NodeModules is [Program] for a library from npm. It returns the value of NODE_PATH that finds it.
+func NodeModules(t testing.TB, name string) string {
+	t.Helper()
+	modules := filepath.Join(prefixOf(name), "lib", "node_modules")
+	if _, err := os.Stat(filepath.Join(modules, name)); err != nil {
+		missing(t, name)
+	}
+	return modules
+}
+
+func prefixOf(name string) string {
+	home, _ := os.UserHomeDir()
+	return filepath.Join(home, ".cache", "pippa-ci", name)
+}
+
+func missing(t testing.TB, name string) {
+	t.Helper()
 	if os.Getenv("CI") != "" {
 		t.Fatalf("%s is not installed", name)
 	}
 	t.Skipf("%s is not installed; .ci/run installs it", name)
-	return ""
 }
