@@ -96,11 +96,26 @@ const (
 // Live reports whether the run has yet to end.
 func (s ReviewState) Live() bool { return s == ReviewPrepared || s == ReviewSubmitted }
 
+// ReviewFault is the kind of thing that made a review run fail.
+type ReviewFault string
+
+// The faults. It is empty for any other, and in a run that an earlier release recorded.
+const (
+	// FaultNoAnswer means that the wake's turn did not finish.
+	FaultNoAnswer   ReviewFault = "no_answer"
+	FaultUnreadable ReviewFault = "unreadable"
+	FaultNotAllowed ReviewFault = "not_allowed"
+	FaultRefused    ReviewFault = "refused"
+	// FaultOvertaken means that the work or the role changed during the wake.
+	FaultOvertaken ReviewFault = "overtaken"
+)
+
 // Review is one review run.
 type Review struct {
 	ID           ReviewID    `json:"id"`
 	State        ReviewState `json:"state"`
 	Error        string      `json:"error"`
+	Fault        ReviewFault `json:"fault,omitempty" doc:"The kind of error: no_answer, unreadable, not_allowed, refused or overtaken"`
 	RoleRevision int         `json:"role_revision"`
 	Obligations  []Reviewed  `json:"obligations"`
 	Decisions    []Decision  `json:"decisions,omitempty" doc:"Those that were applied"`

@@ -29,7 +29,7 @@ func AllActions() []Action {
 type Decision struct {
 	Obligation ObligationID `json:"obligation_id,omitempty" doc:"Null for an action that is not about an obligation, such as assign"`
 	Action     Action       `json:"action"`
-	Reason     string       `json:"reason" doc:"Why, in English"`
+	Reason     string       `json:"reason" doc:"Why. The Coop chief writes it in English"`
 
 	Seconds     *int      `json:"seconds,omitempty"`
 	Message     string    `json:"message,omitempty"`

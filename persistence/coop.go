@@ -8,6 +8,8 @@ var (
 	Items = newTable("coop_item", byLedger, func(i messages.Item) Key { return Key{i.ID} })
 	// ItemsByState lists items by state, then id.
 	ItemsByState = newIndex(Items, "state", func(i messages.Item) (Key, bool) { return Key{i.State}, true })
+	// EndedItems lists those that have ended by state, then by their last change.
+	EndedItems = newIndex(Items, "ended", func(i messages.Item) (Key, bool) { return Key{i.State, i.UpdatedAt}, i.State.Ended() })
 	// ReadyItems lists the items that a worker may take, oldest first.
 	ReadyItems = newIndex(Items, "ready", func(i messages.Item) (Key, bool) { return nil, i.Ready() })
 	// ReadyByPriority lists them in the order in which they are given out.

@@ -88,7 +88,7 @@ func TestEvidenceIsOfThisHoldAndThisRevision(t *testing.T) {
 	for r.wake().Cause != messages.CauseSilence {
 		r.answer(on(r.wake(), messages.ActionDefer))
 	}
-	r.wantRefused("an earlier binding", on(r.wake(), messages.ActionClose))
+	r.wantRefused("an earlier attempt", on(r.wake(), messages.ActionClose))
 }
 
 func TestATodoClosesOnlyWithAnAnswerToEveryReply(t *testing.T) {

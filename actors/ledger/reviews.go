@@ -33,7 +33,8 @@ func (l *ledger) tick(b *persistence.Batch) messages.Tick {
 		next = first.ExpiresAt
 	}
 	l.nextDue = next
-	if tick.Live.ID != "" {
+	// A stall's cause can go with no commit, as when the config gains a model.
+	if tick.Live.ID != "" || rules.Tx.Pace().Stall != "" {
 		l.nextDue = time.Time{}
 	}
 	return tick

@@ -48,7 +48,7 @@ func TestFailedWakesBackOffAndTheThirdTellsTheOwner(t *testing.T) {
 	if want := []string{"30s", "1m0s", "2m0s", "4m0s", "8m0s", "16m0s", "32m0s", "1h0m0s", "1h0m0s"}; !slices.Equal(gaps, want) {
 		t.Errorf("the gaps are %v, want %v", gaps, want)
 	}
-	r.wantLines("3 wakes in a row failed. The last: the answer holds no decisions envelope")
+	r.wantLines("3 wakes in a row failed. The Coop chief's model did not give its decisions in a form that can be read.")
 }
 
 func TestFiveFruitlessReviewsEndWithTheOwner(t *testing.T) {

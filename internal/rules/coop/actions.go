@@ -59,7 +59,7 @@ var Actions = []Action{{
 	example: `{"obligation_id":null,"action":"assign","reason":"It is idle.","item_id":"item-0","enrollment_id":"enrollment-0"}`,
 }, {
 	Name: messages.ActionClose, Target: OnObligation, Fields: []Field{FieldEvidence}, Fenced: true, effect: (*decisionBatch).closeItem,
-	Label: "Close it", offered: always,
+	Label: "Close it", offered: func(i messages.ItemDetail) bool { return i.Binding == nil || i.Binding.Revision != 0 },
 	guide: `the work is finished. ` + heldFields + `. Optional "disposition": "done", or "closed" if it is no longer needed. ` +
 		`"evidence" has "source_id" (the id of a reply, or of a report of this binding and revision), ` +
 		`"quote" (a short phrase copied exactly from its text) and "checked" (a list; "kind" is commit, test or served). ` +
@@ -70,22 +70,22 @@ var Actions = []Action{{
 		`"checked":[{"kind":"test","ref":"go test","result":"12 pass"}]}}`,
 }, {
 	Name: messages.ActionRelease, Target: OnObligation, Fenced: true, effect: (*decisionBatch).release,
-	Label: "Release it back to open", offered: func(i messages.ItemDetail) bool { return i.State == messages.ItemHeld },
+	Label: "Release it for another worker", offered: func(i messages.ItemDetail) bool { return i.State == messages.ItemHeld },
 	guide:   `put the work back for another worker. ` + heldFields + `.`,
 	example: `{"obligation_id":"ob-0","action":"release","reason":"Its worker is gone.","binding_id":"binding-0","generation":1}`,
 }, {
 	Name: messages.ActionAdopt, Target: OnObligation, effect: (*decisionBatch).adopt,
-	Label: "Adopt the take as a binding", offered: func(i messages.ItemDetail) bool { return i.Take != nil },
+	Label: "Let its worker report on it", offered: func(i messages.ItemDetail) bool { return i.Take != nil },
 	guide:   `bind a legacy take to its session.`,
 	example: `{"obligation_id":"ob-0","action":"adopt","reason":"Its session is known."}`,
 }, {
 	Name: messages.ActionResend, Target: OnEnvelope, effect: (*decisionBatch).resend,
-	Label: "Send the dispatch again", offered: hasExpiredEnvelope,
+	Label: "Send it to its worker again", offered: hasExpiredEnvelope,
 	guide:   `queue an expired envelope again. "obligation_id": null, "envelope_id".`,
 	example: `{"obligation_id":null,"action":"resend","reason":"It is back.","envelope_id":"envelope-0"}`,
 }, {
 	Name: messages.ActionDefer, Target: OnObligation, Fields: []Field{FieldSeconds}, onlyWaits: true, effect: (*decisionBatch).deferReview,
-	Label: "Defer its review", offered: hasObligation,
+	Label: "Put off its review", offered: awaitsReview,
 	guide:   `look again later. Optional "seconds", 30 to 2592000.`,
 	example: `{"obligation_id":"ob-0","action":"defer","reason":"Tests are still running."}`,
 }, {
@@ -95,7 +95,7 @@ var Actions = []Action{{
 	example: `{"obligation_id":"ob-00","action":"escalate","reason":"It needs the owner."}`,
 }, {
 	Name: messages.ActionPark, Target: OnObligation, Fields: []Field{FieldMessage}, onlyWaits: true, effect: (*decisionBatch).parkReview,
-	Label: "Park it until something changes", offered: hasObligation,
+	Label: "Park it until something changes", offered: func(i messages.ItemDetail) bool { return awaitsReview(i) && !i.Obligation.Parked },
 	guide:   `tell the owner once and wait for news. "message", one short sentence.`,
 	example: `{"obligation_id":"ob-00","action":"park","reason":"It needs the owner.","message":"Which domain should it use?"}`,
 }, {
@@ -112,7 +112,9 @@ var Actions = []Action{{
 
 func always(messages.ItemDetail) bool { return true }
 
-func hasObligation(item messages.ItemDetail) bool { return item.Obligation != nil }
+func awaitsReview(item messages.ItemDetail) bool {
+	return item.Obligation != nil && item.Obligation.Cause.Reviewable()
+}
 
 func hasExpiredEnvelope(item messages.ItemDetail) bool {
 	return item.Envelope != nil && item.Envelope.State == messages.EnvelopeExpired

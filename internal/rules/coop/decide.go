@@ -31,6 +31,8 @@ type decisionBatch struct {
 	decided map[messages.ObligationID]bool
 	events  []messages.CoopEvent
 	changed bool
+	// overreached is set once a decision was outside the role's authority.
+	overreached bool
 }
 
 // Decide applies the owner's own decisions, and returns the events that they made.
@@ -64,7 +66,10 @@ func (b *decisionBatch) decide(decisions []messages.Decision) error {
 		if messages.RefusalOf(err) != messages.Conflict {
 			kind = messages.Invalid
 		}
-		faults = append(faults, cut(fmt.Sprintf("decision %d (%s): %v", i+1, label(decision), err), maxFaultBytes))
+		if b.run != nil || len(decisions) > 1 {
+			err = fmt.Errorf("decision %d (%s): %w", i+1, label(decision), err)
+		}
+		faults = append(faults, cut(err.Error(), maxFaultBytes))
 	}
 	if len(faults) > maxFaults {
 		faults = append(faults[:maxFaults], fmt.Sprintf("and %d more", len(faults)-maxFaults))
@@ -109,9 +114,14 @@ func (b *decisionBatch) apply(d messages.Decision) error {
 
 func (b *decisionBatch) checkAuthority(action Action, d messages.Decision) error {
 	switch {
-	case b.run != nil && b.role.Identity == "" && !action.onlyWaits:
+	case b.run == nil && blank(d.Reason):
+		return messages.Invalid.Errorf("reason must say why")
+	case b.run == nil:
+	case b.role.Identity == "" && !action.onlyWaits:
+		b.overreached = true
 		return messages.Invalid.Errorf("%s", noIdentity)
-	case b.run != nil && !slices.Contains(b.role.Authority, d.Action):
+	case !slices.Contains(b.role.Authority, d.Action):
+		b.overreached = true
 		return messages.Invalid.Errorf("%s is outside the Coop chief's authority, which is %s", d.Action, wordlist.Commas(b.role.Authority))
 	case !mostlyLatin(d.Reason):
 		return messages.Invalid.Errorf("reason must say why, in English")
@@ -192,7 +202,7 @@ func (b *decisionBatch) ownersSubject(action Action, d messages.Decision) (subje
 	b.noteOwnerDecision(&item, action.Takes(FieldMessage))
 	obligation, owed := b.Tx.ObligationOf(id)
 	if !owed && action.onlyWaits {
-		return subject{}, messages.Conflict.Errorf("nothing is owed about %s, so there is nothing to %s", id, d.Action)
+		return subject{}, messages.Conflict.Errorf("no review of %s is planned, so there is nothing to %s", id, d.Action)
 	}
 	return subject{item: item, obligation: obligation, reviewed: b.snapshot(item, obligation)}, nil
 }

@@ -73,6 +73,8 @@ func (b *decisionBatch) checkFences(d messages.Decision, on subject) error {
 	item := on.item
 	binding, bound := b.Tx.Binding(item.BindingID)
 	switch {
+	case b.run == nil && d.Binding != "" && (d.Binding != binding.ID || d.Generation != 0 && d.Generation != binding.Generation):
+		return messages.Conflict.Errorf("%s has changed hands since you looked; look at it again", item.ID)
 	case !bound && d.Binding != "":
 		return messages.Conflict.Errorf("%s has no binding now, so leave out binding_id", item.ID)
 	case bound && (d.Binding == "" || d.Generation == 0):
@@ -94,7 +96,7 @@ func (b *decisionBatch) checkFences(d messages.Decision, on subject) error {
 func (b *decisionBatch) closeItem(d messages.Decision, on subject) error {
 	item := on.item
 	if binding, bound := b.Tx.Binding(item.BindingID); bound && binding.Revision == 0 {
-		return messages.Conflict.Errorf("%s was never accepted, so it can be released or abandoned but not closed", binding.ID)
+		return messages.Conflict.Errorf("%s was never accepted by its worker, so it can be released or abandoned but not closed", item.ID)
 	}
 	state := cmp.Or(normalize(d.Disposition), messages.ItemDone)
 	if state != messages.ItemDone && state != messages.ItemClosed {
@@ -165,7 +167,7 @@ func (b *decisionBatch) enrollment(id messages.EnrollmentID) (messages.Enrollmen
 	enrollment, found := b.Tx.Enrollment(id)
 	switch {
 	case !found:
-		return enrollment, messages.Invalid.Errorf("enrollment_id: there is no enrollment %q", id)
+		return enrollment, messages.Invalid.Errorf("enrollment_id: there is no worker session %q", id)
 	case enrollment.Retired:
 		return enrollment, messages.Conflict.Errorf("%s is retired", id)
 	}
@@ -206,9 +208,9 @@ func (b *decisionBatch) resend(d messages.Decision, _ subject) error {
 	envelope, found := b.Tx.Envelope(d.Envelope)
 	switch {
 	case !found:
-		return messages.Invalid.Errorf("envelope_id: there is no envelope %q", d.Envelope)
+		return messages.Invalid.Errorf("envelope_id: nothing called %q was sent to a worker", d.Envelope)
 	case envelope.State != messages.EnvelopeExpired:
-		return messages.Conflict.Errorf("%s is %s; only an expired envelope can be sent again", envelope.ID, envelope.State)
+		return messages.Conflict.Errorf("what was sent to the worker of %s is %s; it can be sent again only once it has expired", envelope.Item, envelope.State)
 	}
 	item := must(b.Tx.Item(envelope.Item))
 	b.noteOwnerDecision(&item, false)

@@ -40,7 +40,7 @@ func (l Ledger) source(item messages.Item, id messages.SourceID) (string, error)
 	case !found:
 		return "", messages.Invalid.Errorf("evidence.source_id: %q is not a report or reply on %s", id, item.ID)
 	case report.Binding != binding.ID:
-		return "", messages.Invalid.Errorf("evidence.source_id: %s was made under an earlier binding", id)
+		return "", messages.Invalid.Errorf("evidence.source_id: %s was made in an earlier attempt", id)
 	case report.Revision != binding.Revision:
 		return "", messages.Invalid.Errorf("evidence.source_id: %s is about revision %d, and the worker has since accepted %d",
 			id, report.Revision, binding.Revision)

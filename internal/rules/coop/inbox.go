@@ -85,7 +85,7 @@ func (l Ledger) expireEnvelopes() {
 		l.Tx.PutEnvelope(envelope)
 		l.record(messages.CoopEvent{
 			Item: envelope.Item, Actor: messages.Engine, Action: messages.DeedExpire,
-			Reason: string(envelope.ID) + " was not fetched in time",
+			Reason: "it was not fetched in time",
 		})
 		switch obligation := orZero(l.Tx.ObligationOf(envelope.Item)); {
 		case obligation.Cause == messages.CauseBlocked, obligation.Cause == messages.CauseFinal, !obligation.Cause.Reviewable():

@@ -3,6 +3,7 @@ package coop
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -71,18 +72,26 @@ func WakeTurn(id messages.ReviewID, text string) messages.TurnSpec {
 }
 
 func (l Ledger) wakeModel(pace messages.Pace, budgetSpent bool) (messages.Model, messages.Stall) {
-	model, found := l.Settings.ModelFor(WakeTurn("", ""))
-	switch {
-	case !l.Tx.Role().Bound:
-		return model, messages.StallNoRole
-	case !found:
-		return model, messages.StallNoModel
-	case pace.WakesToday >= l.Settings.Coop.WakesPerDay:
-		return model, messages.StallCap
-	case budgetSpent:
-		return model, messages.StallBudget
+	model, _ := l.Settings.ModelFor(WakeTurn("", ""))
+	return model, StallAt(l.Now, l.Settings, l.Tx.Role(), pace, budgetSpent)
+}
+
+// StallAt says why no wake could run at that moment, if none could.
+func StallAt(now time.Time, settings *messages.Settings, role messages.CoopRole, pace messages.Pace, budgetSpent bool) messages.Stall {
+	if pace.Day != settings.DayOf(now) {
+		pace.WakesToday = 0
 	}
-	return model, ""
+	switch _, found := settings.ModelFor(WakeTurn("", "")); {
+	case !role.Bound:
+		return messages.StallNoRole
+	case !found:
+		return messages.StallNoModel
+	case pace.WakesToday >= settings.Coop.WakesPerDay:
+		return messages.StallCap
+	case budgetSpent:
+		return messages.StallBudget
+	}
+	return ""
 }
 
 // reportStall tells the owner why no wake can run, once until one has.
@@ -94,7 +103,7 @@ func (l Ledger) reportStall(pace messages.Pace, stall messages.Stall) {
 	l.Tx.PutPace(pace)
 	switch stall {
 	case messages.StallNoRole:
-		l.tellOfEngine(stallSource, messages.Blocked, "Work is waiting for a decision, but no Coop chief is bound. Run pippa coop bind, or decide it yourself.")
+		l.tellOfEngine(stallSource, messages.Blocked, "Work is waiting for a decision, but no Coop chief is bound. Turn reviews on under Coop, or run pippa coop bind.")
 	case messages.StallNoModel:
 		l.tellOfEngine(stallSource, messages.Blocked, "Work is waiting for a decision, but the Coop chief has no model. Add one under models in pippa.yaml.")
 	case messages.StallCap:

@@ -19,7 +19,7 @@ const (
 // transaction is discarded, and [Ledger.Fail] ends the run on a new one.
 func (l Ledger) Apply(run messages.Review, turn messages.Turn) (messages.Review, error) {
 	if turn.State != messages.TurnDone {
-		return run, fmt.Errorf("the wake's turn ended %s: %s", turn.State, turn.Error)
+		return run, faultError{fmt.Errorf("the wake's turn ended %s: %s", turn.State, turn.Error), messages.FaultNoAnswer}
 	}
 	if err := l.CheckCurrent(run); err != nil {
 		return run, err
@@ -27,15 +27,17 @@ func (l Ledger) Apply(run messages.Review, turn messages.Turn) (messages.Review,
 	role := l.Tx.Role()
 	// A key may have been given the name since the role was bound.
 	if err := l.checkIdentity(role.Identity); err != nil {
-		return run, err
+		return run, faultError{err, messages.FaultNotAllowed}
 	}
 	decisions, err := parseEnvelope(turn.Reply)
 	if err != nil {
-		return run, err
+		return run, faultError{err, messages.FaultUnreadable}
 	}
 	b := &decisionBatch{Ledger: l, actor: cmp.Or(role.Identity, messages.Sender(messages.CoopChief)), run: &run, role: role}
 	b.ownerSpoke = l.Tx.OwnerSpokeAfter(turn)
-	if err := b.decide(decisions); err != nil {
+	if err := b.decide(decisions); b.overreached {
+		return run, faultError{err, messages.FaultNotAllowed}
+	} else if err != nil {
 		return run, err
 	}
 	if err := l.CheckLandings(); err != nil {
@@ -89,7 +91,7 @@ func factsOf(reviewed messages.Reviewed) string {
 
 // Fail ends a run with nothing applied, and says when the next may start.
 func (l Ledger) Fail(run messages.Review, cause error, kind messages.FailureKind) messages.Review {
-	run.State, run.Error = messages.ReviewFailed, cut(cause.Error(), maxErrorBytes)
+	run.State, run.Error, run.Fault = messages.ReviewFailed, cut(cause.Error(), maxErrorBytes), faultOf(cause)
 	pace := l.Tx.Pace()
 	pace.LastError = run.Error
 	if messages.RefusalOf(cause) == messages.Conflict && !pace.Retried {
@@ -102,7 +104,7 @@ func (l Ledger) Fail(run messages.Review, cause error, kind messages.FailureKind
 	if kind != messages.FailBudget {
 		pace.Failures++
 		if pace.Failures == failuresToTell {
-			l.tellOfEngine(failuresSource, messages.Failed, fmt.Sprintf("%d wakes in a row failed. The last: %s", failuresToTell, run.Error))
+			l.tellOfEngine(failuresSource, messages.Failed, fmt.Sprintf("%d wakes in a row failed. %s", failuresToTell, WhyFailed(run)))
 		}
 	}
 	return l.finish(run, pace)
