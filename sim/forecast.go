@@ -111,6 +111,13 @@ func assume(scenario *script.Scenario, premises Premises) {
 	// Coop is left out, and its idle ticks would be most of the work.
 	scenario.Settings.Coop.Tick = messages.Duration(time.Hour)
 	for _, job := range scenario.Settings.Jobs {
+		if job.Expect {
+			assumePings(scenario, job)
+			continue
+		}
+		if job.Watch != "" {
+			scenario.Commands = append(scenario.Commands, script.Script{For: job.Watch, Answers: []script.Answer{{Text: "Look {n}."}}})
+		}
 		quiet := script.Answer{Receipt: messages.Success, Tokens: assumedReplyTokens, Takes: messages.Duration(assumedModelTime)}
 		scripts := &scenario.Model
 		if job.Command != "" {
@@ -130,6 +137,18 @@ func assume(scenario *script.Scenario, premises Premises) {
 	scenario.Daily(assumedAckTime, script.Action{Ack: script.AckAll})
 }
 
+// assumePings has a good ping come at each of the job's slots.
+func assumePings(scenario *script.Scenario, job messages.Job) {
+	slots, err := schedule.Of(job, scenario.Settings.Zone)
+	if err != nil || job.Paused {
+		return
+	}
+	step, start := &script.Step{Action: script.Action{Ping: &script.Ping{Job: job.ID}}}, scenario.Begins
+	for slot := slots.Next(start, start); !slot.IsZero() && slot.Sub(start) <= scenario.Lasts.Std(); slot = slots.Next(slot, start) {
+		scenario.Cues = append(scenario.Cues, script.Cue{Step: step, After: slot.Sub(start)})
+	}
+}
+
 func assumptions(scenario *script.Scenario, premises Premises) []string {
 	outcomes := "Every run succeeds."
 	if premises.NeedsYou > 0 {
@@ -141,6 +160,9 @@ func assumptions(scenario *script.Scenario, premises Premises) []string {
 			assumedModelTime, assumedReplyTokens, assumedCommandTime),
 		"Every precheck finds work, every service answers, and the node stays up.",
 		"You acknowledge everything at " + assumedAckTime + " each day. Your own turns, Coop and jobs outside this file are left out.",
+	}
+	if slices.ContainsFunc(scenario.Settings.Jobs, func(job messages.Job) bool { return job.Hook || job.Watch != "" || job.Expect }) {
+		stated = append(stated, "Every watch finds a change, every ping is good and on time, and nothing is posted to a hook.")
 	}
 	if scenario.Config.Entry("models").Shape != yamlfile.Mapping {
 		stated = append(stated, "The file names no model, so one is given to the node with --model.")

@@ -62,6 +62,19 @@ jobs:
 	}
 }
 
+func TestAForecastAssumesGoodPingsAndChangedPages(t *testing.T) {
+	t.Parallel()
+	got, err := forecast(t, `timezone: UTC
+jobs:
+  - {id: nas, schedule: "30 */6 * * *", expect: true, notify: chief}
+  - {id: price, schedule: "10 */4 * * *", watch: page, prompt: Compare., notify: chief}
+  - {id: notes, after: nas, command: cat, notify: chief}
+`, sim.Premises{Days: 1})
+	if err != nil || len(got.Violations) > 0 || got.Lines != 0 || got.ModelCalls != 5 || got.Jobs[0].Runs != 4 || got.Jobs[2].Runs != 4 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestAForecastRefusesWhatItCannotRun(t *testing.T) {
 	const busy = "jobs:\n  - {id: ping, schedule: every 1s, command: ping}\n"
 	for _, bad := range []struct {

@@ -55,6 +55,25 @@ var bugs = []bug{
 	{"lose-drafts-over-an-outage", "internal/rules/outcome/memory.go",
 		"baseline := &messages.Baseline{Queue: queue, Owed: true}", "baseline := &messages.Baseline{Queue: queue}"},
 
+	// Triggers.
+	{"forget-delivery-ids", "actors/scheduler/hooks.go",
+		"; repeated {", "; repeated && seen.At.Equal(s.Now()) {"},
+	{"run-the-newest-delivery-first", "actors/scheduler/triggers.go",
+		"\tif next.Retry > 0 {", "\tif next.Retry > 0 || place > 1 {"},
+	{"drop-a-delivery-at-a-pause", "actors/scheduler/pause.go",
+		"\t\ts.withdraw(b, live, pausedWhileWaiting)\n\t}\n",
+		"\t\ts.withdraw(b, live, pausedWhileWaiting)\n\t}\n\tif job.Paused {\n\t\ts.forgetTriggers(b, job.ID)\n\t}\n"},
+	{"follow-any-quiet-outcome", "actors/scheduler/runs.go",
+		"found && run.Status == messages.Success {", "found && run.Status.Recovers() {"},
+	{"tell-of-a-try-that-will-be-repeated", "actors/scheduler/triggers.go",
+		"run.Gate, run.RetryAt = messages.GateRetrying, next.NotBefore", "run.RetryAt = next.NotBefore"},
+	{"consume-a-change-in-a-failed-run", "actors/scheduler/runs.go",
+		"if trigger.DealtWith(run, work) {", "if trigger.DealtWith(run, outcome.Work{}) || run.Failure != \"\" {"},
+	{"hold-downtime-against-a-ping", "actors/scheduler/pings.go",
+		"\tcase slot.Before(s.awakeSince):", "\tcase slot.Add(job.expects.grace).Before(s.awakeSince):"},
+	{"wait-for-ever-after-a-start", "internal/rules/trigger/ping.go",
+		"; !since.IsZero() {", "; !since.IsZero() && started.IsZero() {"},
+
 	// The life of an item.
 	{"give-each-job-its-own-outage", "internal/rules/attention/tell.go",
 		`case report.Shared != "" && !report.Standalone:`, `case report.Shared != "" && report.Standalone:`},

@@ -99,7 +99,7 @@ func (c *Checker) followAnswers(record messages.Run) {
 func (c *Checker) checkAnswersInPrompt(turn messages.Turn) {
 	for _, given := range c.handed[turn.Run] {
 		together := func(line string) bool {
-			return strings.Contains(line, given.question) && strings.Contains(line, given.text)
+			return strings.Contains(line, strings.ReplaceAll(given.question, "\n", `\n`)) && strings.Contains(line, given.text)
 		}
 		if !slices.ContainsFunc(strings.Split(turn.Text, "\n"), together) {
 			c.Fail(AnswersKeepQuestions, "%s was not given the answer %q with its question %q", turn.Run, given.text, given.question)

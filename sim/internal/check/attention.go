@@ -143,6 +143,8 @@ func (c *Checker) checkRunTelling(item messages.Attention, times int, folded boo
 		return
 	case !eligible(told.job):
 		c.Fail(NothingElseTold, "%s of %s reached Master Chief, and that job is not eligible to report", told.ID, told.Job)
+	case !told.RetryAt.IsZero():
+		c.Fail(RetriesHold, "%s of %s reached Master Chief, and is to be tried again", told.ID, told.Job)
 	case !actionable(told.Status):
 		c.Fail(NothingElseTold, "%s of %s reached Master Chief with the quiet status %s", told.ID, told.Job, told.Status)
 	case hasPrefix(item.Source, "job:") && told.Failure == messages.FailModel && c.modelDown[messages.TurnID(told.ID)] && !told.standsAlone():
@@ -157,7 +159,7 @@ func (c *Checker) checkRunTelling(item messages.Attention, times int, folded boo
 }
 
 func (c *Checker) checkRunTold(done *run) {
-	if !eligible(done.job) || c.setAside[string(done.ID)] {
+	if !eligible(done.job) || !done.RetryAt.IsZero() || c.setAside[string(done.ID)] {
 		return
 	}
 	if actionable(done.Status) && done.told == 0 && (done.Failure != messages.FailBudget || len(c.budgetLines) == 0) {

@@ -41,6 +41,12 @@ const (
 	RunsBounded      Invariant = "runs-bounded"
 	OutputKept       Invariant = "output-kept"
 
+	TriggerOnce  Invariant = "trigger-runs-once"
+	InputArrives Invariant = "input-arrives"
+	RetriesHold  Invariant = "retries-hold"
+	ChangeOnce   Invariant = "change-dealt-with-once"
+	LateIsTrue   Invariant = "late-is-true"
+
 	AnswersKeepQuestions Invariant = "answers-keep-questions"
 
 	WakeOnce          Invariant = "no-wake-twice"
@@ -139,6 +145,7 @@ func (c *Checker) Upset() {
 // Booted compares what came off the disk with what was committed.
 func (c *Checker) Booted(store persistence.Reader) {
 	c.lives++
+	c.deaf = append(c.deaf, c.kernel.Now())
 	c.Disturbed(0)
 	all, rows := persistence.Range{}, 0
 	for _, last := range c.lastRow {
@@ -154,6 +161,7 @@ func (c *Checker) Booted(store persistence.Reader) {
 		{"runs", persistence.Runs.Count(store, all), len(c.runs)},
 		{"attention items", persistence.Attention.Count(store, all), len(c.items)},
 		{"Coop items", persistence.Items.Count(store, all), len(c.work)},
+		{"triggers", persistence.Triggers.Count(store, all), len(c.stillOwed)},
 		{"hand-overs", persistence.Handovers.Count(store, all), len(c.handovers)},
 	} {
 		if kept.found != kept.want {
@@ -181,9 +189,12 @@ func (c *Checker) Committed(changes []messages.Change) {
 	for _, change := range changes {
 		c.sort(&batch, change)
 	}
+	c.noteTriggers(changes)
 	c.checkTurns(batch.turns)
 	c.checkRows(batch.rows)
 	c.checkRuns(batch.runs)
+	c.checkTriggers(changes, batch.runs)
+	c.checkWatches(changes, batch.runs)
 	c.checkLedger(batch.coopChanges, batch.handed)
 	c.checkAttention(batch)
 	c.noteCauses(changes)

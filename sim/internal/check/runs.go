@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -17,10 +18,20 @@ type scheduler struct {
 	jobOrder []*job
 	runs     map[messages.RunID]*run
 	liveRuns []*run
+
+	triggers
+	baselines map[messages.JobID]messages.WatchBaseline
+	pings     map[messages.JobID]*pings
+	// deaf lists when the node came back from being down or asleep, since the clock last stepped, which was at steppedAt.
+	deaf      []time.Time
+	steppedAt time.Duration
 }
 
 func newScheduler() scheduler {
-	return scheduler{jobs: map[messages.JobID]*job{}, runs: map[messages.RunID]*run{}}
+	return scheduler{
+		jobs: map[messages.JobID]*job{}, runs: map[messages.RunID]*run{}, triggers: newTriggers(),
+		baselines: map[messages.JobID]messages.WatchBaseline{}, pings: map[messages.JobID]*pings{},
+	}
 }
 
 type run struct {
@@ -38,10 +49,11 @@ type run struct {
 	nothingToDo bool
 	told        int
 	notified    []messages.Channel
+	look
 }
 
 func (r *run) standsAlone() bool {
-	return r.job.Remind != "" || r.Queue != nil && r.Queue.NewDrafts > 0
+	return r.job.Remind != "" && r.Status == "question" || r.Queue != nil && r.Queue.NewDrafts > 0
 }
 
 // matter is the same for two runs of one status that are about the same thing.
@@ -86,6 +98,11 @@ func (c *Checker) CommandStarted(command messages.Command) {
 		c.Fail(SlotOnce, "a command of %s started before its run was on disk as running", command.Job)
 		return
 	}
+	c.checkInputOfCommand(started, command)
+	if command.Watch {
+		return
+	}
+	c.checkMayAct(started)
 	c.checkAnswersOfCommand(command)
 	if started.commands == nil {
 		started.commands = map[bool]int{}
@@ -102,6 +119,9 @@ func (c *Checker) checkJobTurn(record messages.Turn) {
 		c.Fail(SlotOnce, "turn %s in %s is not the one turn of a run that is on disk", record.ID, record.Conversation)
 	case started.nothingToDo && !c.ownerWrote[record.Conversation]:
 		c.Fail(NoIdleModelCall, "%s of %s takes a turn, and its precheck printed nothing", started.ID, started.Job)
+	case started.State.Live():
+		c.checkMayAct(started)
+		c.checkInputOfTurn(started, record)
 	}
 }
 
@@ -202,10 +222,12 @@ func (c *Checker) checkOutcome(ended *run) {
 		c.Fail(TrueOutcome, "%s broke (%s), and ended %s", ended.ID, ended.Failure, ended.Status)
 	}
 	news := c.settleDrafts(ended)
-	if ended.Failure != "" || ended.job.Remind != "" || ended.State == messages.RunSkipped || ended.State == messages.RunMissed {
+	if ended.Failure != "" || ended.job.Expect || ended.State == messages.RunSkipped || ended.State == messages.RunMissed {
 		return
 	}
-	if ended.said == nil && !ended.nothingToDo {
+	if ended.job.Remind != "" && ended.Status == "question" {
+		c.checkMayAct(ended)
+	} else if ended.said == nil && !ended.nothingToDo && !ended.sawNoChange() {
 		c.Fail(TrueOutcome, "%s ended %s, and its worker never finished", ended.ID, ended.Status)
 	} else if want := outcomeOf(ended, news); !slices.Contains(want, ended.Status) {
 		c.Fail(TrueOutcome, "%s of %s ended %s, and its worker and queue make it %s", ended.ID, ended.Job, ended.Status, want[0])
@@ -214,6 +236,9 @@ func (c *Checker) checkOutcome(ended *run) {
 
 // claim is the run's status before its queue has a say.
 func (r *run) claim() messages.Status {
+	if r.said == nil && r.sawNoChange() {
+		return "noop"
+	}
 	if r.said == nil {
 		return "skipped"
 	}

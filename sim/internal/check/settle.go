@@ -40,7 +40,7 @@ func (c *Checker) Unsettled(mark Mark) string {
 			return fmt.Sprintf("%s of %s is still %s", live.ID, live.Job, live.State)
 		}
 	}
-	return cmp.Or(c.unrunAnswer(mark), c.unreviewed(mark))
+	return cmp.Or(c.unrunAnswer(mark), c.unrunTrigger(mark), c.unreviewed(mark))
 }
 
 func (c *Checker) unreviewed(mark Mark) string {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"time"
 
@@ -19,8 +20,10 @@ type job struct {
 	messages.Job
 	drafts
 	pause
-	born int
-	zone string
+	defined bool
+	born    int
+	created time.Time
+	zone    string
 
 	anchor time.Time
 	// calendar is nil for a schedule whose slots this package cannot work out.
@@ -51,6 +54,9 @@ func (c *Checker) checkJob(record messages.JobRecord, removed bool) {
 		known = &job{claimed: map[int64]messages.RunID{}}
 		c.jobs[record.Job.ID], c.jobOrder = known, append(c.jobOrder, known)
 	}
+	if removed || !reflect.DeepEqual(known.Job, record.Job) {
+		c.noteExpecting(record.Job.ID)
+	}
 	if removed {
 		before := *known
 		*known = job{claimed: known.claimed, Job: messages.Job{ID: known.ID}}
@@ -63,18 +69,20 @@ func (c *Checker) checkJob(record messages.JobRecord, removed bool) {
 		c.checkReturn(known, record)
 	}
 	zone := cmp.Or(record.Job.Timezone, c.settings().Zone.String())
-	moved := known.Schedule != record.Job.Schedule || known.zone != zone || known.Paused && !record.Job.Paused
+	moved := known.Schedule != record.Job.Schedule || known.zone != zone || known.Paused && !record.Job.Paused || known.Expect != record.Job.Expect
 	c.followPause(known, record, moved && known.zone == zone)
+	// An interval counts from the last ping.
 	if !record.Anchor.Equal(known.anchor) {
-		c.checkAnchor(known, record, moved)
+		c.checkAnchor(known, record, moved || known.Expect)
 	}
 	if moved || !record.Anchor.Equal(known.anchor) {
 		known.anchor, known.audited, known.zone = record.Anchor, record.Anchor, zone
 		known.calendar = readSchedule(record.Job.Schedule, zone, record.Anchor)
 	}
-	if known.Schedule == "" || known.Queue != record.Job.Queue {
+	if !known.defined || known.Queue != record.Job.Queue {
 		known.born, known.drafts = c.commits, drafts{stirred: true}
 	}
+	known.defined, known.created = true, record.CreatedAt
 	known.Job, known.seen, known.pausedInFile = record.Job, record.Baseline != nil, record.PausedInFile
 }
 
@@ -112,9 +120,11 @@ func (c *Checker) checkClaims(fresh []*run) {
 		switch {
 		case claimant == nil:
 			c.Fail(SlotOnce, "%s belongs to %s, which is no job", entry.ID, entry.Job)
-		case entry.Manual:
 		case entry.WhilePaused > 0:
 			c.checkPausedEntry(claimant, entry)
+		case claimant.Expect:
+			c.checkPingRun(claimant, entry)
+		case entry.Manual, entry.Trigger != "":
 		case entry.State == messages.RunMissed:
 			c.checkMissed(claimant, entry, fresh)
 			claimant.missed = append(claimant.missed, [2]time.Time{entry.MissedFrom, entry.ScheduledAt})
@@ -192,6 +202,10 @@ func (c *Checker) Audit() bool {
 		if audited.calendar == nil || audited.Paused || !through.After(audited.audited) {
 			continue
 		}
+		if audited.Expect {
+			c.auditSilence(audited, through)
+			continue
+		}
 		// A one-time job always runs, so its slot waits for a run that was started by hand.
 		if _, once := audited.calendar.(oneTime); once && slices.ContainsFunc(c.liveRuns, func(r *run) bool { return r.Job == audited.ID }) {
 			continue
@@ -204,7 +218,7 @@ func (c *Checker) Audit() bool {
 		audited.audited = through
 	}
 	for _, wanted := range c.settings().Jobs {
-		if c.jobs[wanted.ID] == nil || c.jobs[wanted.ID].Schedule == "" {
+		if c.jobs[wanted.ID] == nil || !c.jobs[wanted.ID].defined {
 			c.Fail(SlotsAccounted, "the config has the job %s, and the scheduler does not", wanted.ID)
 		}
 	}

@@ -88,6 +88,13 @@ func (r *reader) checkJobFields(fields yamlfile.Node) {
 	}
 }
 
+// isBare reports whether JSON writes the job's field without quotes.
+func isBare(key string) bool {
+	return slices.ContainsFunc(messages.JobFields(), func(field messages.JobField) bool {
+		return field.Name == key && (field.Kind == messages.FieldSwitch || field.Kind == messages.FieldNumber)
+	})
+}
+
 // JobJSON is a job's fields as the API takes them.
 func JobJSON(fields yamlfile.Node) json.RawMessage {
 	object := map[string]any{}
@@ -101,8 +108,8 @@ func JobJSON(fields yamlfile.Node) json.RawMessage {
 			object[field.Key] = texts
 		case field.Shape != yamlfile.Scalar:
 			object[field.Key] = nil
-		case (field.Key == "paused" || field.Key == "push") && (word == "true" || word == "false"):
-			object[field.Key] = word == "true"
+		case isBare(field.Key) && json.Valid([]byte(word)):
+			object[field.Key] = json.RawMessage(word)
 		default:
 			object[field.Key] = field.Text
 		}

@@ -137,7 +137,7 @@ type Step struct {
 	Via string
 	// Tokens pads what Say says to about this size.
 	Tokens int
-	// Twice sends a Say, Ask, Report or Answer again with the same id, a minute later.
+	// Twice sends a Say, Ask, Report, Answer or Hook again with the same id, a minute later.
 	Twice bool
 
 	// For is how long a fault lasts, or how far the clock steps.
@@ -169,6 +169,8 @@ type Action struct {
 	EditConfig yamlfile.Node
 	// Draft adds a draft to a queue, from outside any run.
 	Draft string
+	Hook  *Hook
+	Ping  *Ping
 
 	BindChief   *messages.RoleTerms
 	AddItem     *messages.NewItem

@@ -45,9 +45,9 @@ func Scenario(seed uint64) []byte {
 		a.addChannels()
 	}
 	// Each bit is a kind of work, and at least one is set.
-	for bit, kinds := 0, 1+a.IntN(7); bit < 3; bit++ {
+	for bit, kinds := 0, 1+a.IntN(15); bit < 4; bit++ {
 		if kinds>>bit&1 == 1 {
-			[]func(){a.addTalk, a.addJobs, a.addCoop}[bit]()
+			[]func(){a.addTalk, a.addJobs, a.addCoop, a.addTriggers}[bit]()
 		}
 	}
 	a.addFaults()

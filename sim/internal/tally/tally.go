@@ -62,7 +62,7 @@ func Names(scenario *script.Scenario) map[string]int {
 	}
 	add("faults.", string(script.StaleWorker), string(script.ConfigEdit), string(script.RepeatedRequest))
 	for _, id := range jobIDs(scenario) {
-		add("jobs."+string(id)+".", "runs", "missed", "overlapped", "while_paused", "commands", "model_calls", "tokens", "lines", "unknown")
+		add("jobs."+string(id)+".", "runs", "missed", "overlapped", "while_paused", "retried", "commands", "model_calls", "tokens", "lines", "unknown")
 		for _, status := range script.Claims {
 			add("jobs."+string(id)+".", string(status))
 		}
@@ -226,6 +226,9 @@ func (t *Tally) run(run messages.Run) {
 			t.AddFor(run.Job, "overlapped", 1)
 		}
 	default:
+		if !run.RetryAt.IsZero() {
+			t.AddFor(run.Job, "retried", 1)
+		}
 		t.Add("runs")
 		t.AddFor(run.Job, "runs", 1)
 		t.AddFor(run.Job, string(run.Status), 1)

@@ -41,19 +41,16 @@ func (w *World) answerLater(fault script.Fault, takes messages.Duration, deliver
 func (w *World) command(command messages.Command, done func(messages.CommandResult)) messages.Cancel {
 	w.kernel.Record("command", command.Line)
 	w.check.CommandStarted(command)
+	if command.Watch {
+		return w.watch(command, done)
+	}
 	names := []string{command.Line, string(command.Job), ""}
 	if command.Precheck {
 		names = names[:1]
 	}
 	lines := find(w.scenario.Commands, "", names...)
-	answer := w.answer(lines)
-	if w.strike("", script.CommandError) != "" {
-		answer = script.Answer{Text: "Network is unreachable", Exit: 1}
-	}
-	result := messages.CommandResult{Stdout: spoken(answer)}
-	if answer.Exit != 0 {
-		result.Failure = fmt.Sprintf("exit status %d", answer.Exit)
-	}
+	answer := w.commandAnswer(lines)
+	result := resultOf(answer)
 	if !command.Precheck {
 		w.tally.AddFor(command.Job, "commands", 1)
 	} else if lines == nil {
@@ -70,6 +67,22 @@ func (w *World) command(command messages.Command, done func(messages.CommandResu
 		}
 		done(result)
 	})
+}
+
+func (w *World) commandAnswer(lines *script.Script) script.Answer {
+	answer := w.answer(lines)
+	if w.strike("", script.CommandError) != "" {
+		return script.Answer{Text: "Network is unreachable", Exit: 1}
+	}
+	return answer
+}
+
+func resultOf(answer script.Answer) messages.CommandResult {
+	result := messages.CommandResult{Stdout: spoken(answer)}
+	if answer.Exit != 0 {
+		result.Failure = fmt.Sprintf("exit status %d", answer.Exit)
+	}
+	return result
 }
 
 func (w *World) tool(request messages.ToolRequest, done func(messages.ToolResult)) messages.Cancel {

@@ -41,10 +41,12 @@ func (w *World) inject(step *script.Step) {
 		w.check.Disturbed(lasts + machine.MaxStall)
 	case script.Sleep:
 		w.struck(fault)
+		w.check.Deaf(lasts)
 		w.kernel.Sleep(lasts)
 		w.check.Disturbed(lasts)
 	case script.Freeze:
 		w.struck(fault)
+		w.check.Deaf(lasts)
 		w.kernel.Freeze(lasts)
 		w.check.Disturbed(lasts)
 	case script.ClockForward:
@@ -72,6 +74,7 @@ func (w *World) takeDown(fault script.Fault, down time.Duration) {
 func (w *World) stepClock(fault script.Fault, by time.Duration) {
 	w.struck(fault)
 	w.kernel.StepClock(by)
+	w.check.ClockStepped()
 	w.check.Disturbed(0)
 }
 

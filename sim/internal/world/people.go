@@ -205,6 +205,10 @@ func (w *World) actOnJobs(cue script.Cue) {
 			func() messages.Request[messages.Run] { return &messages.RunJob{ID: cue.RunJob} }, w.check.RunAcknowledged)
 	case cue.CancelRun != "":
 		w.cancelRun(cue.CancelRun)
+	case cue.Hook != nil:
+		w.deliver(cue)
+	case cue.Ping != nil:
+		w.ping(cue.Ping)
 	case cue.Answer != nil:
 		w.answerJob(cue)
 	}
@@ -214,6 +218,7 @@ func (w *World) cancelRun(job messages.JobID) {
 	w.look(func(store persistence.Reader) {
 		for _, run := range slices.Collect(persistence.LiveRuns.Scan(store, persistence.Range{})) {
 			if run.Job == job {
+				w.check.Cancelling(run.ID)
 				insist(w, messages.Scheduler, func() messages.Request[messages.Run] { return &messages.CancelRun{ID: run.ID} }, nil)
 			}
 		}
