@@ -120,11 +120,11 @@ jobs:
 
 	in.configure("shel: true")
 	var status api.Status
-	nodetest.Eventually(t, "the edit is rejected", func() bool {
+	nodetest.Eventually(t, "the edit is rejected, and needs the owner as the failed job does", func() bool {
 		status = runJSON[api.Status](in, "status")
-		return status.ConfigError != ""
+		return status.ConfigError != "" && status.Needs == 2
 	})
-	if status.Jobs.Total != 2 || status.Jobs.Failing != 1 || status.Needs != 1 {
+	if status.Jobs.Total != 2 || status.Jobs.Failing != 1 {
 		t.Errorf("got %+v", status)
 	}
 	wantContains(t, in.findings(), "problem config the last edit was rejected")
