@@ -18,6 +18,10 @@ func (m *masterChief) changeItem(
 		reply.Refuse(messages.Invalid.Errorf("%s is a tool call, and its turn cannot wait; `pippa approve %[1]s` or `pippa ack %[1]s`", id))
 		return
 	}
+	if whole, entry := id.Split(); entry != 0 && persistence.Attention.Has(m.Store, whole) {
+		reply.Refuse(messages.Invalid.Errorf("%s is one entry; only the whole item, %s, can be snoozed or reopened", id, whole))
+		return
+	}
 	if !found {
 		reply.Refuse(messages.NotFound.Errorf("there is no item %q; `pippa needs` lists them", id))
 		return

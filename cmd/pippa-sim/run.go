@@ -88,6 +88,8 @@ func (c runCmd) print(a *app, scenario *sim.Scenario, result sim.Result) {
 	rules := "under today's rules"
 	if c.AsItHappened {
 		rules = "as it happened"
+	} else if c.FoldOnly {
+		rules = "with folding alone"
 	}
 	a.printf("%s, %s, seed %d\n", oneLine(result.Scenario), rules, result.Seed)
 	if about := oneLine(scenario.About()); about != "" {
@@ -104,7 +106,8 @@ func (c runCmd) print(a *app, scenario *sim.Scenario, result sim.Result) {
 			a.printf("  … %s more; --all-rows shows them\n", grouped(hidden))
 		}
 	}
-	a.printf("\n%s, %s", counted(result.ModelCalls, "model call"), counted(result.Tokens, "token"))
+	a.printf("\n%s, %s sent, ", counted(result.Counts["runs"], "run"), counted(result.Counts["outbox.sent"], "message"))
+	a.printf("%s, %s", counted(result.ModelCalls, "model call"), counted(result.Tokens, "token"))
 	if wakes := result.Counts["coop.wakes"]; wakes > 0 {
 		a.printf("; Coop: %s, %d done, %d still held", counted(wakes, "wake"), result.Counts["coop.done"], result.Counts["coop.held"])
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/pippa-runtime/pippa/internal/client"
@@ -30,11 +31,15 @@ func (c *ackCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		verb := "Acknowledged"
+		verb, words := "Acknowledged", oneLine(need.Words())
+		if item, entry := id.Split(); entry != 0 {
+			// The item's own words are those of an entry that is left.
+			words = fmt.Sprintf("entry %d of %s", entry, item)
+		}
 		if need.Approval != nil {
 			verb = "Declined"
 		}
-		if err := a.show(need, func() { a.printf("%s %s: %s\n", verb, need.Name, oneLine(need.Words())) }); err != nil {
+		if err := a.show(need, func() { a.printf("%s %s: %s\n", verb, need.Name, words) }); err != nil {
 			return err
 		}
 	}
@@ -54,10 +59,13 @@ func (c *ackCmd) ackMany(a *app) error {
 		return err
 	}
 	return a.show(done, func() {
-		if done.Acknowledged == 0 {
+		switch {
+		case done.Acknowledged > 0:
+			a.printf("Acknowledged %d; `pippa needs --closed` lists what ended, and `pippa reopen ID` takes one back.\n", done.Acknowledged)
+		case c.Job != "":
+			a.printf("There was no open item of %s alone. One that it shares with other jobs is acknowledged by its id.\n", c.Job)
+		default:
 			a.printf("There was no open item to acknowledge.\n")
-			return
 		}
-		a.printf("Acknowledged %d; `pippa needs --closed` lists what ended, and `pippa reopen ID` takes one back.\n", done.Acknowledged)
 	})
 }

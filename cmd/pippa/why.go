@@ -13,7 +13,7 @@ import (
 )
 
 type whyCmd struct {
-	ID     string `arg:"" name:"run" help:"A run, a job for its latest outcome, or a Coop item."`
+	ID     string `arg:"" name:"run" help:"A run, a job for its latest outcome, an item of Needs you, or a Coop item."`
 	Output bool   `help:"Also print what the run wrote."`
 }
 
@@ -24,6 +24,9 @@ func (c *whyCmd) Run(a *app) error {
 		if notJob == nil && job.Last != nil {
 			run, err = fetchRun(a, string(job.Last.ID))
 		}
+	}
+	if client.StatusOf(err) == http.StatusNotFound && strings.HasPrefix(c.ID, "need-") {
+		return a.whyNeed(messages.AttentionID(c.ID))
 	}
 	if client.StatusOf(err) == http.StatusNotFound {
 		item, notItem := a.coop().Item(a.ctx, messages.ItemID(c.ID))

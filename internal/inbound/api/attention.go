@@ -13,6 +13,7 @@ import (
 func (s *server) attentionRoutes() {
 	route(s, "POST /v1/reports", "The report door: post an outcome", ownerOrApp, s.postReport)
 	route(s, "GET /v1/attention", "List what needs the owner", ownerOnly, s.listNeeds)
+	route(s, "GET /v1/attention/{id}", "Get an item in any state, with how it reached the owner and how it ends", ownerOnly, s.getNeed)
 	route(s, "POST /v1/attention/{id}/ack", "Acknowledge an item, or decline a tool call", ownerOnly, s.acknowledge)
 	route(s, "POST /v1/attention/{id}/answer", "Answer a job's or a Coop item's question; an overflow entry's id is ITEM.NUMBER", ownerOnly, s.answerItem)
 	route(s, "POST /v1/attention/ack", "Acknowledge every open item, or one job's", ownerOnly, s.acknowledgeAll)
@@ -47,6 +48,10 @@ func (s *server) postReport(ctx context.Context, in *reportRequest) (messages.Po
 // NeedPath is exported for huma to fill.
 type NeedPath struct {
 	ID messages.AttentionID `path:"id"`
+}
+
+func (s *server) getNeed(_ context.Context, in *NeedPath) (view.NeedInfo, error) {
+	return view.Need(s.Store, in.ID, s.Settings().Zone)
 }
 
 func (s *server) acknowledge(ctx context.Context, in *NeedPath) (messages.Need, error) {

@@ -2,8 +2,10 @@ package api
 
 import (
 	"context"
+	"strings"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -35,9 +37,11 @@ type snoozeRequest struct {
 func (s *server) snooze(ctx context.Context, in *snoozeRequest) (messages.Need, error) {
 	request := &messages.Snooze{ID: in.ID, Until: in.Body.Until}
 	if in.Body.For != "" {
-		if err := request.For.UnmarshalText([]byte(in.Body.For)); err != nil {
-			return messages.Need{}, messages.Invalid.Errorf("for: %v", err)
+		length, err := schedule.ParseLength(strings.ToLower(strings.TrimSpace(in.Body.For)))
+		if err != nil {
+			return messages.Need{}, messages.Invalid.Errorf("for: %.40q is not a duration such as 2h or 3 days; a day or a time goes in until", in.Body.For)
 		}
+		request.For = messages.Duration(length)
 	}
 	return kit.Request(ctx, s, messages.Conversations, request)
 }

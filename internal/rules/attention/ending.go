@@ -77,7 +77,7 @@ func ApplyRecovery(item messages.Attention, recovery messages.Recovery, notBefor
 }
 
 // Leave takes a job that has recovered, or was removed, off a shared item, and
-// reports whether the item changed. The item ends with its last job.
+// reports whether the item changed. The item shows a job that it still lists, and ends with its last.
 func Leave(item messages.Attention, recovery messages.Recovery, now time.Time) (messages.Attention, bool) {
 	rest := slices.DeleteFunc(slices.Clone(item.Causes), func(cause messages.FoldedCause) bool { return cause.Job.Source() == recovery.Source })
 	switch {
@@ -85,10 +85,14 @@ func Leave(item messages.Attention, recovery messages.Recovery, now time.Time) (
 		return item, false
 	case len(rest) == 0:
 		return Clear(item, cmp.Or(recovery.Closure, messages.ClosedRecovered), now), true
-	default:
-		item.Causes = rest
-		return item, true
 	}
+	item.Causes = rest
+	if item.Job.Source() == recovery.Source {
+		next := rest[0]
+		item.Job, item.Name, item.Summary, item.Text = next.Job, next.Name, next.Summary, next.Words()
+		item.Link, item.Run = next.Job.Conversation().Page(), ""
+	}
+	return item, true
 }
 
 // AtItsTime is a live item once the time that it waited for has come: that of

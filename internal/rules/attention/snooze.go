@@ -1,7 +1,6 @@
 package attention
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -28,7 +27,7 @@ func SnoozeEnd(length messages.Duration, until string, now time.Time, zone *time
 	switch {
 	case !understood:
 		return time.Time{}, messages.Invalid.Errorf(
-			"%.40q is not a time to snooze until; write one like 2h, tomorrow, monday, 18:00, friday 18:00 or 2027-03-01T09:00", until)
+			"%.40q is not a time to snooze until; write one like 2h, tomorrow, monday, 18:00, friday 6pm or 2027-03-01T09:00", until)
 	case !end.After(now):
 		return time.Time{}, messages.Invalid.Errorf("%s is in the past", end.In(zone).Format("2006-01-02 15:04 MST"))
 	case end.Sub(now) > maxSnooze:
@@ -46,12 +45,12 @@ func readUntil(text string, now time.Time) (time.Time, bool) {
 	if length, err := schedule.ParseLength(strings.TrimPrefix(strings.TrimPrefix(text, "in "), "for ")); err == nil {
 		return now.Add(length), true
 	}
-	day, clock, _ := strings.Cut(strings.Replace(strings.TrimPrefix(text, "until "), " at ", " ", 1), " ")
-	if clock == "" && strings.Contains(day, ":") {
-		day, clock = "", day
+	day, clock, understood := dayAndClock(strings.TrimPrefix(text, "until "))
+	if !understood {
+		return time.Time{}, false
 	}
 	on := func(date string) (time.Time, bool) {
-		at, err := schedule.ParseTime(date+" "+cmp.Or(clock, morning), now.Location())
+		at, err := schedule.ParseTime(date+" "+clock, now.Location())
 		return at, err == nil
 	}
 	for ahead := range 8 {
@@ -63,6 +62,20 @@ func readUntil(text string, now time.Time) (time.Time, bool) {
 		}
 	}
 	return on(day)
+}
+
+// dayAndClock splits words such as "friday at 6pm" into the day, which may be empty, and a time such as 18:00.
+func dayAndClock(text string) (day, clock string, understood bool) {
+	// A number alone could as well be minutes or hours.
+	if clock, err := schedule.ParseTimeOfDay(text, false); err == nil && strings.Trim(text, "0123456789") != "" {
+		return "", clock, true
+	}
+	day, said, _ := strings.Cut(strings.Replace(text, "next week", "monday", 1), " ")
+	if said == "" || said == "morning" {
+		return day, morning, true
+	}
+	clock, err := schedule.ParseTimeOfDay(strings.TrimPrefix(said, "at "), true)
+	return day, clock, err == nil
 }
 
 // Snooze hides a live item until a time.

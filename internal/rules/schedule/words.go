@@ -144,6 +144,12 @@ type clock struct{ hour, minute int }
 // latestAmbiguousHour is the last that, said alone, mostly means the afternoon.
 const latestAmbiguousHour = 6
 
+// ParseTimeOfDay reads a time of day in any form that a schedule takes, such as 6pm, and returns it as 18:00.
+func ParseTimeOfDay(text string, onNamedDay bool) (string, error) {
+	at, err := parseClock(text, onNamedDay)
+	return fmt.Sprintf("%02d:%02d", at.hour, at.minute), err
+}
+
 func parseClock(text string, onNamedDay bool) (clock, error) {
 	switch {
 	case text == "noon":

@@ -46,6 +46,11 @@ func Failed(outcome messages.SendOutcome, err error, secret string) messages.Sen
 
 // Heading is one line that says who a notice is from and, if it needs the owner, why.
 func Heading(notice messages.Notice) string {
+	if notice.Returned {
+		// Unmarked, it would read as the first message sent twice.
+		notice.Returned = false
+		return Heading(notice) + ", back from a snooze"
+	}
 	name := cmp.Or(oneLine(notice.Name, maxHeadingRunes), string(notice.Job))
 	switch {
 	case name == "" || !notice.Status.Actionable():
