@@ -165,7 +165,8 @@ func (c *Checker) checkRunTold(done *run) {
 	if actionable(done.Status) && done.told == 0 && (done.Failure != messages.FailBudget || len(c.budgetLines) == 0) {
 		c.Fail(ToldOnce, "%s of %s ended %s, and was neither told nor folded", done.ID, done.Job, done.Status)
 	}
-	if !isGood(done.Status) {
+	// Only the first good run after a failure sends a recovery.
+	if !isGood(done.Status) || c.setAside[string(done.Job.Source())] {
 		return
 	}
 	for _, id := range c.open[messages.Source("job:"+done.Job)] {

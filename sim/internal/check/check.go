@@ -87,7 +87,7 @@ type Checker struct {
 	upsets int
 	// steadySince is when the node last started, woke, or had its clock or config changed.
 	steadySince time.Duration
-	// setAside holds the runs whose report or recovery was set aside, and the wakes whose turn was.
+	// setAside holds the runs whose report or recovery was set aside, the sources of those recoveries, and the wakes whose turn was.
 	setAside         map[string]bool
 	awaitingApproval map[messages.TurnID]bool
 	handovers        map[uint64]int
@@ -249,7 +249,7 @@ func (c *Checker) noteSetAside(batch *commit, handover messages.Handover) {
 	case handover.Report != nil:
 		c.setAside[string(handover.Report.Run)] = true
 	case handover.Recovery != nil:
-		c.setAside[string(handover.Recovery.Run)] = true
+		c.setAside[string(handover.Recovery.Run)], c.setAside[string(handover.Recovery.Source)] = true, true
 	case handover.Turn != nil:
 		c.setAside[string(handover.Turn.ID)] = true
 	}
