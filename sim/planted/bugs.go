@@ -33,6 +33,8 @@ var bugs = []bug{
 		"\t\ta.result(OutcomeUnknown, true)\n", "\t\ta.unanswered = a.unanswered[1:]\n"},
 	{"fence-only-the-tool-list", "internal/rules/fence/fence.go",
 		"if !allowed(turn, settings, tools[at]) {", "if turn.Origin == messages.FromAsk {"},
+	{"fetch-a-made-up-address", "internal/rules/fence/fetch.go",
+		"permit.NeedsApproval = true", "permit.NeedsApproval = false"},
 	{"run-a-declined-call", "actors/conversations/approval.go",
 		"turn.Verdict{Approved: approved}", "turn.Verdict{Approved: true}"},
 	{"forget-the-days-spending-at-start", "actors/kit/budget.go",
