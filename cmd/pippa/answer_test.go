@@ -96,6 +96,34 @@ func TestAReminderMadeOnTelegramArrivesThereAsWritten(t *testing.T) {
 	wantContains(t, doctor.stdout.String(), "mute, silent cannot reach your phone")
 }
 
+func TestAReplyIsNotGivenToTheQuestionThatFoldedIntoItsOwn(t *testing.T) {
+	t.Parallel()
+	in, phone := withPhone(t, "")
+	ask := func(question string) string {
+		return `echo 'CRON_OUTCOME: {"status": "question", "summary": "` + question + `"}'`
+	}
+	in.run("job", "add", "pay", "--schedule", "@yearly", "--command", ask("Pay bills <$300?"))
+	in.run("job", "run", "pay")
+	in.run("job", "edit", "pay", "--command", ask("Pay bills >$300?"))
+	in.run("job", "run", "pay")
+	phone.Reply(phone.Await("<$300"), "Yes")
+	reworded := phone.Await(">$300")
+
+	// The same words once more leave the reply good.
+	in.run("job", "run", "pay")
+	phone.Reply(reworded, "No")
+	phone.Await("Noted")
+	var answers []string
+	for _, row := range nodetest.Items[messages.Row](t, in.owner, "/v1/conversations/cron:job:pay/rows") {
+		if row.Answers != nil {
+			answers = append(answers, row.Answers.Text+" "+row.Text)
+		}
+	}
+	if fmt.Sprint(answers) != "[Pay bills >$300? No]" {
+		t.Errorf("the job was given %q", answers)
+	}
+}
+
 func TestAnsweringACoopQuestionIsAReplyOnItsItem(t *testing.T) {
 	t.Parallel()
 	in, phone := withPhone(t, "")

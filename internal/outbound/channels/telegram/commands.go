@@ -103,9 +103,7 @@ func entryQuestions(item messages.Attention) []messages.Notice {
 	var notices []messages.Notice
 	for _, part := range answer.Parts(item) {
 		if part.Status == messages.Question && len(notices) < maxNeeds {
-			notice := say(part.Text)
-			notice.Text, notice.Name, notice.Status, notice.Job, notice.Run, notice.Attention = part.Text, item.Name, part.Status, item.Job, part.Run, part.ID
-			notices = append(notices, notice)
+			notices = append(notices, questionNotice(item, part))
 		}
 	}
 	return notices

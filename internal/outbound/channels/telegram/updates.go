@@ -139,6 +139,9 @@ func (d *doorway) submit(ctx context.Context, group []gotgbot.Update) error {
 	files := filesOf(group)
 	// Someone else's words answer nothing for the owner, and an answer cannot carry a file.
 	if d.asks(about) && !isForwarded(first) && len(files) == 0 {
+		if again := d.askAgain(about); again != nil {
+			return d.answer(ctx, group[0], again...)
+		}
 		return d.passAnswer(ctx, group[0], &messages.AnswerNeed{Need: about.Attention, ID: id, Text: text, Doorway: via})
 	}
 	kept, err := d.keepFiles(ctx, files)
