@@ -157,3 +157,18 @@ func TestAReplyOnWorkSentBackStaysInTheInbox(t *testing.T) {
 		t.Errorf("with a reply unread, the inbox holds %+v", inbox)
 	}
 }
+
+func TestAReplyOnWorkThatWaitsForTheOwnerGoesToItsWorker(t *testing.T) {
+	for result, tries := range map[messages.CheckResult]int{messages.CheckFailed: 3, messages.CheckPassed: 1} {
+		r, hold := projectRig(t)
+		for range tries {
+			r.deliver(hold, "a")
+			r.checkFinds(result, ".ci/check")
+		}
+		must(r, &messages.ReplyToItem{By: messages.Owner, Item: hold.Item, Text: "Leave the check alone."})
+		r.Pass(2 * tick)
+		if item := r.item(hold.Item); item.Envelope.State != messages.EnvelopeQueued || item.Binding.Unread == nil || len(r.wakes) > 0 {
+			t.Errorf("after a check that %s, the reply left %+v and %d wakes", result, item, len(r.wakes))
+		}
+	}
+}

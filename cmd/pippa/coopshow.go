@@ -73,6 +73,8 @@ func waitOf(item messages.ItemDetail) string {
 		return "its worker to read " + wordlist.Commas(item.Binding.UnreadReplies())
 	case item.Hindrance == messages.AwaitsNeeds:
 		return item.WaitsFor.String()
+	case item.Ready() && item.Project != "":
+		return "a worker of " + string(item.Project)
 	case item.Ready():
 		return "a worker"
 	case owed == nil:

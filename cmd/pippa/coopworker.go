@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -25,16 +23,10 @@ func (f sessionFlag) ofShell(a *app) worker.Session {
 	return worker.Session{Find: a.client, Name: cmp.Or(f.Session, "shell")}
 }
 
-// ofProcess is a session that no other running worker has.
-func (f sessionFlag) ofProcess(a *app) worker.Session {
-	host, _ := os.Hostname()
-	return worker.Session{Find: a.client, Name: cmp.Or(f.Session, fmt.Sprint(host, "-", os.Getpid()))}
-}
-
 type coopWorkCmd struct {
 	sessionFlag
 	Progress time.Duration `help:"Time between progress reports. Keep it well under coop.silence." default:"5m"`
-	Once     bool          `help:"Stop after one item."`
+	Once     bool          `help:"Stop after one item. On a project, first mend what the check sends back."`
 	Repo     []string      `help:"On another machine: a clone whose origin is the project's repository. Branches are pushed there." placeholder:"[PROJECT=]DIR" sep:"none"`
 	Command  []string      `arg:"" passthrough:"partial" help:"The command and its arguments, after --."`
 }

@@ -47,6 +47,7 @@ func TestEachHoldWorksInItsOwnWorktree(t *testing.T) {
 	in, builder := serveSite(t, repo, "grep blue colour || { echo The shed must be blue.; exit 1; }")
 	in.run("coop", "add", "--project", "site", "--", "--amend $(paint)")
 	builder.start("coop", "work", "--", "sh", "-c", `task=$(cat); case $task in
+*"Is it dry"*) ;;
 *"must be blue"*) grep -q green colour && echo blue > colour ;;
 *"Really paint"*) echo green > colour ;;
 esac; echo "Painted on $(git branch --show-current), beside" *`)
@@ -88,4 +89,24 @@ func TestAWorkerElsewherePushesItsBranch(t *testing.T) {
 	wantContains(t, repo.Sh("git show main:colour"), "blue")
 	awaitOnlyMain(t, repo, ".")
 	awaitOnlyMain(t, repo, "../clone")
+}
+
+func TestOnceSeesAnItemThroughItsCheck(t *testing.T) {
+	t.Parallel()
+	in, builder := serveSite(t, gittest.New(t, "echo red > colour"), "grep blue colour || { echo The shed must be blue.; exit 1; }")
+	in.run("coop", "add", "Paint", "--project", "site")
+	in.run("coop", "add", "Paint again", "--project", "site")
+	once := []string{"coop", "work", "--once", "--", "sh", "-c", `case $(cat) in
+*"must be blue"*"Read it"*) echo blue > colour ;;
+*) echo green >> colour ;;
+esac`}
+	builder.run(once...)
+	wantContains(t, in.run("coop", "list"), "you (check_failed)", "a worker of site")
+	in.run("coop", "reply", "item-1", "Read it.")
+	builder.run(once...)
+	wantContains(t, in.run("coop", "list"), "a review (final)", "a worker of site")
+
+	in.serving.terminate()
+	in.write("pippa.yaml", "")
+	wantContains(t, in.serve().findings(), "item-2 belongs to the project site, which the config lacks")
 }

@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/client/worker"
 	"github.com/pippa-runtime/pippa/internal/ops/version"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -21,7 +23,15 @@ func (c *mcpCmd) Run(a *app) error {
 	if c.Report || hasAppKey(a) {
 		return reportServer(a).Run(a.ctx, &mcp.StdioTransport{})
 	}
-	session := c.ofProcess(a)
+	session := worker.Session{Find: a.client, Name: c.Session}
+	if session.Name == "" {
+		// The agent's next run then finds what was sent back to it. The node need not be up yet.
+		unlock, err := session.Lock(os.Getenv("PIPPA_KEY"), []string{"mcp"})
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
 	err := session.MCPServer(version.Current().Version).Run(a.ctx, &mcp.StdioTransport{})
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(a.ctx), time.Second)
 	defer cancel()

@@ -9,23 +9,17 @@ import (
 	"syscall"
 )
 
-// lockSession makes this the only process on the machine that works under its
-// session. With no name given, it takes the first free one that this command
-// has in this directory, so a worker that is started again finds its own items.
-func (l *Loop) lockSession() (unlock func(), err error) {
-	node, err := l.Find()
-	if err != nil {
-		return nil, err
-	}
+// Lock makes this the only process on the machine that works under the key and the session. With no name given, it takes
+// the first free one that the command has in this directory, so a worker that is started again finds its own items.
+func (s *Session) Lock(key string, command []string) (unlock func(), err error) {
 	host, _ := os.Hostname()
 	dir, _ := os.Getwd()
-	given := l.Name
+	given := s.Name
 	for number := 1; ; number++ {
 		if given == "" {
-			l.Name = fmt.Sprintf("%s-%s-%d", host, digest(dir, l.Command)[:4], number)
+			s.Name = fmt.Sprintf("%s-%s-%d", host, digest(dir, command)[:4], number)
 		}
-		l.worktrees = digest(node.Key, l.Name)
-		file, err := os.OpenFile(filepath.Join(os.TempDir(), fmt.Sprintf("pippa-worker-%d-%s.lock", os.Getuid(), l.worktrees)),
+		file, err := os.OpenFile(filepath.Join(os.TempDir(), fmt.Sprintf("pippa-worker-%d-%s.lock", os.Getuid(), digest(key, s.Name))),
 			os.O_CREATE|os.O_RDONLY|syscall.O_NOFOLLOW, 0o600)
 		if err != nil {
 			return nil, err

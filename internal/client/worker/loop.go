@@ -31,7 +31,7 @@ type Loop struct {
 	Clones map[messages.ProjectName]string
 	// Progress is the time between progress reports.
 	Progress time.Duration
-	// Once ends the loop after one result.
+	// Once ends the loop after one result that the engine does not send back.
 	Once bool
 	// Say tells whoever runs the worker what it is doing.
 	Say func(format string, args ...any)
@@ -45,11 +45,16 @@ func (l *Loop) Run(ctx context.Context) error {
 	if err := l.checkClones(ctx); err != nil {
 		return err
 	}
-	unlock, err := l.lockSession()
+	node, err := l.Find()
+	if err != nil {
+		return err
+	}
+	unlock, err := l.Lock(node.Key, l.Command)
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	l.worktrees = digest(node.Key, l.Name)
 	enrollment, err := l.Enroll(ctx)
 	if err != nil {
 		return err
@@ -84,7 +89,25 @@ func (l *Loop) step(ctx context.Context) (reported bool, err error) {
 	if err != nil || binding.ID == "" {
 		return false, err
 	}
-	return l.work(ctx, binding)
+	reported, err = l.work(ctx, binding)
+	if reported && l.Once && binding.Checkout != nil {
+		return !l.comesBack(ctx, binding), nil
+	}
+	return reported, err
+}
+
+// comesBack waits for the engine's check of a hold's work, and reports whether that sent it back.
+func (l *Loop) comesBack(ctx context.Context, hold messages.Binding) bool {
+	for {
+		item, err := retryUntilAnswered(ctx, l, func() (messages.ItemDetail, error) { return l.Item(ctx, hold.Item) })
+		if err != nil || item.BindingID != hold.ID {
+			return false
+		}
+		if item.Obligation.Cause != messages.CauseVerifying || item.NewestVerification().Obstacle != "" {
+			return hasNews(item)
+		}
+		_, _ = l.Inbox(ctx, holdPoll, false)
+	}
 }
 
 // next prefers what the session holds already to new work. If there is neither, it waits a while and returns no binding.
@@ -121,10 +144,10 @@ func (l *Loop) next(ctx context.Context) (messages.Binding, error) {
 // needsRun reports whether a held item was sent to the worker, left unfinished by it, or answered by the owner.
 func needsRun(item messages.ItemDetail) bool {
 	last, cause := lastReport(item, item.BindingID), item.Obligation.Cause
-	switch envelope := item.Envelope; {
+	switch {
 	case cause == messages.CauseLanding:
 		return false
-	case envelope != nil && envelope.State != messages.EnvelopeAccepted && envelope.State != messages.EnvelopeWithdrawn:
+	case hasNews(item):
 		return true
 	case last.Kind == messages.WorkBlocked:
 		return last.Text == stoppedText || cause == messages.CauseSilence || slices.ContainsFunc(item.Replies, func(reply messages.ItemReply) bool {
@@ -132,6 +155,12 @@ func needsRun(item messages.ItemDetail) bool {
 		})
 	}
 	return last.Kind != messages.WorkFinal || cause == messages.CauseSilence
+}
+
+// hasNews reports whether the item has an envelope that its worker has yet to accept.
+func hasNews(item messages.ItemDetail) bool {
+	envelope := item.Envelope
+	return envelope != nil && envelope.State != messages.EnvelopeAccepted && envelope.State != messages.EnvelopeWithdrawn
 }
 
 // lastReport is the newest report under a hold, or the zero one.

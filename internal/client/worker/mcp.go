@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -35,7 +36,7 @@ type replyArguments struct {
 }
 
 type claimArguments struct {
-	Item messages.ItemID `json:"item_id,omitempty" jsonschema:"leave it out for the next ready item"`
+	Item messages.ItemID `json:"item_id,omitempty" jsonschema:"leave it out for work that was sent back to you, or else the next ready item"`
 }
 
 type inboxArguments struct {
@@ -67,7 +68,11 @@ func (s Session) MCPServer(version string) *mcp.Server {
 	offer(server, "enroll", "Let this session be given work. claim and inbox do this too.", func(ctx context.Context, _ struct{}) (messages.Enrollment, error) {
 		return s.Enroll(ctx)
 	})
+	var claimed atomic.Bool
 	offer(server, "claim", "Take an item and get its task. Reports need the binding's id and generation.", func(ctx context.Context, in claimArguments) (heldTask, error) {
+		if again := claimed.Swap(true); in.Item == "" {
+			return s.withTask(ctx)(s.resumeOrClaim(ctx, again))
+		}
 		return s.withTask(ctx)(s.Claim(ctx, in.Item))
 	})
 	offer(server, "inbox", "Fetch work and new revisions sent to this session.", func(ctx context.Context, in inboxArguments) (client.List[messages.Envelope], error) {
@@ -80,6 +85,20 @@ func (s Session) MCPServer(version string) *mcp.Server {
 		return s.Report(ctx, in.Item, in.NewWorkReport)
 	})
 	return server
+}
+
+// resumeOrClaim puts what the session holds before new work. An agent that claims again knows of its unfinished items, and needs only the news.
+func (s Session) resumeOrClaim(ctx context.Context, again bool) (messages.Binding, error) {
+	held, err := s.Held(ctx)
+	if err != nil {
+		return messages.Binding{}, err
+	}
+	for _, item := range held {
+		if needsRun(item) && (!again || hasNews(item)) {
+			return s.Claim(ctx, item.ID)
+		}
+	}
+	return s.Claim(ctx, "")
 }
 
 const maxListed = 100
@@ -125,7 +144,7 @@ func (s Session) withTask(ctx context.Context) func(messages.Binding, error) (he
 		task := taskOf(item)
 		if at := binding.Checkout; at != nil {
 			task += "\n## Where to work\n\nIn " + at.Repo + ", make a git worktree with the branch " + at.Branch + " from " + at.Base +
-				". Commit there, and give the commit's full name as commit in your final report.\n"
+				", unless it has one. Name its directory " + at.WorktreeName() + ", so that it is removed afterwards. Commit there, and give the commit's full name as commit in your final report.\n"
 		}
 		return heldTask{binding, task}, err
 	}

@@ -40,7 +40,8 @@ func taskOf(item messages.ItemDetail) string {
 			notes = append(notes, note{event.At, fmt.Sprint(heading, " by ", event.Actor), event.Reason})
 		}
 	}
-	if v := item.NewestVerification(); v != nil && returned == "" && (v.Result == messages.CheckFailed || v.Result == messages.CheckConflict) {
+	if v := item.NewestVerification(); v != nil && (v.Result == messages.CheckFailed || v.Result == messages.CheckConflict) &&
+		!strings.Contains(returned, v.Output) {
 		notes = append(notes, note{v.At, fmt.Sprintf("The engine's check of %s: %s", v.Commit.Short(), v.Result), v.Output})
 	}
 	slices.SortStableFunc(notes, func(a, b note) int { return a.at.Compare(b.at) })

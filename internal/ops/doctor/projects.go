@@ -8,6 +8,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/outbound/confine"
 	"github.com/pippa-runtime/pippa/internal/outbound/git"
+	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
@@ -34,9 +35,22 @@ func (e *exam) projects(ctx context.Context) {
 	if e.Store == nil {
 		return
 	}
+	e.unknownProjects()
 	for v := range persistence.UnfinishedVerifications.Scan(e.Store, persistence.Range{}) {
 		if v.Obstacle != "" {
 			e.add(Problem, topicCoop, fmt.Sprintf("%s is held up: %s", v.Item, v.Obstacle), "put that right; the engine keeps trying")
+		}
+	}
+}
+
+// unknownProjects names the first open item of each project that the config lacks. No worker may take those.
+func (e *exam) unknownProjects() {
+	named := map[messages.ProjectName]bool{"": true}
+	for item := range persistence.ItemsByState.Scan(e.Store, persistence.Under(messages.ItemOpen)) {
+		if _, known := e.Settings.Projects[item.Project]; !known && !named[item.Project] {
+			named[item.Project] = true
+			e.add(Problem, topicCoop, fmt.Sprintf("%s belongs to the project %s, which the config lacks", item.ID, item.Project),
+				"put it back under coop.projects, or change the project of its items with `pippa coop edit`")
 		}
 	}
 }

@@ -7,6 +7,10 @@ import (
 
 // sendReply passes the owner's reply to a worker that is at work. It stays unread until the worker accepts the binding again.
 func (l Ledger) sendReply(item messages.Item, reply messages.SourceID) {
+	// The reply has answered the owner's line about the item, and no review can act on it.
+	if cause := orZero(l.Tx.ObligationOf(item.ID)).Cause; cause == messages.CauseCheckFailed || cause == messages.CauseProtected {
+		l.sendBack(&item, "The owner has replied. Do what the reply asks, commit, and report final again.")
+	}
 	binding, bound := l.Tx.Binding(item.BindingID)
 	if !bound || !l.atWork(item) {
 		return

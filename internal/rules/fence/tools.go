@@ -28,8 +28,9 @@ func builtInTools() []messages.ToolSpec {
 		spec(messages.ToolSchedule, "Add, change or remove a job. A job has one of prompt, command and remind. "+
 			"Tell the owner the next run that comes back, with its zone.",
 			`"action":{"type":"string","enum":["add","change","remove"]}`+jobProperties(), `"action"`),
-		spec(messages.ToolCoop, "Hand work to AI workers: add an item (title, body), or reply to one (id, text).",
+		spec(messages.ToolCoop, "Hand work to AI workers: add an item (title, body, and a project or priority if the owner names one), or reply to one (id, text).",
 			`"action":{"type":"string","enum":["add","reply"]},"title":{"type":"string"},"body":{"type":"string"},`+
+				`"project":{"type":"string"},"priority":{"type":"string","enum":["urgent","high","normal","low"]},`+
 				`"id":{"type":"string"},"text":{"type":"string"}`, `"action"`),
 		spec(messages.ToolFetch, "Read a web page, feed or JSON. A URL that neither the owner nor a fetched page gave needs approval.",
 			`"url":{"type":"string"},"part":{"type":"integer"},"whole":{"type":"boolean"}`, `"url"`),
