@@ -72,6 +72,7 @@ func TestOnOllama(t *testing.T) {
 	t.Run("a model with no tools still talks", func(t *testing.T) {
 		in := serve(t, llamatest.NoTools)
 		wantContains(t, in.run("say", "Hello?"), llamatest.Answer)
+		wantContains(t, in.run("say", "--attach", saved(t, "boiler.jpg", photo(t))), llamatest.Answer, "cannot see pictures")
 		in.awaitNeeds(1)
 		wantContains(t, in.run("needs"), "takes no tools")
 		wantContains(t, in.findings(), "warning model", "window of 8192")

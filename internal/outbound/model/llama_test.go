@@ -46,6 +46,14 @@ func TestThreeDialectsAgainstLlamaServer(t *testing.T) {
 				t.Errorf("after a prompt of %d tokens, the next found %+v in the cache", first.Tokens.Input, next.Tokens)
 			}
 
+			withPicture := hello(model)
+			withPicture.Messages[0].Pictures = gif
+			blind := client.Call(t.Context(), withPicture)
+			wantAnswer(t, blind, llamatest.Answer)
+			if !blind.Limits.NoPictures {
+				t.Errorf("a model that cannot see taught %+v", blind.Limits)
+			}
+
 			// The Responses API takes no limit as low as this.
 			if api != messages.Responses {
 				request.MaxTokens = 2
