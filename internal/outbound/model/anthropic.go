@@ -160,7 +160,10 @@ func validThinking(request messages.ModelRequest) (map[int][]block, string) {
 	}
 	hash := sha256.New()
 	digest := func() string { return hex.EncodeToString(hash.Sum(nil)[:8]) }
-	fmt.Fprintf(hash, "%q%q", request.System, request.Tools)
+	fmt.Fprintf(hash, "%q", request.System)
+	for _, tool := range request.Tools {
+		fmt.Fprintf(hash, "%q%q%q", tool.Name, tool.Description, tool.Parameters)
+	}
 	valid := map[int][]block{}
 	for i, message := range request.Messages {
 		if i > turnStart {
