@@ -38,6 +38,8 @@ type JobRecord struct {
 	Unknowns int `json:"unknowns,omitempty"`
 	// Failing means that a failed or blocked report has gone out since the last recovery.
 	Failing bool `json:"failing,omitempty"`
+	// FailingSince is the end of the first of the failed or blocked runs in a row that Worked is the last of.
+	FailingSince time.Time `json:"failing_since,omitzero"`
 	// AnswersRead is the last of the owner's rows given to a run whose model finished.
 	AnswersRead Seq `json:"answers_read,omitempty"`
 	// AnswerWaits means that an answer asked for a run while one was under way.

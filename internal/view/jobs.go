@@ -12,20 +12,21 @@ import (
 // JobInfo is a job as in the file, with how it stands.
 type JobInfo struct {
 	messages.Job
-	Home        messages.JobHome      `json:"home" doc:"file or store"`
-	CreatedAt   time.Time             `json:"created_at"`
-	Eligible    bool                  `json:"eligible" doc:"Whether its actionable outcomes go to Master Chief"`
-	Zone        string                `json:"zone" doc:"Its timezone, or else the owner's"`
-	InWords     string                `json:"schedule_in_words,omitempty" doc:"Its schedule said back, with its zone"`
-	NextRun     time.Time             `json:"next_run,omitzero" doc:"Missing when it is paused or has no slot left"`
-	Running     messages.RunID        `json:"running,omitempty" doc:"Its run that is waiting or running"`
-	WhilePaused int                   `json:"while_paused,omitempty" doc:"How many slots have passed in its pause, which its history gets when that ends"`
-	Last        *messages.RunBrief    `json:"last_run,omitempty"`
-	Warnings    []messages.JobWarning `json:"warnings"`
-	Waiting     int                   `json:"waiting_triggers,omitempty" doc:"Its deliveries, retries and runs after another job that have no final outcome yet"`
-	HookURL     string                `json:"hook_url,omitempty" doc:"Secret: a POST to it runs the job"`
-	PingURL     string                `json:"ping_url,omitempty" doc:"Secret: what the job expects to be called"`
-	PingStarted time.Time             `json:"ping_started,omitzero" doc:"A start ping that no end has followed"`
+	Home         messages.JobHome      `json:"home" doc:"file or store"`
+	CreatedAt    time.Time             `json:"created_at"`
+	Eligible     bool                  `json:"eligible" doc:"Whether its actionable outcomes go to Master Chief"`
+	Zone         string                `json:"zone" doc:"Its timezone, or else the owner's"`
+	InWords      string                `json:"schedule_in_words,omitempty" doc:"Its schedule said back, with its zone"`
+	NextRun      time.Time             `json:"next_run,omitzero" doc:"Missing when it is paused or has no slot left"`
+	Running      messages.RunID        `json:"running,omitempty" doc:"Its run that is waiting or running"`
+	WhilePaused  int                   `json:"while_paused,omitempty" doc:"How many slots have passed in its pause, which its history gets when that ends"`
+	Last         *messages.RunBrief    `json:"last_run,omitempty"`
+	FailingSince time.Time             `json:"failing_since,omitzero" doc:"When its present row of failed or blocked runs began"`
+	Warnings     []messages.JobWarning `json:"warnings"`
+	Waiting      int                   `json:"waiting_triggers,omitempty" doc:"Its deliveries, retries and runs after another job that have no final outcome yet"`
+	HookURL      string                `json:"hook_url,omitempty" doc:"Secret: a POST to it runs the job"`
+	PingURL      string                `json:"ping_url,omitempty" doc:"Secret: what the job expects to be called"`
+	PingStarted  time.Time             `json:"ping_started,omitzero" doc:"A start ping that no end has followed"`
 
 	// token becomes an address only in [JobInfo.WithAddress].
 	token messages.Token
@@ -97,7 +98,7 @@ func describeJob(
 ) JobInfo {
 	info := JobInfo{
 		Job: record.Job, Home: record.Home, CreatedAt: record.CreatedAt, Eligible: outcome.Eligible(record.Job),
-		Running: live, Last: record.Last, Warnings: Health(r, record, settings),
+		Running: live, Last: record.Last, FailingSince: outcome.FailingSince(record), Warnings: Health(r, record, settings),
 		Waiting: waitingTriggers(r, record.Job), PingStarted: record.PingStarted, token: record.Token,
 	}
 	slots, err := schedule.Of(record.Job, settings.Zone)

@@ -5,8 +5,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/ops/doctor"
 	"github.com/pippa-runtime/pippa/internal/ops/version"
+	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
@@ -69,7 +69,7 @@ func (s *server) countJobs(settings *messages.Settings) JobCounts {
 	counts, now := JobCounts{Running: persistence.LiveRuns.Count(s.Store, persistence.Range{})}, time.Now()
 	for record := range persistence.Jobs.Scan(s.Store, persistence.Range{}) {
 		counts.Total++
-		if doctor.Failing(record) {
+		if outcome.Failing(record) {
 			counts.Failing++
 		}
 		if record.Job.Paused {

@@ -1,7 +1,9 @@
 package web
 
 import (
+	"cmp"
 	"errors"
+	"html/template"
 	"maps"
 	"net/http"
 	"slices"
@@ -14,7 +16,7 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-const previewedFires = 4
+const previewedFires = 3
 
 // jobForm adds a job or, if Job has an id, edits it.
 type jobForm struct {
@@ -23,7 +25,27 @@ type jobForm struct {
 	Action   string
 	Channels []string
 	// The template lays out the id, name, schedule and notify itself.
-	Actions, Options []jobField
+	Actions []jobField
+	Groups  map[fieldGroup][]jobField
+}
+
+// fieldGroup is a part of the form.
+type fieldGroup string
+
+// fieldGroups places fields. One that is not here goes under "uses".
+var fieldGroups = map[string]fieldGroup{
+	"timezone": "when", "grace": "expect",
+	"hook": "starts", "hook_secret_env": "starts", "after": "starts", "watch": "starts", "precheck": "starts",
+	"retries": "breaks", "retry_delay": "breaks", "timeout": "breaks", "catch_up": "breaks",
+	"notify_on": "tells", "push": "tells", "chief_report": "tells",
+}
+
+// In lists a group's fields.
+func (f jobForm) In(group fieldGroup) []jobField { return f.Groups[group] }
+
+// Uses reports whether the job sets one of a group's fields.
+func (f jobForm) Uses(group fieldGroup) bool {
+	return slices.ContainsFunc(f.Groups[group], func(field jobField) bool { return field.Value != "" })
 }
 
 // jobField is a field that has a label, with one job's value.
@@ -45,20 +67,20 @@ func (s *site) loadJobForm(r *http.Request, store persistence.Reader) (jobForm, 
 	settings := s.Settings()
 	form := jobForm{
 		heading: heading{"Add a job", tabJobs}, Job: messages.Job{Notify: messages.NotifyChief, Push: settings.Channels.Push != ""},
-		Action: string(messages.DoPrompt),
+		Action: string(messages.DoPrompt), Groups: map[fieldGroup][]jobField{},
 	}
 	if len(settings.Models) == 0 {
 		form.Action = string(messages.DoCommand)
 	}
 	if r.PathValue("id") != "" {
-		job, err := s.findJob(r, store)
+		job, err := findJob(r, store)
 		if err != nil {
 			return form, err
 		}
 		if job.Home == messages.InFile {
 			return form, messages.Invalid.Errorf("This job belongs to pippa.yaml. Edit it there; the node picks up the change.")
 		}
-		form.Title, form.Job, form.Action = "Edit "+jobName(job.Job), job.Job, string(job.Action())
+		form.Title, form.Job, form.Action = "Edit "+jobName(job.Job), job.Job, string(job.Job.Action())
 	}
 	for _, channel := range messages.AllChannels() {
 		if settings.Channels.Has(channel) || form.Job.Notify == messages.Notify(channel) {
@@ -77,7 +99,8 @@ func (s *site) loadJobForm(r *http.Request, store persistence.Reader) (jobForm, 
 		if field.Action != "" {
 			form.Actions = append(form.Actions, field)
 		} else if len(field.Choices) != 1 {
-			form.Options = append(form.Options, field)
+			group := cmp.Or(fieldGroups[field.Name], "uses")
+			form.Groups[group] = append(form.Groups[group], field)
 		}
 	}
 	return form, nil
@@ -98,7 +121,7 @@ func entryChoices(field jobField, names []string) []messages.FieldChoice {
 // fires previews a schedule while it is typed, so a mistake is not an error of the request.
 type fires struct {
 	Blank   bool
-	Times   []time.Time
+	Times   []template.HTML
 	Problem string
 	InWords string
 }
@@ -108,9 +131,14 @@ func (s *site) loadFires(r *http.Request, _ persistence.Reader) (fires, error) {
 	if strings.TrimSpace(text) == "" {
 		return fires{Blank: true}, nil
 	}
-	upcoming, err := view.Preview(s.Settings(), time.Now(), text, strings.TrimSpace(r.URL.Query().Get("timezone")), previewedFires)
+	timezone := strings.TrimSpace(r.URL.Query().Get("timezone"))
+	upcoming, err := view.Preview(s.Settings(), time.Now(), text, timezone, previewedFires)
 	if field, ok := errors.AsType[*schedule.FieldError](err); ok {
 		return fires{Problem: field.Problem}, nil
 	}
-	return fires{Times: upcoming.Times, InWords: upcoming.InWords}, err
+	said := fires{InWords: upcoming.InWords}
+	for _, at := range upcoming.Times {
+		said.Times = append(said.Times, s.zoned(at, timezone))
+	}
+	return said, err
 }

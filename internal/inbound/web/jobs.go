@@ -2,7 +2,7 @@ package web
 
 import (
 	"net/http"
-	"slices"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -12,103 +12,97 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-const (
-	listedJobs = 20
-	listedRuns = 30
-	stripRuns  = 12
-)
+const listedJobs = 25
 
-// jobRow is a job with its recent runs, oldest first.
-type jobRow struct {
-	view.JobInfo
-	Recent []messages.Run
+// jobFilters are offered in this order. The last is offered only when a job passes it.
+var jobFilters = []struct {
+	show  view.JobFilter
+	label string
+}{
+	{view.AllJobs, "All"}, {view.FailingJobs, "Failing"}, {view.RunningJobs, "Running"}, {view.PausedJobs, "Paused"},
+	{view.UnreachableJobs, "Cannot reach you"}, {view.UnpushedJobs, "Not sent to your phone"},
 }
 
-func newJobRow(store persistence.Reader, job view.JobInfo) jobRow {
-	return jobRow{job, view.Select(store, persistence.RunsByJob, view.Page[messages.RunID]{Limit: stripRuns, Newest: true}, job.ID)}
-}
-
-// Fields are those that the job's page lists.
-func (j jobRow) Fields() []jobField { return labelledFields(j.Job) }
-
-// RecentInWords says what the strip shows in colour, such as "9 success, 3 failed".
-func (j jobRow) RecentInWords() string {
-	counts := map[string]int{}
-	var kinds []string
-	for _, run := range slices.Backward(j.Recent) {
-		kind := outcomeOf(run)
-		counts[kind]++
-		if counts[kind] == 1 {
-			kinds = append(kinds, kind)
-		}
-	}
-	for i, kind := range kinds {
-		kinds[i] = words(kind) + " ×" + strconv.Itoa(counts[kind])
-	}
-	return strings.Join(kinds, ", ")
-}
-
-// outcomeOf is a run's status or, until it has one, its state.
-func outcomeOf(run messages.Run) string {
-	if run.State.Live() {
-		return string(run.State)
-	}
-	return string(run.Status)
+// filterLink narrows a list.
+type filterLink struct {
+	Label, Link string
+	Count       int
+	Chosen      bool
 }
 
 type jobsPage struct {
 	heading
-	Jobs        []jobRow
-	After, Next messages.JobID
-	Chart       chart
+	Words   string
+	Show    view.JobFilter
+	Filters []filterLink
+	Jobs    []jobRow
+	Part    listPart
+	// Leftovers are the runs that go on although their jobs were removed.
+	Leftovers []messages.Run
+	Chart     chart
+	Zone      string
 }
 
 func (s *site) loadJobs(r *http.Request, store persistence.Reader) (jobsPage, error) {
-	now := time.Now()
-	loaded := jobsPage{heading: heading{"Jobs", tabJobs}, After: messages.JobID(r.URL.Query().Get("after")), Chart: s.chart(store, now)}
-	jobs, err := view.Jobs(store, s.Settings(), now, view.JobPage{After: loaded.After, Limit: listedJobs})
-	if jobs.More {
-		loaded.Next = jobs.Items[len(jobs.Items)-1].ID
+	now, query := time.Now(), r.URL.Query()
+	loaded := jobsPage{
+		heading: heading{"Jobs", tabJobs}, Words: strings.TrimSpace(query.Get("q")), Show: view.JobFilter(query.Get("show")),
+		Leftovers: leftoverRuns(store), Chart: s.chart(store, now), Zone: s.zoneName(),
 	}
-	for _, job := range jobs.Items {
-		loaded.Jobs = append(loaded.Jobs, newJobRow(store, job))
+	found := view.FindJobs(store, s.Settings(), loaded.Words, loaded.Show)
+	for _, filter := range jobFilters {
+		link := filterLink{
+			filter.label, address("/jobs", "q", loaded.Words, "show", string(filter.show)), found.Totals[filter.show], filter.show == loaded.Show,
+		}
+		if filter.show != view.UnpushedJobs || link.Count > 0 || link.Chosen {
+			loaded.Filters = append(loaded.Filters, link)
+		}
 	}
-	return loaded, err
-}
-
-type jobPage struct {
-	heading
-	Job jobRow
-	// Runs are newest first.
-	Runs         []messages.Run
-	Before, Next messages.RunID
-}
-
-func (s *site) findJob(r *http.Request, store persistence.Reader) (view.JobInfo, error) {
-	job, found := view.Job(store, s.Settings(), time.Now(), messages.JobID(r.PathValue("id")))
-	if !found {
-		return job, messages.NotFound.Errorf("There is no job called %q.", brief(r.PathValue("id")))
-	}
-	return job.WithAddress(s.Settings()), nil
-}
-
-func (s *site) loadJob(r *http.Request, store persistence.Reader) (jobPage, error) {
-	job, err := s.findJob(r, store)
-	if err != nil {
-		return jobPage{}, err
-	}
-	loaded := jobPage{heading: heading{jobName(job.Job), tabJobs}, Job: newJobRow(store, job), Before: messages.RunID(r.URL.Query().Get("before"))}
-	loaded.Runs = view.Select(store, persistence.RunsByJob, view.Page[messages.RunID]{Before: loaded.Before, Limit: listedRuns + 1, Newest: true}, job.ID)
-	slices.Reverse(loaded.Runs)
-	if len(loaded.Runs) > listedRuns {
-		loaded.Runs, loaded.Next = loaded.Runs[:listedRuns], loaded.Runs[listedRuns-1].ID
+	loaded.Part = partOf(len(found.Records), listedJobs, query.Get("page"), "/jobs", "q", loaded.Words, "show", string(loaded.Show))
+	for _, record := range found.Records[loaded.Part.skipped:loaded.Part.Last] {
+		loaded.Jobs = append(loaded.Jobs, s.newJobRow(store, record, now))
 	}
 	return loaded, nil
 }
 
-func jobName(job messages.Job) string {
-	if job.Name == "" {
-		return string(job.ID)
+func leftoverRuns(store persistence.Reader) (runs []messages.Run) {
+	for run := range persistence.LiveRuns.Scan(store, persistence.Range{}) {
+		if !persistence.Jobs.Has(store, run.Job) {
+			runs = append(runs, run)
+		}
 	}
-	return brief(job.Name)
+	return runs
+}
+
+// address is a path with those pairs of a name and a value whose value is not empty.
+func address(path string, pairs ...string) string {
+	query := url.Values{}
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			query.Set(pairs[i], pairs[i+1])
+		}
+	}
+	return (&url.URL{Path: path, RawQuery: query.Encode()}).String()
+}
+
+// listPart is one page of a list whose length is known. First and Last count from one.
+type listPart struct {
+	First, Last, Total int
+	Previous, Next     string
+	skipped            int
+}
+
+// partOf gives the last page for one past the end, since a list may shrink while it is read.
+func partOf(total, size int, page, path string, pairs ...string) listPart {
+	asked, _ := strconv.Atoi(page)
+	number := max(min(asked, (total+size-1)/size), 1)
+	link := func(number int) string { return address(path, append(pairs, "page", strconv.Itoa(number))...) }
+	part := listPart{skipped: (number - 1) * size, First: (number-1)*size + 1, Last: min(number*size, total), Total: total}
+	if number > 1 {
+		part.Previous = link(number - 1)
+	}
+	if part.Last < total {
+		part.Next = link(number + 1)
+	}
+	return part
 }

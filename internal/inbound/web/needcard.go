@@ -1,6 +1,7 @@
 package web
 
 import (
+	"html/template"
 	"net/http"
 	"slices"
 
@@ -13,6 +14,9 @@ import (
 const (
 	cardBytes = 600
 	cardParts = 5
+	// cardMarkup is about how many bytes a card has besides its texts, and formMarkup how many an answer's form adds.
+	cardMarkup = 1500
+	formMarkup = 500
 )
 
 // need is an item, ready to show as a card.
@@ -24,10 +28,17 @@ type need struct {
 	Answerable, AwaitsRun bool
 	// Cut means that the card leaves out some text, causes or entries.
 	Cut bool
+	// Sharers counts the jobs of a shared item.
+	Sharers int
+	// Whole is set on the item's own page.
+	Whole bool
+	// weight is about how many bytes the card adds to a page.
+	weight int
 }
 
 func newNeed(store persistence.Reader, item messages.Attention, settings *messages.Settings, whole bool) need {
 	card := need{Attention: item.Filled(), Label: labelOf(item.Status, item.Reminder), Answerable: answer.Takes(item) && item.State.Live()}
+	card.Sharers, card.Whole, card.weight = len(item.Causes), whole, cardMarkup
 	if item.Job != "" {
 		record := persistence.Jobs.GetOrZero(store, item.Job)
 		fate := answer.Fate(record, false, settings.Zone)
@@ -45,6 +56,7 @@ func newNeed(store persistence.Reader, item messages.Attention, settings *messag
 		if !whole && len(text) > cardBytes {
 			text, card.Cut = shorten(text, cardBytes), true
 		}
+		card.weight += len(template.HTMLEscapeString(text))
 		return messages.Printable(text)
 	}
 	card.Text, card.Causes, card.Overflow = show(card.Text), slices.Clone(card.Causes), slices.Clone(card.Overflow)
@@ -54,6 +66,7 @@ func newNeed(store persistence.Reader, item messages.Attention, settings *messag
 	for i, entry := range card.Overflow {
 		card.Overflow[i].Text = show(entry.Words())
 	}
+	card.weight += formMarkup * len(card.Overflow)
 	return card
 }
 

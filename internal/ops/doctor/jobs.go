@@ -21,12 +21,6 @@ const (
 	overdueAfter = 2 * time.Minute
 )
 
-// Failing reports whether a job that is still scheduled last failed or was blocked.
-func Failing(record messages.JobRecord) bool {
-	return !record.Job.Paused && record.Worked != nil &&
-		(record.Worked.Status == messages.Failed || record.Worked.Status == messages.Blocked)
-}
-
 func (e *exam) jobs() {
 	var problems, warnings []Finding
 	records := e.jobRecords()
@@ -90,7 +84,7 @@ type fault struct{ Message, Remedy string }
 
 func (e *exam) jobFaults(record messages.JobRecord) []fault {
 	var faults []fault
-	if last := record.Worked; Failing(record) {
+	if last := record.Worked; outcome.Failing(record) {
 		next := fmt.Sprintf("after a fix, `pippa job run %s`", record.Job.ID)
 		if record.Job.Expect {
 			next = "its next good ping clears it"

@@ -42,8 +42,8 @@ func causesOf(item messages.Attention) []messages.FoldedCause {
 	return slices.Clone(item.Causes)
 }
 
-// withoutNumbers drops each word that holds a digit.
-func withoutNumbers(text string) string {
+// WithoutNumbers drops each word that holds a digit.
+func WithoutNumbers(text string) string {
 	return strings.Join(slices.DeleteFunc(strings.Fields(text), func(word string) bool {
 		return strings.ContainsFunc(word, unicode.IsDigit)
 	}), " ")
@@ -62,7 +62,7 @@ func foldInto(item, outcome messages.Attention) messages.Attention {
 }
 
 func addCause(causes []messages.FoldedCause, cause messages.FoldedCause) []messages.FoldedCause {
-	shape := withoutNumbers(cause.Words())
+	shape := WithoutNumbers(cause.Words())
 	var alike []int
 	for i, listed := range causes {
 		switch {
@@ -70,7 +70,7 @@ func addCause(causes []messages.FoldedCause, cause messages.FoldedCause) []messa
 		case listed.Words() == cause.Words():
 			causes[i].Count++
 			return causes
-		case withoutNumbers(listed.Words()) == shape:
+		case WithoutNumbers(listed.Words()) == shape:
 			alike = append(alike, i)
 		}
 	}
@@ -90,11 +90,11 @@ func addCause(causes []messages.FoldedCause, cause messages.FoldedCause) []messa
 
 // isNews reports whether the report says something that the item does not, other than a new number.
 func isNews(item messages.Attention, report messages.Report) bool {
-	shape := withoutNumbers(plainWords(report))
+	shape := WithoutNumbers(plainWords(report))
 	if len(item.Overflow) > 0 {
 		return !slices.ContainsFunc(item.Overflow, func(entry messages.OverflowEntry) bool {
-			return entry.Status == report.Status && entry.Key == foldKey(report) && withoutNumbers(entry.Words()) == shape
+			return entry.Status == report.Status && entry.Key == foldKey(report) && WithoutNumbers(entry.Words()) == shape
 		})
 	}
-	return !slices.ContainsFunc(causesOf(item), func(cause messages.FoldedCause) bool { return withoutNumbers(cause.Words()) == shape })
+	return !slices.ContainsFunc(causesOf(item), func(cause messages.FoldedCause) bool { return WithoutNumbers(cause.Words()) == shape })
 }

@@ -19,7 +19,7 @@ func StormApplies(report messages.Report) bool {
 // StormReport is the one line that says that further failures are held back.
 func StormReport(lines int) messages.Report {
 	return messages.Report{
-		Source: messages.StormSource, Name: "Pippa", Status: messages.Failed, Link: "/", Push: true,
+		Source: messages.StormSource, Name: "Pippa", Status: messages.Failed, Link: "/needs", Push: true,
 		Summary: fmt.Sprintf("A storm of failures: %d from the last hour are still open. "+
 			"Further ones are listed in Needs you, with no line and no message each.", lines),
 	}

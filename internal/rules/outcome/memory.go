@@ -1,6 +1,25 @@
 package outcome
 
-import "github.com/pippa-runtime/pippa/messages"
+import (
+	"cmp"
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+)
+
+// Failing reports whether the job is not paused, and its last run that did any work failed or was blocked.
+func Failing(record messages.JobRecord) bool {
+	return !record.Job.Paused && record.Worked != nil && record.Worked.Status.Failure()
+}
+
+// FailingSince is when the job's present row of failed or blocked runs began, or zero if there is none.
+// A record from before that was kept knows only the last of them.
+func FailingSince(record messages.JobRecord) time.Time {
+	if record.Worked == nil || !record.Worked.Status.Failure() {
+		return time.Time{}
+	}
+	return cmp.Or(record.FailingSince, record.Worked.EndedAt)
+}
 
 // Remember returns the job's record as it is after a judged and gated run.
 func Remember(record messages.JobRecord, run messages.Run) messages.JobRecord {
@@ -9,6 +28,7 @@ func Remember(record messages.JobRecord, run messages.Run) messages.JobRecord {
 		// Nobody is told of this try, so the next must see all that it saw, its new drafts included.
 		return record
 	}
+	record.FailingSince = FailingSince(record)
 	if run.Status == messages.Noop && record.Worked != nil && record.Worked.Status.Failure() {
 		record.Worked = record.Last
 	}
@@ -19,6 +39,7 @@ func Remember(record messages.JobRecord, run messages.Run) messages.JobRecord {
 			record.Unknowns = 0
 		}
 	}
+	record.FailingSince = FailingSince(record)
 	if run.Status.Recovers() {
 		record.Failing = false
 	} else if run.Gate == messages.GateOpen && run.Status.Failure() {
