@@ -33,7 +33,7 @@ type jobPage struct {
 	Unpushed  messages.Channel
 	Needs     []need
 	MoreNeeds bool
-	History   history
+	History   runHistory
 	Zone      string
 }
 
@@ -94,23 +94,23 @@ func (p *jobPage) addFields(job messages.Job, whole bool) {
 	}
 }
 
-// history is a page of a job's runs, newest first.
-type history struct {
-	Entries    []historyEntry
+// runHistory is a page of a job's runs, newest first.
+type runHistory struct {
+	Entries    []runEntry
 	FailedOnly bool
 	// Newest and Older are the addresses of other pages, if there are any.
 	Newest, Older string
 }
 
-// historyEntry is a run, or the newest of several in a row that were passed over for one reason.
-type historyEntry struct {
+// runEntry is a run, or the newest of several in a row that were passed over for one reason.
+type runEntry struct {
 	messages.Run
 	Times int
 	From  time.Time
 }
 
-func historyOf(store persistence.Reader, job messages.JobID, before messages.RunID, failedOnly bool) history {
-	listed, show := history{FailedOnly: failedOnly}, ""
+func historyOf(store persistence.Reader, job messages.JobID, before messages.RunID, failedOnly bool) runHistory {
+	listed, show := runHistory{FailedOnly: failedOnly}, ""
 	if failedOnly {
 		show = "failed"
 	}
@@ -131,14 +131,14 @@ func historyOf(store persistence.Reader, job messages.JobID, before messages.Run
 			listed.Entries[last].Times++
 			listed.Entries[last].From = run.ScheduledAt
 		} else if !failedOnly || run.Status.Failure() {
-			listed.Entries = append(listed.Entries, historyEntry{Run: run, Times: 1})
+			listed.Entries = append(listed.Entries, runEntry{Run: run, Times: 1})
 		}
 	}
 	return listed
 }
 
 // Took is how long the run's work lasted, or empty if that was under a second.
-func (e historyEntry) Took() string { return took(e.Run) }
+func (e runEntry) Took() string { return took(e.Run) }
 
 func took(run messages.Run) string {
 	length := run.EndedAt.Sub(run.StartedAt)
@@ -149,4 +149,4 @@ func took(run messages.Run) string {
 }
 
 // Try counts from one.
-func (e historyEntry) Try() int { return e.Retry + 1 }
+func (e runEntry) Try() int { return e.Retry + 1 }

@@ -97,7 +97,7 @@ func TestPagesAreTheOwnersAlone(t *testing.T) {
 	app := node.As(messages.Caller{Name: "tidings", Role: messages.RoleApp, SpeaksForOwner: true})
 	for _, path := range []string{
 		"/", "/c", "/c/master", "/c/coop:chief:main", "/needs", "/jobs", "/add-job", "/coop", "/coop/items",
-		"/parts/c/master", "/parts/needs", "/parts/needs-count", "/parts/jobs", "/parts/fires", "/parts/coop",
+		"/parts/c/master", "/parts/needs", "/parts/needs-count", "/needs/storm", "/needs/closed", "/parts/fires", "/parts/coop",
 	} {
 		for key, want := range map[string]int{"": 401, "wrong": 401, app.Key: 403, node.Owner.Key: 200} {
 			got := request(t, http.DefaultClient, "GET", node.URL+path, key)

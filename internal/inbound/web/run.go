@@ -32,7 +32,7 @@ type runState struct {
 	// Need is the live item that the run made or joined.
 	Need *need
 	// Tries lists every try, oldest first, if there was more than one.
-	Tries []historyEntry
+	Tries []runEntry
 }
 
 // Steps is why the run did or did not reach the owner.
@@ -79,12 +79,12 @@ func (s *site) findRun(store persistence.Reader, id messages.RunID, whole bool) 
 	return run, nil
 }
 
-func triesOf(store persistence.Reader, run messages.Run) (tries []historyEntry) {
+func triesOf(store persistence.Reader, run messages.Run) (tries []runEntry) {
 	if run.Retry == 0 && run.RetryAt.IsZero() {
 		return nil
 	}
 	for try, found := run, true; found; try, found = persistence.Runs.Get(store, try.RetryOf) {
-		tries = append(tries, historyEntry{Run: try})
+		tries = append(tries, runEntry{Run: try})
 	}
 	slices.Reverse(tries)
 	for later := range persistence.RunsByJob.Scan(store, persistence.Range{Prefix: persistence.Key{run.Job}, After: persistence.Key{run.ID}, Limit: retryReach}) {
@@ -93,7 +93,7 @@ func triesOf(store persistence.Reader, run messages.Run) (tries []historyEntry) 
 			break
 		}
 		if later.RetryOf == last.ID {
-			tries = append(tries, historyEntry{Run: later})
+			tries = append(tries, runEntry{Run: later})
 		}
 	}
 	return tries
