@@ -26,12 +26,15 @@ func (s *server) listNeeds(_ context.Context, in *needsRequest) (list[messages.N
 	}
 }
 
+// SnoozeEnd is exported for huma to fill.
+type SnoozeEnd struct {
+	For   string `json:"for,omitempty" maxLength:"100" doc:"A duration, such as 2h"`
+	Until string `json:"until,omitempty" maxLength:"100" doc:"An RFC 3339 time or, in the owner's zone, tomorrow, monday, 18:00 or the like"`
+}
+
 type snoozeRequest struct {
 	NeedPath
-	Body struct {
-		For   string `json:"for,omitempty" maxLength:"100" doc:"A duration, such as 2h"`
-		Until string `json:"until,omitempty" maxLength:"100" doc:"An RFC 3339 time or, in the owner's zone, tomorrow, monday, 18:00 or the like"`
-	}
+	Body SnoozeEnd
 }
 
 func (s *server) snooze(ctx context.Context, in *snoozeRequest) (messages.Need, error) {
@@ -48,23 +51,4 @@ func (s *server) snooze(ctx context.Context, in *snoozeRequest) (messages.Need, 
 
 func (s *server) reopen(ctx context.Context, in *NeedPath) (messages.Need, error) {
 	return kit.Request(ctx, s, messages.Conversations, &messages.Reopen{ID: in.ID})
-}
-
-type acknowledgeAllRequest struct {
-	Body struct {
-		All bool           `json:"all,omitempty" doc:"Every open item. Tool calls that wait, and snoozed items, are left"`
-		Job messages.JobID `json:"job,omitempty" maxLength:"200" doc:"Only this job's"`
-	}
-}
-
-type acknowledgedCount struct {
-	Acknowledged int `json:"acknowledged"`
-}
-
-func (s *server) acknowledgeAll(ctx context.Context, in *acknowledgeAllRequest) (acknowledgedCount, error) {
-	if !in.Body.All && in.Body.Job == "" {
-		return acknowledgedCount{}, messages.Invalid.Errorf("give all: true, or a job")
-	}
-	count, err := kit.Request(ctx, s, messages.Conversations, &messages.AcknowledgeAll{Job: in.Body.Job})
-	return acknowledgedCount{count}, err
 }

@@ -60,16 +60,12 @@ async function clashed(form) {
   return changed.length > 0;
 }
 
-async function callEach(api, ids, body, key) {
-  const results = [];
-  for (const each of ids) results.push(await call(api, each, body, key));
-  return results;
-}
+const refusals = ({ refused }) => (refused ? `${refused.length} could not be changed: ${refused[0].detail}` : "");
 
 async function undo(api, ids) {
   try {
-    const failed = (await callEach(api, ids, {}, newKey())).find(({ ok }) => !ok);
-    say(failed?.answer.detail ?? "Undone.");
+    const { ok, answer } = await call(api, { ids }, newKey());
+    say(ok ? `Undone. ${refusals(answer)}`.trim() : answer.detail);
     refreshAll();
   } catch {
     say("Pippa did not answer.", { Undo: () => undo(api, ids) });
@@ -89,11 +85,11 @@ function clear(form, sent) {
 
 async function send(form, submitter) {
   const { api, done, undo: back, then } = { ...form.dataset, ...submitter?.dataset };
-  const ids = api.includes("{each}") ? chosen(form) : [""];
-  if (ids.length === 0) return say("Tick at least one first.");
+  const ids = chosen(form);
+  if (ids?.length === 0) return say("Tick at least one first.");
   if (await clashed(form)) return;
   const sent = fieldsOf(form).map((control) => [control, held(control)]);
-  const body = bodyOf(form, submitter);
+  const body = { ...bodyOf(form, submitter), ids };
   const files = [...(form.elements.attachments?.files ?? [])];
 
   // The same request after a lost answer carries the same key, even after a reload.
@@ -108,14 +104,10 @@ async function send(form, submitter) {
     if (problem) return showProblem(form, problem);
     body.attachments = paths;
   }
-  const results = await callEach(api, ids, "list" in form.dataset ? [body] : body, key);
-  if (results.every(({ ok, refused }) => ok || refused)) delete draft.pending;
-  const worked = results.filter(({ ok }) => ok);
-  const failed = results.find(({ ok }) => !ok);
+  const { ok, refused, answer } = await call(api, "list" in form.dataset ? [body] : body, key);
+  if (ok || refused) delete draft.pending;
   refreshAll();
-  if (worked.length === 0) return showProblem(form, failed.answer);
-
-  const { answer } = worked[0];
+  if (!ok) return showProblem(form, answer);
   if (then) {
     // The page that is being left must take no second press.
     form.inert = true;
@@ -131,8 +123,7 @@ async function send(form, submitter) {
     }
     announce("sent", { form, answer, files });
   });
-  const words = [done?.replace("{n}", worked.length), failed && `${results.length - worked.length} failed: ${failed.answer.detail}`].filter(Boolean);
-  if (words.length) say(words.join(" "), back && { Undo: () => undo(back, worked.map(({ each }) => each)) });
+  if (done) say(`${done.replace("{n}", answer.changed?.length)} ${refusals(answer)}`.trim(), back && { Undo: () => undo(back, answer.changed) });
   return true;
 }
 

@@ -51,17 +51,18 @@ export function bodyOf(form, submitter) {
   return body;
 }
 
-// chosen lists the ids that a form with {each} in its address acts on.
+// chosen lists the ids that a form acts on, if it has controls named "each".
 export function chosen(form) {
-  const controls = [...form.elements].filter((control) => control.name === "each" && (control.checked || control.type === "hidden"));
-  return [...new Set(controls.flatMap((control) => control.value.split(" ")).filter(Boolean))];
+  const controls = [...form.elements].filter((control) => control.name === "each");
+  if (controls.length === 0) return undefined;
+  return controls.filter((control) => control.checked || control.type === "hidden").flatMap((control) => control.value.split(" "));
 }
 
 export const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 // call sends one request. The node does once what it is sent again under the same key.
-export async function call(api, each, body, key) {
-  const [method, url] = api.replace("{each}", encodeURIComponent(each)).split(" ");
+export async function call(api, body, key) {
+  const [method, url] = api.split(" ");
   const response = await fetch(url, {
     method,
     headers: { "Content-Type": "application/json", "Idempotency-Key": key },
@@ -71,5 +72,5 @@ export async function call(api, each, body, key) {
   const text = await response.text();
   const answer = response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : { detail: `Pippa answered ${response.status}. Try again.` };
   if (response.status === 401) answer.detail = "You are signed out. Run “pippa open” to sign in again; what you typed is kept.";
-  return { each, ok: response.ok, refused: !response.ok && response.status < 500, answer };
+  return { ok: response.ok, refused: !response.ok && response.status < 500, answer };
 }
