@@ -103,8 +103,8 @@ func unindexed(r persistence.Reader, state persistence.SearchState) (blocks map[
 			blocks[id.Block()], size = append(blocks[id.Block()], row), size+len(row.Text)
 		}
 	}
-	for _, rows := range blocks {
-		slices.SortFunc(rows, func(a, b messages.Row) int { return cmp.Compare(a.Seq, b.Seq) })
+	for _, block := range blocksOf(blocks) {
+		slices.SortFunc(blocks[block], func(a, b messages.Row) int { return cmp.Compare(a.Seq, b.Seq) })
 	}
 	return blocks, complete
 }

@@ -39,7 +39,9 @@ func rank(r persistence.Reader, request SearchRequest, state persistence.SearchS
 	having := make([]int, len(wanted))
 	freshLists := map[persistence.RowID][]persistence.PostingList{}
 	var analyzer terms.Analyzer
-	for block, rows := range fresh {
+	freshBlocks := blocksOf(fresh)
+	for _, block := range freshBlocks {
+		rows := fresh[block]
 		all, words := persistence.PostingsOf(rows, &analyzer, nil)
 		state.Rows, state.Words = state.Rows+len(rows), state.Words+words
 		for i, term := range wanted {
@@ -58,12 +60,21 @@ func rank(r persistence.Reader, request SearchRequest, state persistence.SearchS
 	for block, lists := range blocksWith(r, wanted) {
 		k.score(block, lists)
 	}
-	for block, lists := range freshLists {
-		k.score(block, lists)
+	for _, block := range freshBlocks {
+		k.score(block, freshLists[block])
 	}
-	ranked := slices.Concat(slices.Collect(maps.Values(k.best))...)
+	var ranked []candidate
+	for _, conversation := range slices.Sorted(maps.Keys(k.best)) {
+		ranked = append(ranked, k.best[conversation]...)
+	}
 	slices.SortFunc(ranked, betterFirst)
 	return ranked
+}
+
+func blocksOf(rows map[persistence.RowID][]messages.Row) []persistence.RowID {
+	return slices.SortedFunc(maps.Keys(rows), func(a, b persistence.RowID) int {
+		return cmp.Or(cmp.Compare(a.Conversation, b.Conversation), cmp.Compare(a.Seq, b.Seq))
+	})
 }
 
 // blocksWith yields each block that has any of the terms, with a list or nil for each term.

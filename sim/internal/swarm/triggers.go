@@ -11,7 +11,8 @@ func (a *author) addTriggers() {
 	var ids []string
 	add := func(id, fields string) {
 		ids = append(ids, id)
-		if fields = "id: " + id + ", " + fields + ", " + a.notify(); a.oneIn(3) {
+		fields = "id: " + id + ", " + fields + ", " + a.notify()
+		if a.oneIn(3) {
 			a.add("steps", "add_job: {%s}", fields)
 			a.some(1, func() { a.step("add_job: {%s}", fields) })
 		} else {
