@@ -81,7 +81,7 @@ func TestReopeningFreesWhatWasStranded(t *testing.T) {
 		t.Errorf("the wake was told that it waits for %q", named)
 	}
 	r.answer(on(owed, messages.ActionPark))
-	r.wantLines("Waits for item-1 (abandoned).")
+	r.wantLines("Waits for item-1 abandoned.")
 
 	must(r, &messages.ReopenItem{Item: first})
 	if item := r.item(second); !r.item(first).Ready() || item.Hindrance != messages.AwaitsNeeds || item.Obligation != nil {
@@ -183,10 +183,9 @@ func TestWhatTheOwnerSaysDuringAWakeVoidsItsClose(t *testing.T) {
 	r := newRig(t)
 	hold := r.finished("Task")
 	closing := on(r.wake(), messages.ActionClose)
-	_, err := actortest.Ask(&r.Loop, r.system, messages.Conversations, &messages.SubmitAsk{
-		Caller: messages.Caller{Name: messages.Owner, Role: messages.RoleOwner},
-		Ask:    messages.Ask{ID: "hold", Text: "Close nothing today.", Conversation: messages.CoopChief},
-	})
+	_, err := actortest.Ask(&r.Loop, r.system, messages.Conversations, &messages.SubmitTurn{Spec: messages.TurnSpec{
+		ID: "hold", Conversation: messages.CoopChief, Sender: messages.Owner, Origin: messages.FromOwner, Text: "Close nothing today.",
+	}})
 	if err != nil {
 		t.Fatal(err)
 	}
