@@ -55,7 +55,7 @@ func TestAFailingCommandIsOneLineUntilItIsFixed(t *testing.T) {
 		})
 	})
 	count := wantOneLineAnd(1)[0].Count
-	wantContains(t, in.run("why", "run-1"), "/no/such/disk", "typed it failed", "one line in Master Chief")
+	wantContains(t, in.run("why", "run-1"), "/no/such/disk", "counts as failed", "one line in Master Chief")
 	wantContains(t, in.run("why", "backup"), "folded")
 	wantContains(t, in.run("job", "runs", "backup"), "new line", "folded")
 

@@ -88,7 +88,8 @@ func (p *jobPage) addFields(job messages.Job, whole bool) {
 		if !whole && len(field.Value) > excerptBytes {
 			field.Value, p.Cut = excerpt(field.Value), true
 		}
-		if field.Value != "" {
+		// The secret address stands for the switches that give a job one.
+		if field.Value != "" && field.Name != "hook" && field.Name != "expect" {
 			p.Fields = append(p.Fields, field)
 		}
 	}

@@ -122,10 +122,13 @@ func (j jobRow) Advice() (advice []string) {
 	return advice
 }
 
-// outcomeOf is a run's status or, until it has one, its state.
+// outcomeOf is a run's status or, until it has one, its state. A try that another follows is not yet the job's failure.
 func outcomeOf(run messages.Run) string {
 	if run.State.Live() {
 		return string(run.State)
+	}
+	if run.Gate == messages.GateRetrying {
+		return "failed_try"
 	}
 	return string(run.Status)
 }

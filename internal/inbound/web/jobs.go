@@ -12,7 +12,7 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-const listedJobs = 25
+const listedJobs = 20
 
 // jobFilters are offered in this order. The last is offered only when a job passes it.
 var jobFilters = []struct {

@@ -52,19 +52,19 @@ func newNeed(store persistence.Reader, item messages.Attention, settings *messag
 		card.Cut = len(card.Causes) > cardParts || len(card.Overflow) > cardParts
 		card.Causes, card.Overflow = card.Causes[max(len(card.Causes)-cardParts, 0):], card.Overflow[:min(len(card.Overflow), cardParts)]
 	}
-	show := func(text string) string {
-		if !whole && len(text) > cardBytes {
-			text, card.Cut = shorten(text, cardBytes), true
+	show := func(text string, limit int) string {
+		if !whole && len(text) > limit {
+			text, card.Cut = shorten(text, limit), true
 		}
 		card.weight += len(template.HTMLEscapeString(text))
 		return messages.Printable(text)
 	}
-	card.Text, card.Causes, card.Overflow = show(card.Text), slices.Clone(card.Causes), slices.Clone(card.Overflow)
+	card.Text, card.Causes, card.Overflow = show(card.Text, cardBytes), slices.Clone(card.Causes), slices.Clone(card.Overflow)
 	for i, cause := range card.Causes {
-		card.Causes[i].Text = show(cause.Words())
+		card.Causes[i].Text = show(cause.Words(), rowBytes)
 	}
 	for i, entry := range card.Overflow {
-		card.Overflow[i].Text = show(entry.Words())
+		card.Overflow[i].Text = show(entry.Words(), cardBytes)
 	}
 	card.weight += formMarkup * len(card.Overflow)
 	return card

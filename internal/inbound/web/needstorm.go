@@ -36,6 +36,16 @@ type stormGroup struct {
 type stormCause struct {
 	Key, Text string
 	Count     int
+	// Varies means that Text is only an example.
+	Varies bool
+}
+
+// Words is what a list calls it.
+func (c stormCause) Words() string {
+	if c.Varies {
+		return c.Text + ", and the like"
+	}
+	return c.Text
 }
 
 func newStormGroup(storm view.Storm) stormGroup {
@@ -54,7 +64,8 @@ func newStormGroup(storm view.Storm) stormGroup {
 			places[key] = len(group.Causes)
 			group.Causes = append(group.Causes, stormCause{Key: key, Text: rowText(item)})
 		}
-		group.Causes[places[key]].Count++
+		cause := &group.Causes[places[key]]
+		cause.Count, cause.Varies = cause.Count+1, cause.Varies || cause.Text != rowText(item)
 	}
 	group.Jobs = len(jobs)
 	slices.SortStableFunc(group.Causes, func(a, b stormCause) int { return b.Count - a.Count })
@@ -120,7 +131,7 @@ func loadStorm(r *http.Request, store persistence.Reader) (stormPage, error) {
 	items, causes := loaded.Storm.Failures, loaded.Storm.Causes
 	loaded.Filters = []filterLink{{"All", "/needs/storm", len(items), cause == ""}}
 	for _, each := range causes[:min(len(causes), pageCauses)] {
-		loaded.Filters = append(loaded.Filters, filterLink{each.Text, address("/needs/storm", "cause", each.Key), each.Count, each.Key == cause})
+		loaded.Filters = append(loaded.Filters, filterLink{each.Words(), address("/needs/storm", "cause", each.Key), each.Count, each.Key == cause})
 	}
 	loaded.Chosen = loaded.Storm.Whole()
 	if cause != "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
 )
 
 const maxPageBytes = 150_000
@@ -38,6 +39,33 @@ func TestAPageOfAFullNodeIsLight(t *testing.T) {
 		nodetest.Call[messages.ItemReply](t, node.Owner, "POST", "/v1/coop/items/"+string(item.ID)+"/replies", map[string]string{"text": long[:3000]})
 	}
 
+	wantLight(t, node, "/", "/needs", "/jobs", "/jobs/job-1", "/add-job", last.Job.Page(last.ID), "/coop", "/coop/items", item.ID.Page())
+}
+
+func TestThePagesOfAStormAreLight(t *testing.T) {
+	t.Parallel()
+	node, now := nodetest.Start(t, ""), time.Now()
+	b := node.Store.Batch()
+	for n := range 3000 {
+		job := messages.JobID(fmt.Sprint("a-job-with-a-long-id-", n))
+		item := messages.Attention{
+			ID: messages.AttentionID(fmt.Sprint("need-", n+1)), State: messages.AttentionOpen, Source: job.Source(), Job: job, HeldBack: n%3 == 0,
+			Name: strings.Repeat("name ", 16), Status: messages.Failed, Count: 1, Link: job.Page("run-1"), CreatedAt: now, UpdatedAt: now,
+			Text: strings.Repeat("x", n%50) + strings.Repeat(" it said <no> & left", 90),
+		}
+		if n%3 == 1 {
+			item.State = messages.AttentionAcknowledged
+		}
+		persistence.Attention.Insert(b, item)
+	}
+	if err := b.Commit(); err != nil {
+		t.Fatal(err)
+	}
+	wantLight(t, node, "/", "/needs", "/needs/storm", "/needs/closed")
+}
+
+func wantLight(t *testing.T, node *nodetest.Node, paths ...string) {
+	t.Helper()
 	assets, err := os.ReadDir("static")
 	if err != nil {
 		t.Fatal(err)
@@ -46,7 +74,7 @@ func TestAPageOfAFullNodeIsLight(t *testing.T) {
 	for _, asset := range assets {
 		shared += len(get(t, node, "/static/"+asset.Name()).body)
 	}
-	for _, path := range []string{"/", "/needs", "/jobs", "/jobs/job-1", "/add-job", last.Job.Page(last.ID), "/coop", "/coop/items", item.ID.Page()} {
+	for _, path := range paths {
 		got := get(t, node, path)
 		weight := shared + len(got.body)
 		t.Logf("%s: %d bytes", path, weight)

@@ -39,7 +39,7 @@ func whyWork(run messages.Run) string {
 	case run.Failure == messages.FailCancelled:
 		return "You cancelled the run."
 	case run.Failure != "":
-		return fmt.Sprintf("The run broke, so Pippa typed it failed itself: %s.", strings.TrimSuffix(run.Summary, "."))
+		return fmt.Sprintf("The run broke, so it counts as failed: %s.", strings.TrimSuffix(run.Summary, "."))
 	case receipt == nil && isReminder(run):
 		return "It is a reminder, which always has the status question."
 	case receipt == nil:
