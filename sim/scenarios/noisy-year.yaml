@@ -104,3 +104,9 @@ steps:
 
 expect:
   most_failure_lines_in_an_hour: 1..12
+  # Near the figures in docs/needs-you.md, so that the year cannot pass by being quiet.
+  runs: 11900..12000
+  master: {report_rows: 400..460}
+  outbox: {sent: 430..500}
+  held_back: 1..20
+  returned: 1..100
