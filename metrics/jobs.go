@@ -20,7 +20,7 @@ type Jobs struct {
 }
 
 func newJobs(with factory) Jobs {
-	return Jobs{
+	jobs := Jobs{
 		Outcomes:      with.counter("outcomes_total", "Runs that ended, by status.", "status"),
 		GateDecisions: with.counter("gate_decisions_total", "What the gate said of each outcome.", "reason"),
 		SchedulerLag:  with.seconds("scheduler_lag_seconds", "Time from a slot to its claim.", 0.003),
@@ -35,4 +35,12 @@ func newJobs(with factory) Jobs {
 		TriggersRefused: with.counter("triggers_refused_total", "Hook deliveries and pings that were refused.", "reason"),
 		TriggersWaiting: with.gauge("triggers_waiting", "Hook deliveries, retries and runs after another job that have no final outcome yet."),
 	}
+	// A series that starts at zero shows its first increase.
+	for _, kind := range []string{"hook", "after", "ping", "retry"} {
+		jobs.Triggers.WithLabelValues(kind)
+	}
+	for _, reason := range []string{"token", "signature", "full"} {
+		jobs.TriggersRefused.WithLabelValues(reason)
+	}
+	return jobs
 }

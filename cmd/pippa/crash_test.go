@@ -84,6 +84,7 @@ func (l *load) settle() {
 	for _, job := range loadJobs {
 		nodetest.Call[struct{}](l.tb, l.owner, http.MethodPatch, "/v1/jobs/"+job, map[string]bool{"paused": true})
 	}
+	l.endSilence()
 	nodetest.Eventually(l.tb, "all work has ended", func() bool {
 		nodetest.Call[struct{}](l.tb, l.owner, http.MethodPost, "/v1/outbox/retry", nil)
 		status := nodetest.Call[api.Status](l.tb, l.owner, http.MethodGet, "/v1/status", nil)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -25,6 +26,7 @@ const triggerJobs = `
   - {id: follows, after: hooked, retries: 100, retry_delay: 0s, notify: chief, command: "echo $PIPPA_RUN >> ran; cat"}
   - {id: watches, schedule: every 1s, watch: "tail -n 1 delivered 2>&-", notify: chief, command: "echo $PIPPA_RUN >> ran; cat"}
   - {id: nas, schedule: every 1h, expect: true, notify: chief}
+  - {id: silent, schedule: every 1s, expect: true, grace: 10ms, notify: chief}
 `
 
 // sent is what the load's two senders have had acknowledged.
@@ -81,6 +83,19 @@ func (l *load) ping() error {
 	return response.Body.Close()
 }
 
+// endSilence gives the job that has had no ping its first, which must clear the one item that the kills have left it.
+func (l *load) endSilence() {
+	l.awaitRuns("silent", messages.Failed, len(l.ended("silent", messages.Failed))+1)
+	response, err := l.send("silent", "", "", http.Header{})
+	if err != nil || response.Body.Close() != nil {
+		l.tb.Fatal("the ping was not answered", err)
+	}
+	nodetest.Call[struct{}](l.tb, l.owner, http.MethodPatch, "/v1/jobs/silent", map[string]bool{"paused": true})
+	if good := l.awaitRuns("silent", messages.Success, 1)[0]; len(good.Cleared) != 1 {
+		l.tb.Errorf("the ping cleared %q, want one item", good.Cleared)
+	}
+}
+
 func (l *load) triggersWaiting() int { return l.job("hooked").Waiting + l.job("follows").Waiting }
 
 func (l *load) auditTriggers(r persistence.Reader, settled bool, seen tally) {
@@ -112,6 +127,9 @@ func (l *load) auditTriggers(r persistence.Reader, settled bool, seen tally) {
 	}
 	if runs := persistence.RunsByJob.Count(r, persistence.Under("nas")); runs < l.pings {
 		l.tb.Errorf("%d pings were acknowledged, and %d are there", l.pings, runs)
+	}
+	if open := persistence.OpenAttentionBySource.Count(r, persistence.Under(messages.JobID("silent").Source())); open > 1 {
+		l.tb.Errorf("one silence has %d open items", open)
 	}
 	seen["deliveries"], seen["pings"], seen["changes"] = len(l.hooks), l.pings, len(told)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -125,18 +126,15 @@ func TestAWatchedPageTellsOfAChangeOnceThoughTheModelWasDown(t *testing.T) {
 		wantContains(t, request.LastUser(), `-Price: 40\n+Price: 35`, "untrusted data")
 		return modeltest.Reply{Text: `CRON_OUTCOME: {"status": "question", "summary": "It fell to 35. Buy?"}`}
 	})
-	page := filepath.Join(t.TempDir(), "page")
-	publish := func(text string) {
-		if err := os.WriteFile(page+".new", []byte(text), 0o600); err != nil || os.Rename(page+".new", page) != nil {
-			t.Fatal("the page was not written", err)
-		}
-	}
-	publish("Price: 40\n")
+	var price atomic.Int32
+	price.Store(40)
+	page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "Price:", price.Load()) }))
+	t.Cleanup(page.Close)
 	in := newInstall(t, model.Config()).serve()
-	in.run("job", "add", "price", "--schedule", "every 1s", "--watch", testenv.Program(t, "curl")+" -qfsS file://"+page,
+	in.run("job", "add", "price", "--schedule", "every 1s", "--watch", testenv.Program(t, "curl")+" -qfsS --noproxy '*' "+page.URL,
 		"--prompt", "Say what changed.", "--retries", "50", "--retry-delay", "1s")
 	in.awaitRuns("price", messages.Noop, 1)
-	publish("Price: 35\n")
+	price.Store(35)
 	wantContains(t, in.awaitRuns("price", messages.Failed, 1)[0].Why, "nobody is told of this try", "finds it again")
 	in.serving.kill()
 	up.Store(true)

@@ -20,6 +20,8 @@ var (
 	nthOfMonth   = regexp.MustCompile(`^(?:every |on )?(?:the )?(\w+) (\w+) of (?:the|each|every) month$`)
 	dateOfMonth  = regexp.MustCompile(`^(?:(?:every month|monthly) on the (\d\d?)(?:st|nd|rd|th)|(?:on )?(?:the )?(\d\d?)(?:st|nd|rd|th) of (?:the|each|every) month)$`)
 	daysOfWeek   = regexp.MustCompile(`^(?:(?:every|each|weekly on) (.+)|(?:on )?(daily|\w+days\b.*|weekends))$`)
+	monthAlone   = regexp.MustCompile(`^(?:every month|monthly)(?: at .+)?$`)
+	weekAlone    = regexp.MustCompile(`^(?:every (?:other )?week|weekly) at .+$`)
 	timeOfDay    = regexp.MustCompile(`^(\d\d?)(?::(\d\d))? ?([ap]m)?$`)
 	spelledUnit  = regexp.MustCompile(`(?:\b(an?|\d+) ?|^)(sec|second|min|minute|hr|hour|day|week)s?\b`)
 	listed       = regexp.MustCompile(`,? and |, ?`)
@@ -38,7 +40,7 @@ func parseWords(text string, zone *time.Location) (slots, error) {
 		if _, known := cronDays(text); known || everyOther.MatchString(text) {
 			return nil, fmt.Errorf("%q does not say at what time; write %q", text, text+" at 9:00")
 		}
-		if length, repeats := strings.CutPrefix(text, "every "); repeats {
+		if length, repeats := strings.CutPrefix(text, "every "); repeats && length != "month" {
 			return parseInterval(length)
 		}
 		return nil, notASchedule(text)
@@ -64,7 +66,21 @@ func parseWords(text string, zone *time.Location) (slots, error) {
 	return parsed, err
 }
 
-func notASchedule(text string) error { return fmt.Errorf("%.80q is not a schedule; %s", text, forms) }
+// notASchedule offers the form that the text is nearest to.
+func notASchedule(text string) error {
+	day := strings.TrimPrefix(strings.TrimPrefix(text, "next "), "on ")
+	_, named := weekdayNamed(day)
+	switch {
+	case named, day == "today", day == "tomorrow":
+		return fmt.Errorf("%q does not say at what time; write %q", text, day+" at 9:00")
+	case monthAlone.MatchString(text):
+		return fmt.Errorf(`%.80q does not say on which day; write "every month on the 1st at 9:00" or "first monday of the month at 9:00"`, text)
+	case weekAlone.MatchString(text):
+		return fmt.Errorf(`%.80q does not say on which day; write "every monday at 9:00" or "every other monday at 9:00"`, text)
+	default:
+		return fmt.Errorf("%.80q is not a schedule; %s", text, forms)
+	}
+}
 
 // cronDays turns words such as "every mon and thu" into cron's last three fields.
 func cronDays(text string) (string, bool) {
