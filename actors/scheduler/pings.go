@@ -33,7 +33,7 @@ func (s *scheduler) ping(b *persistence.Batch, sent *messages.SendPing) (struct{
 	}
 	job, ping, now := s.jobs[sent.Job], sent.Ping, s.Now()
 	b.Then(s.Metrics.Triggers.WithLabelValues(string(messages.ByPing)).Inc)
-	if ping.Signal != messages.PingLog {
+	if ping.Signal == messages.PingStart {
 		s.savePings(b, job, trigger.Heard(record, *job.slots, ping.Signal, now))
 	}
 	switch ping.Signal {
@@ -44,7 +44,10 @@ func (s *scheduler) ping(b *persistence.Batch, sent *messages.SendPing) (struct{
 	case messages.PingSuccess, messages.PingFail:
 		run := newPingRun(b, job.id, now)
 		run.Definition, run.StartedAt = &record.Job, cmp.Or(record.PingStarted, now)
-		s.recordOutcome(b, run, trigger.OfPing(ping, trigger.JoinPingText(takePingText(b, job.id), ping.Body)), now)
+		// The record is written once, with the outcome.
+		heard := trigger.Heard(record, *job.slots, ping.Signal, now)
+		s.replan(job, heard)
+		s.recordOutcomeIn(b, heard, run, trigger.OfPing(ping, trigger.JoinPingText(takePingText(b, job.id), ping.Body)), now)
 	}
 	return struct{}{}, nil
 }
@@ -65,6 +68,10 @@ func takePingText(b *persistence.Batch, job messages.JobID) string {
 
 func (s *scheduler) savePings(b *persistence.Batch, job *entry, record messages.JobRecord) {
 	persistence.Jobs.Put(b, record)
+	s.replan(job, record)
+}
+
+func (s *scheduler) replan(job *entry, record messages.JobRecord) {
 	job.anchor, job.cursor, job.expects = record.Anchor, record.Cursor, expectationOf(record)
 	s.agenda.plan(job)
 }

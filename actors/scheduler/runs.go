@@ -214,11 +214,16 @@ func (s *scheduler) recordEnded(b *persistence.Batch, now time.Time) {
 
 // recordOutcome writes a run's outcome together with everything that follows from it.
 func (s *scheduler) recordOutcome(b *persistence.Batch, run messages.Run, work outcome.Work, now time.Time) {
+	s.recordOutcomeIn(b, persistence.Jobs.GetOrZero(b, run.Job), run, work, now)
+}
+
+// recordOutcomeIn is for a caller that has the job's record. That of a job which is gone is the zero one.
+func (s *scheduler) recordOutcomeIn(b *persistence.Batch, record messages.JobRecord, run messages.Run, work outcome.Work, now time.Time) {
 	run = outcome.Judge(run, work)
 	run.State, run.EndedAt = messages.RunReporting, now
 	run.Gate = s.Rules.Gate(*run.Definition, run.Status)
 
-	record, found := persistence.Jobs.Get(b, run.Job)
+	found := record.Job.ID != ""
 	run = s.retryOrDrop(b, record.Job, run, now)
 	if trigger.DealtWith(run, work) {
 		consumeChange(b, run.Job)

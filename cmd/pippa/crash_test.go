@@ -81,6 +81,7 @@ func (l *load) settle() {
 		}
 	}
 	nodetest.Eventually(l.tb, "a command has run", func() bool { return len(l.executed()) > 0 })
+	l.changeOnceMore()
 	for _, job := range loadJobs {
 		nodetest.Call[struct{}](l.tb, l.owner, http.MethodPatch, "/v1/jobs/"+job, map[string]bool{"paused": true})
 	}

@@ -83,6 +83,17 @@ func (l *load) ping() error {
 	return response.Body.Close()
 }
 
+// changeOnceMore shows that the kills have left the watch a baseline, and that a change from it is still found.
+func (l *load) changeOnceMore() {
+	nodetest.Eventually(l.tb, "every delivery has run", func() bool { return l.job("hooked").Waiting == 0 })
+	l.awaitRuns("watches", messages.Noop, len(l.ended("watches", messages.Noop))+1)
+	changes := len(l.ended("watches", messages.Success))
+	if err := l.deliver(); err != nil {
+		l.tb.Fatal(err)
+	}
+	l.awaitRuns("watches", messages.Success, changes+1)
+}
+
 // endSilence gives the job that has had no ping its first, which must clear the one item that the kills have left it.
 func (l *load) endSilence() {
 	l.awaitRuns("silent", messages.Failed, len(l.ended("silent", messages.Failed))+1)
