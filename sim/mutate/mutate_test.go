@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"go/format"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const example = `package door
+
+func (d *door) open(keys []string) error {
+	if d.locked || d.stuck {
+		return errLocked
+	}
+	count := 0
+	for i := 0; i < len(keys); i++ {
+		if keys[i] != "" {
+			count++
+		}
+	}
+	d.Log.Info("opened")
+	d.opened++
+	d.then(func() { d.keys[0] = "" })
+	panic(count)
+}
+`
+
+func TestGuardsAndWritesGoBehindTheSwitchAndNothingElseDoes(t *testing.T) {
+	sites, err := sitesIn("door.go", []byte(example))
+	if err != nil {
+		t.Fatal(err)
+	}
+	changed, err := withSwitches("door.go", []byte(example), sites)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := format.Source(changed); err != nil {
+		t.Errorf("%v in\n%s", err, changed)
+	}
+	wanted := []string{
+		`if (d.locked || d.stuck) && removal.Keeps("0") {`,
+		`if removal.Keeps("1") { d.opened++ }`,
+		`if removal.Keeps("2") { d.then(func() { if removal.Keeps("3") { d.keys[0] = "" } }) }`,
+	}
+	for _, want := range wanted {
+		if !strings.Contains(string(changed), want) {
+			t.Errorf("there is no %s in\n%s", want, changed)
+		}
+	}
+	if len(sites) != 4 {
+		t.Errorf("found %+v", sites)
+	}
+}
+
+func TestASeedPicksOneSample(t *testing.T) {
+	var sites []site
+	for line := range 100 {
+		sites = append(sites, site{line: line})
+	}
+	if first := sample(sites, 1, 10); len(first) != 10 || !slices.Equal(first, sample(sites, 1, 10)) || slices.Equal(first, sample(sites, 2, 10)) {
+		t.Errorf("seed 1 picked %v, then %v, and seed 2 %v", first, sample(sites, 1, 10), sample(sites, 2, 10))
+	}
+}
+
+func TestARemovalIsCaughtOnlyByACheckThatPassesWithoutIt(t *testing.T) {
+	h := &hunt{scratch: t.TempDir(), sites: make([]site, 4), caughtBy: map[int]string{}, reached: map[int]bool{}}
+	script := func(name, reaches, test string) check {
+		return check{name: name, command: []string{"sh", "-c",
+			fmt.Sprintf(`if [ -n "$%s" ]; then cd "$%[1]s" && touch %s; fi; %s`, reachedVar, reaches, test)}}
+	}
+	h.run([]check{script("keen", "0 1", `[ "$`+removedVar+`" != 1 ]`), script("broken", "2", "false")})
+	if len(h.caughtBy) != 1 || h.caughtBy[1] != "keen" || !h.reached[0] || h.reached[3] {
+		t.Errorf("caught %v, and reached %v", h.caughtBy, h.reached)
+	}
+}
