@@ -63,6 +63,10 @@ func lookup(r Reader, key []byte, use func(value []byte)) bool {
 }
 
 // entries yields raw keys and values, each valid only until the next. It ignores the range's limit.
+//
+// Scans are kept out of line: a copy at each caller adds megabytes to the binary.
+//
+//go:noinline
 func (s space) entries(r Reader, selected Range) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
 		s.announceScan(r, selected)

@@ -105,6 +105,8 @@ func (t *Table[V]) Has(r Reader, key ...any) bool {
 }
 
 // Scan yields the selected records in key order.
+//
+//go:noinline
 func (t *Table[V]) Scan(r Reader, selected Range) iter.Seq[V] {
 	return func(yield func(V) bool) {
 		count := 0
@@ -202,6 +204,8 @@ func (x *Index[V]) entry(record *V) []byte {
 }
 
 // Scan yields the selected records in the index's order.
+//
+//go:noinline
 func (x *Index[V]) Scan(r Reader, selected Range) iter.Seq[V] {
 	return func(yield func(V) bool) {
 		count := 0

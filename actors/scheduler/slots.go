@@ -37,7 +37,7 @@ func (s *scheduler) claim(b *persistence.Batch, job *entry, now time.Time) {
 	persistence.Jobs.Put(b, record)
 	s.agenda.plan(job)
 
-	s.recordMissed(b, job.id, due.Missed, now)
+	s.recordMissed(b, job, due.Missed, now)
 	if due.Run.IsZero() || persistence.Claimed(b, job.id, due.Run, due.Run) > 0 {
 		return
 	}
@@ -59,14 +59,17 @@ func newRun(b *persistence.Batch, job messages.JobID, slot time.Time) messages.R
 	return messages.Run{ID: persistence.NextID[messages.RunID](b, "run"), Job: job, ScheduledAt: slot.UTC(), State: messages.RunWaiting}
 }
 
-func (s *scheduler) recordMissed(b *persistence.Batch, job messages.JobID, missed schedule.Span, now time.Time) {
+func (s *scheduler) recordMissed(b *persistence.Batch, job *entry, missed schedule.Span, now time.Time) {
 	if missed.Count == 0 {
 		return
 	}
-	// A clock that went back and then on again passes over slots that did run.
-	missed.Count -= persistence.Claimed(b, job, missed.First, missed.Last)
+	// A clock that went back and then on again passes over slots that did run. Those of an earlier schedule are not among these.
+	claimed := persistence.Range{Prefix: persistence.Key{job.id}, From: persistence.Key{missed.First}, Through: persistence.Key{missed.Last}}
+	for run := range persistence.Claims.Scan(b, claimed) {
+		missed.Count -= job.slots.Between(run.ScheduledAt.Add(-1), run.ScheduledAt, job.anchor).Count
+	}
 	if missed.Count > 0 {
-		s.miss(b, newRun(b, job, missed.Last), missed, now)
+		s.miss(b, newRun(b, job.id, missed.Last), missed, now)
 	}
 }
 

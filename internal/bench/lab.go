@@ -43,7 +43,8 @@ func newLab() *lab {
 		http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
 	}
 	const module = "github.com/pippa-runtime/pippa"
-	build := exec.Command("go", "build", "-o", l.scratch, module+"/cmd/pippa", module+"/internal/bench/floor")
+	// These are the release's flags.
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", l.scratch, module+"/cmd/pippa", module+"/internal/bench/floor")
 	build.Stderr = os.Stderr
 	check(build.Run())
 	return l

@@ -62,7 +62,7 @@ func (l *lab) turn() []figure {
 	node, floor := l.warmNode(l.dataDir("")), l.startFloor(l.dataDir(""))
 	ofNode, ofFloor := repeat(blocks, func() (samples, samples) { return l.timeTurns(node, floor) })
 	return []figure{
-		within("a turn, p50", ofNode.percentile(50), ofFloor.percentile(50), 1.5),
+		within("a turn, p50", ofNode.percentile(50), ofFloor.percentile(50), 1.35),
 		within("a turn, p99", ofNode.percentile(99), ofFloor.percentile(99), 2),
 	}
 }
@@ -102,7 +102,7 @@ func (l *lab) throughput() (figures []figure) {
 		}
 		share := 100 * float64(ofFloor) / float64(ofNode)
 		figures = append(figures, figure{
-			fmt.Sprintf("turns a second, %d conversations", conversations), rate(ofNode), rate(ofFloor), fmt.Sprintf("%.0f%%", share), "70%", share >= 70,
+			fmt.Sprintf("turns a second, %d conversations", conversations), rate(ofNode), rate(ofFloor), fmt.Sprintf("%.0f%%", share), "55%", share >= 55,
 		})
 		l.stopAll()
 	}

@@ -45,7 +45,7 @@ func (l *lab) rest() []figure {
 	share, calls := 100*(full.stat().CPUTime()-used)/watch.Seconds(), l.model.callCount()-calls
 	resident, private := fresh.residentMiB(), float64(must(fresh.proc().NewStatus()).RssAnon)/(1<<20)
 	return []figure{
-		{"resident memory at rest", mib(resident), mib(floor.residentMiB()), mib(private) + " of it private", "31 MiB (40 at most)", resident <= 31},
+		{"resident memory at rest", mib(resident), mib(floor.residentMiB()), mib(private) + " of it private", "31 MiB", resident <= 31},
 		{
 			"at rest with 10,000 jobs and 100,000 items", fmt.Sprintf("%.2f%% of a core", share), "",
 			fmt.Sprint(calls, " model calls"), "0.5%, no call", share < 0.5 && calls == 0,
