@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/actors"
+	"github.com/pippa-runtime/pippa/internal/ops/verify"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 	"github.com/pippa-runtime/pippa/sim/internal/check"
@@ -105,6 +106,9 @@ func (s *Scenario) Run(options Options) (Result, error) {
 
 	r.play(s.script.Lasts.Std())
 	r.settle()
+	if r.node.Running() {
+		r.verify(r.node.Store())
+	}
 	r.node.Close()
 	if !options.AsItHappened && !options.FoldOnly {
 		r.expect(s)
@@ -120,8 +124,15 @@ func (s *Scenario) Run(options Options) (Result, error) {
 func (r *run) Booted(store persistence.Reader) {
 	if r.kernel.Events() > 0 {
 		r.tally.Add("restarts")
+		r.verify(store)
 	}
 	r.Checker.Booted(store)
+}
+
+func (r *run) verify(store persistence.Reader) {
+	for _, problem := range verify.Store(store) {
+		r.Fail(check.StoreVerifies, "%s", problem)
+	}
 }
 
 // Committed implements [machine.Observer].

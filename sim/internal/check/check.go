@@ -91,6 +91,8 @@ type Checker struct {
 	setAside         map[string]bool
 	awaitingApproval map[messages.TurnID]bool
 	handovers        map[uint64]int
+	anySetAside      bool
+	deadlines        []deadline
 
 	conversations
 	calls
@@ -98,6 +100,7 @@ type Checker struct {
 	answers
 	scheduler
 	ledger
+	effects
 	outbox
 }
 
@@ -108,7 +111,7 @@ func New(k *kernel.Kernel, settings func() *messages.Settings) *Checker {
 		answers:  answers{handed: map[messages.RunID][]*ownerAnswer{}},
 		setAside: map[string]bool{}, awaitingApproval: map[messages.TurnID]bool{},
 		conversations: newConversations(), calls: newCalls(), attention: newAttention(),
-		scheduler: newScheduler(), ledger: newLedger(), outbox: newOutbox(),
+		scheduler: newScheduler(), ledger: newLedger(), effects: newEffects(), outbox: newOutbox(),
 	}
 }
 
@@ -192,15 +195,19 @@ func (c *Checker) Committed(changes []messages.Change) {
 	c.noteTriggers(changes)
 	c.checkTurns(batch.turns)
 	c.checkRows(batch.rows)
-	c.checkRuns(batch.runs)
+	moved := c.checkRuns(batch.runs)
 	c.checkTriggers(changes, batch.runs)
 	c.checkWatches(changes, batch.runs)
 	c.checkLedger(batch.coopChanges, batch.handed)
+	c.checkEffects(batch.coopChanges)
 	c.checkAttention(batch)
 	c.noteCauses(changes)
 	c.checkEndings()
 	c.checkDeliveries(batch)
 	c.checkAnswers(changes)
+	for _, run := range moved {
+		c.expectOfRun(run)
+	}
 }
 
 func (c *Checker) sort(batch *commit, change messages.Change) {
@@ -223,8 +230,13 @@ func (c *Checker) sort(batch *commit, change messages.Change) {
 	case messages.Approval:
 		c.approvals[record.ID] = record
 		c.awaitingApproval[record.Turn] = !change.Deleted
-	case messages.Delivery:
 		if !change.Deleted {
+			c.expectOfApproval(record)
+		}
+	case messages.Delivery:
+		if change.Deleted {
+			c.deliveries[record.ID].removed = true
+		} else {
 			batch.deliveries = append(batch.deliveries, record)
 		}
 	case messages.SetAside:
@@ -244,7 +256,7 @@ func (c *Checker) sort(batch *commit, change messages.Change) {
 
 // noteSetAside excuses only what that hand-over would have brought about.
 func (c *Checker) noteSetAside(batch *commit, handover messages.Handover) {
-	batch.taken = nil
+	batch.taken, c.anySetAside = nil, true
 	switch {
 	case handover.Report != nil:
 		c.setAside[string(handover.Report.Run)] = true

@@ -84,10 +84,12 @@ func (c *Checker) checkTurns(records []messages.Turn) {
 		case record.State == messages.TurnRunning:
 			known.life = c.lives
 			c.checkLock(known)
+			c.expectOfTurn(known)
 		default:
 			c.liveTurns = slices.DeleteFunc(c.liveTurns, func(live *turn) bool { return live == known })
 			c.checkEnding(known)
 			c.noteTurnEnded(record)
+			c.expectOfTurn(known)
 		}
 	}
 }

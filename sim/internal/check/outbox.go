@@ -10,6 +10,9 @@ import (
 type outbox struct {
 	deliveries map[messages.DeliveryID]*delivery
 	unended    []*delivery
+	// notices is all that was ever queued, in order.
+	notices  []messages.Notice
+	attempts map[messages.Channel]int
 	// heldUntil is how long each channel asked to be left alone, and in which upset it asked.
 	heldUntil map[messages.Channel]hold
 	// mention is the latest daily mention, and mentionedAt when it was queued.
@@ -25,15 +28,18 @@ type hold struct {
 
 type delivery struct {
 	messages.Delivery
-	born int
+	born    int
+	removed bool
 	// arrivals counts how often each part reached the owner.
 	arrivals map[int]int
 	// confirmed is how many parts the node has been told arrived, and upsets when it last was.
 	confirmed, upsets int
 }
 
+func (d *delivery) givenUp() bool { return d.Ended() && d.State != messages.DeliverySent && !d.removed }
+
 func newOutbox() outbox {
-	return outbox{deliveries: map[messages.DeliveryID]*delivery{}, heldUntil: map[messages.Channel]hold{}}
+	return outbox{deliveries: map[messages.DeliveryID]*delivery{}, heldUntil: map[messages.Channel]hold{}, attempts: map[messages.Channel]int{}}
 }
 
 func (c *Checker) checkDeliveries(batch commit) {
@@ -48,6 +54,7 @@ func (c *Checker) checkDeliveries(batch commit) {
 		if known == nil {
 			known = &delivery{born: c.commits, arrivals: map[int]int{}}
 			c.deliveries[record.ID], c.unended = known, append(c.unended, known)
+			c.notices = append(c.notices, record.Notice)
 			c.checkNewDelivery(record.Notice)
 			if record.Notice.Kind == messages.NoticeMention {
 				c.checkMention(known, record.Notice)
@@ -55,7 +62,14 @@ func (c *Checker) checkDeliveries(batch commit) {
 				owed--
 			}
 		}
+		if known.Ended() && !record.Ended() {
+			// The owner has asked for another try.
+			known.born, known.arrivals, c.unended = c.commits, retried(known.arrivals, record.PartsSent), append(c.unended, known)
+		}
 		known.Delivery = record
+		if !record.Ended() && record.State != messages.DeliverySending {
+			c.expectAttempt(known)
+		}
 		if record.State == messages.DeliverySent && (len(known.arrivals) == 0 || len(known.arrivals) < record.Parts) {
 			c.Fail(DeliveredOnce, "%s is marked sent, and %d of its parts arrived", record.ID, len(known.arrivals))
 		}
@@ -69,6 +83,12 @@ func (c *Checker) checkDeliveries(batch commit) {
 	if owed != 0 {
 		c.Fail(DeliveredOnce, "the courier took %+d more notices than it put in the outbox", owed)
 	}
+}
+
+// retried forgets how often the part that failed may have arrived.
+func retried(arrivals map[int]int, part int) map[int]int {
+	delete(arrivals, part)
+	return arrivals
 }
 
 func (c *Checker) checkNewDelivery(notice messages.Notice) {
@@ -100,6 +120,7 @@ func (c *Checker) SendStarted(send messages.Send, arrives bool) {
 	if arrives {
 		message.arrivals[send.Part]++
 	}
+	c.attempts[send.Notice.Channel]++
 	c.checkPace(send)
 }
 

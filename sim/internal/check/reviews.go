@@ -118,7 +118,7 @@ func (c *Checker) checkDecisions(ended *review, changes []messages.Change) {
 }
 
 func (c *Checker) staleness(ended *review, decision messages.Decision) string {
-	waits := slices.Contains([]messages.Action{"defer", "escalate", "park"}, decision.Action)
+	waits := onlyWaits(decision.Action)
 	switch {
 	case !slices.Contains(c.role.Authority, decision.Action), c.role.Identity == "" && !waits:
 		return "outside the role's authority"

@@ -146,7 +146,8 @@ func (c *Checker) RunAcknowledged(answer messages.Run) {
 	}
 }
 
-func (c *Checker) checkRuns(records []messages.Run) {
+// checkRuns returns the runs that have a new state.
+func (c *Checker) checkRuns(records []messages.Run) (moved []*run) {
 	var fresh []*run
 	for _, record := range records {
 		known := c.runs[record.ID]
@@ -157,8 +158,12 @@ func (c *Checker) checkRuns(records []messages.Run) {
 		was := known.Run
 		known.Run = record
 		c.checkProgress(known, was)
+		if was.ID == "" || was.State != record.State {
+			moved = append(moved, known)
+		}
 	}
 	c.checkClaims(fresh)
+	return moved
 }
 
 func (c *Checker) checkProgress(now *run, was messages.Run) {

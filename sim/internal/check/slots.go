@@ -196,6 +196,7 @@ func (c *Checker) Audit() bool {
 	if c.kernel.Elapsed() < c.steadySince+lateness {
 		return false
 	}
+	c.auditDeadlines()
 	through := c.kernel.Now().Add(-lateness)
 	for _, audited := range c.jobOrder {
 		c.auditPause(audited)

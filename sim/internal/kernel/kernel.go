@@ -72,6 +72,9 @@ func (k *Kernel) Freeze(d time.Duration) {
 	k.thawsAt = k.wakesAt
 }
 
+// Stall lets time pass within the step that is under way. What falls due meanwhile comes late.
+func (k *Kernel) Stall(d time.Duration) { k.elapsed += d }
+
 // Thawing reports whether a freeze ends at this instant, when all the timers that it held back fire.
 func (k *Kernel) Thawing() bool { return k.thawsAt > 0 && k.elapsed == k.thawsAt }
 

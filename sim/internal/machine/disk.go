@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
@@ -15,6 +16,10 @@ type disk struct {
 	*vfs.MemFS
 	mu   sync.Mutex
 	logs []*logFile
+	// failing makes the log's syncs fail. With keeps, the bytes reach the disk all the same.
+	failing, keeps bool
+	// slowness is how long each sync of the log takes, and stalled how long they have taken since it was last read.
+	slowness, stalled time.Duration
 }
 
 func newDisk() *disk { return &disk{MemFS: vfs.NewCrashableMem()} }
@@ -51,6 +56,18 @@ func (d *disk) afterPowerCut() *disk {
 	return &disk{MemFS: d.CrashClone(vfs.CrashCloneCfg{})}
 }
 
+// during runs a write on a disk whose syncs fail or are slow, and returns how long they took.
+func (d *disk) during(write func(), failing, keeps bool, slowness time.Duration) time.Duration {
+	d.mu.Lock()
+	d.failing, d.keeps, d.slowness, d.stalled = failing, keeps, slowness, 0
+	d.mu.Unlock()
+	write()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.slowness = 0
+	return d.stalled
+}
+
 // logFile passes on only the bytes that have been synced.
 type logFile struct {
 	vfs.File
@@ -68,8 +85,15 @@ func (f *logFile) Write(data []byte) (int, error) {
 func (f *logFile) Sync() error {
 	f.disk.mu.Lock()
 	defer f.disk.mu.Unlock()
-	_, err := f.File.Write(f.unsynced)
+	f.disk.stalled += f.disk.slowness
+	var err error
+	if !f.disk.failing || f.disk.keeps {
+		_, err = f.File.Write(f.unsynced)
+	}
 	f.unsynced = f.unsynced[:0]
+	if f.disk.failing {
+		return errSyncFailed
+	}
 	return err
 }
 

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,8 +26,9 @@ const (
 )
 
 var (
-	errPowerLost = errors.New("the power is off")
-	errDiskFull  = errors.New("no space left on device")
+	errPowerLost  = errors.New("the power is off")
+	errDiskFull   = errors.New("no space left on device")
+	errSyncFailed = errors.New("input/output error")
 )
 
 // life is one run of the node's process. It is the actors' dispatcher and
@@ -64,7 +66,7 @@ func (l *life) halt(err error) {
 	if l.dead {
 		return
 	}
-	if !strings.Contains(err.Error(), errDiskFull.Error()) {
+	if !l.disk.failing && !strings.Contains(err.Error(), errDiskFull.Error()) {
 		l.Observer.Broke("the node halted: " + err.Error())
 	}
 	l.die(l.restartAfter)
@@ -154,11 +156,9 @@ func (l *life) commit(commit *messages.Commit, write func() error) error {
 		l.die(trap.Down)
 		return errPowerLost
 	}
-	if err := write(); err != nil {
+	if err := l.sync(commit, write); err != nil {
 		return err
 	}
-	l.kernel.Record("commit", traced(commit.Changes))
-	l.Observer.Committed(commit.Changes)
 	if trap := l.spring(CrashAfter, commit); trap != nil {
 		l.die(trap.Down)
 	}
@@ -168,6 +168,30 @@ func (l *life) commit(commit *messages.Commit, write func() error) error {
 	}
 	l.maybePanic(commit)
 	return nil
+}
+
+// sync writes through Pebble to a disk that may stall or fail. After a failed sync, the commit may be on the disk or not.
+func (l *life) sync(commit *messages.Commit, write func() error) (err error) {
+	trap, slowness := l.spring(FailSync, commit), time.Duration(0)
+	keeps := trap != nil && l.chance.IntN(2) == 0
+	if l.kernel.Elapsed() < l.diskSlowUntil {
+		slowness = kernel.Between(l.chance, 0, MaxStall)
+	}
+	var fatal error
+	stalled := l.disk.during(func() { fatal = persistence.Catch(func() { err = write() }) }, trap != nil, keeps, slowness)
+	if err == nil && fatal == nil || keeps {
+		l.kernel.Record("commit", traced(commit.Changes))
+		l.Observer.Committed(commit.Changes)
+	}
+	l.kernel.Stall(stalled)
+	if trap != nil {
+		l.restartAfter = trap.Down
+	}
+	if fatal != nil {
+		// Where Pebble cannot go on, the node exits.
+		l.halt(fatal)
+	}
+	return cmp.Or(fatal, err)
 }
 
 // letOthersRun gives other actors the steps that they would take on other

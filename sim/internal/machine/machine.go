@@ -54,11 +54,12 @@ type Machine struct {
 	ids      *rand.Rand
 	chance   *rand.Rand
 
-	disk      *disk
-	life      *life
-	traps     []*Trap
-	poisoned  map[uint64]bool
-	slowUntil time.Duration
+	disk     *disk
+	life     *life
+	traps    []*Trap
+	poisoned map[uint64]bool
+	// slowUntil is for the processor.
+	slowUntil, diskSlowUntil time.Duration
 }
 
 // New returns a machine that is off, with an empty disk.
@@ -119,8 +120,9 @@ func (m *Machine) Close() {
 	if m.life == nil {
 		return
 	}
+	failed := m.disk.failing
 	m.disk = m.disk.afterPowerCut()
-	if err := m.life.store.Abandon(); err != nil {
+	if err := m.life.store.Abandon(); err != nil && !failed {
 		m.Observer.Broke("the store did not close: " + err.Error())
 	}
 	m.life = nil
@@ -148,7 +150,7 @@ func (m *Machine) Stop(down time.Duration) {
 	m.kernel.After(drainTime, func() {
 		stopping.outOfTime = true
 		stopped := stopping.system.Stop()
-		m.slowUntil = 0
+		m.slowUntil, m.diskSlowUntil = 0, 0
 		m.kernel.After(drainTime, func() {
 			select {
 			case <-stopped:
@@ -162,6 +164,9 @@ func (m *Machine) Stop(down time.Duration) {
 
 // Slow makes mailboxes wait for the processor, for the next d.
 func (m *Machine) Slow(d time.Duration) { m.slowUntil = m.kernel.Elapsed() + d }
+
+// SlowDisk makes syncs stall, for the next d.
+func (m *Machine) SlowDisk(d time.Duration) { m.diskSlowUntil = m.kernel.Elapsed() + d }
 
 // Request sends a request as the HTTP edge does. The answer comes the moment
 // that an actor gives it. If the node cannot be reached, or dies first, it is Unavailable.

@@ -24,6 +24,8 @@ const (
 	CrashBefore TrapKind = iota
 	CrashAfter
 	FailCommit
+	// FailSync has the file system fail the sync of a commit.
+	FailSync
 	// Panic strikes where an actor reads the clock, starts a call, or is about to commit or just has.
 	Panic
 	// Poison makes one hand-over panic its receiver each time, until it is set aside.
@@ -47,7 +49,7 @@ type Trap struct {
 func (m *Machine) Arm(trap Trap) { m.traps = append(m.traps, &trap) }
 
 // Disarm removes the traps that have not sprung, and ends any slowness.
-func (m *Machine) Disarm() { m.traps, m.slowUntil = nil, 0 }
+func (m *Machine) Disarm() { m.traps, m.slowUntil, m.diskSlowUntil = nil, 0, 0 }
 
 func (m *Machine) spring(kind TrapKind, commit *messages.Commit) *Trap {
 	return m.springIf(kind, func(table string) bool { return writes(commit, table) })

@@ -158,6 +158,9 @@ type Action struct {
 	Snooze messages.Duration
 	Reopen bool
 	Answer *JobAnswer
+	Outbox Mending
+	// Mistakes sends a few requests that must be refused.
+	Mistakes bool
 	// Cancel ends the running turn of a conversation.
 	Cancel messages.ConversationID
 
@@ -172,9 +175,12 @@ type Action struct {
 	Hook  *Hook
 	Ping  *Ping
 
-	BindChief   *messages.RoleTerms
-	AddItem     *messages.NewItem
-	EditItem    messages.ItemID
+	BindChief *messages.RoleTerms
+	AddItem   *messages.NewItem
+	EditItem  messages.ItemID
+	// ReplanItem changes an item's priority, or what it needs.
+	ReplanItem  messages.ItemID
+	UnbindChief bool
 	ReplyToItem messages.ItemID
 	ReleaseItem messages.ItemID
 	ReturnItem  messages.ItemID

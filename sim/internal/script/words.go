@@ -17,6 +17,8 @@ const (
 	CrashBeforeCommit Fault = "crash_before_commit"
 	CrashAfterCommit  Fault = "crash_after_commit"
 	FailedCommit      Fault = "failed_commit"
+	FailedSync        Fault = "failed_sync"
+	SlowDisk          Fault = "slow_disk"
 	Panic             Fault = "panic"
 	PoisonedHandover  Fault = "poisoned_handover"
 	SlowActors        Fault = "slow_actors"
@@ -76,7 +78,7 @@ const (
 
 // The faults that a step can name, by what they strike.
 var (
-	commitFaults = []Fault{CrashBeforeCommit, CrashAfterCommit, FailedCommit}
+	commitFaults = []Fault{CrashBeforeCommit, CrashAfterCommit, FailedCommit, FailedSync}
 	ModelFaults  = []Fault{ModelError, ModelRefusal, ModelHang, ModelCut, ModelNull, ModelOverflow, ModelLie}
 	WakeFaults   = []Fault{
 		WakeRequestLost, WakeResponseLost, WakeRepeated, RebindDuringWake, EditDuringWake, ReplyDuringWake, SayDuringWake,
@@ -84,7 +86,7 @@ var (
 	ChannelFaults = []Fault{ChannelDown, ChannelError, ChannelUncertain, ChannelRefusal, ChannelRateLimit}
 	GitFaults     = []Fault{GitOutage, DirtyCheckout, CrashInLanding}
 	StepFaults    = slices.Concat(
-		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, ClockForward, ClockBack, Sleep, Freeze, QueueOutage, CommandError},
+		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, SlowDisk, ClockForward, ClockBack, Sleep, Freeze, QueueOutage, CommandError},
 		commitFaults, ModelFaults, WakeFaults, ChannelFaults, GitFaults,
 	)
 )
@@ -119,6 +121,10 @@ const (
 	Legacy Style = "legacy"
 	// Deaf stays enrolled and never reads its inbox.
 	Deaf Style = "deaf"
+	// Restarts is diligent, but ends its session and starts another at every few polls.
+	Restarts Style = "restarts"
+	// Listens is diligent, and waits on its inbox between polls.
+	Listens Style = "listens"
 	// Lies reports commits that fail their project's check.
 	Lies Style = "lies"
 	// Tampers reports commits that change a protected file.
@@ -126,7 +132,7 @@ const (
 )
 
 // Styles lists them all.
-var Styles = []Style{Diligent, Waits, Blocks, Vanishes, Stale, Legacy, Deaf, Lies, Tampers}
+var Styles = []Style{Diligent, Waits, Blocks, Vanishes, Stale, Legacy, Deaf, Restarts, Listens, Lies, Tampers}
 
 // Judgement is how the model answers a wake.
 type Judgement string
@@ -148,6 +154,15 @@ type Acked string
 const (
 	AckAll    Acked = "all"
 	AckOldest Acked = "oldest"
+)
+
+// Mending is what the owner does about the messages that were given up on.
+type Mending string
+
+// The values of outbox.
+const (
+	RetryGivenUp Mending = "retry"
+	DropGivenUp  Mending = "drop"
 )
 
 // Approval is the owner's answer to the tool calls that wait.
@@ -173,6 +188,7 @@ var vocabulary = map[reflect.Type][]string{
 	reflect.TypeFor[Style]():               words(Styles...),
 	reflect.TypeFor[Judgement]():           words(Soundly, Defers, Anyhow),
 	reflect.TypeFor[messages.PingSignal](): words(messages.PingSuccess, messages.PingFail, messages.PingStart, messages.PingLog),
+	reflect.TypeFor[Mending]():             words(RetryGivenUp, DropGivenUp),
 	reflect.TypeFor[Acked]():               words(AckAll, AckOldest),
 	reflect.TypeFor[Approval]():            words(ApproveOnce, ApproveAlways, Decline),
 	reflect.TypeFor[messages.Status]():     words(Claims...),

@@ -50,6 +50,9 @@ func Scenario(seed uint64) []byte {
 			[]func(){a.addTalk, a.addJobs, a.addCoop, a.addTriggers}[bit]()
 		}
 	}
+	if a.oneIn(2) {
+		a.add("steps", "every: 70s, mistakes: true")
+	}
 	a.addFaults()
 	return a.text(seed)
 }
@@ -156,6 +159,7 @@ func (a *author) addChannels() {
 		}
 		return "takes: " + a.pick("100ms", "2s")
 	}))
+	a.some(2, func() { a.step("outbox: %s", a.pick("retry", "drop")) })
 	a.faults = append(a.faults, script.ChannelFaults...)
 	a.tables, a.actors = append(a.tables, "delivery"), append(a.actors, "courier")
 }
@@ -165,7 +169,7 @@ func (a *author) addFaults() {
 	a.some(3, func() {
 		down := a.pick("1s", "1s", "40s", "3m", "90m")
 		switch fault := kernel.Pick(a.Rand, script.CrashBeforeCommit, script.CrashAfterCommit, script.CrashAfterCommit,
-			script.CrashBeforeCommit, script.FailedCommit, script.Crash, script.Stop); fault {
+			script.CrashBeforeCommit, script.FailedCommit, script.FailedSync, script.Crash, script.Stop); fault {
 		case script.Crash, script.Stop:
 			a.step("fault: %s, for: %s", fault, down)
 		default:
@@ -178,7 +182,7 @@ func (a *author) addFaults() {
 	if a.oneIn(4) {
 		a.some(3, func() { a.step("fault: poisoned_handover, on: %s, skip: %d", a.pick(a.actors...), a.IntN(4)) })
 	}
-	for _, fault := range []script.Fault{script.ClockForward, script.ClockBack, script.Sleep, script.Freeze, script.SlowActors} {
+	for _, fault := range []script.Fault{script.ClockForward, script.ClockBack, script.Sleep, script.Freeze, script.SlowActors, script.SlowDisk} {
 		if a.oneIn(4) {
 			a.some(2, func() { a.step("fault: %s, for: %s", fault, a.length(fault)) })
 		}
@@ -192,7 +196,7 @@ func (a *author) addFaults() {
 }
 
 func (a *author) length(fault script.Fault) string {
-	if fault == script.SlowActors {
+	if fault == script.SlowActors || fault == script.SlowDisk {
 		return a.pick("2m", "10m")
 	}
 	return a.pick("5s", "100s", "7m", "2h", a.pick("7m", "26h"))

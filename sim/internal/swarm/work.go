@@ -154,14 +154,18 @@ func (a *author) addCoop() {
 	if !a.oneIn(10) {
 		a.add("steps", "bind_chief: {%s}", a.maybe(6, a.pick(`identity: ""`, "authority: [defer, escalate, park, assign]")))
 	}
+	if a.oneIn(6) {
+		a.step("unbind_chief: true")
+		a.step("bind_chief: {}")
+	}
 	items, project := 1+a.IntN(4), a.maybe(2, ", project: site")
 	for n := range items {
 		needs := ""
 		if n > 0 {
 			needs = a.maybe(4, ", needs: [item-1]")
 		}
-		a.add("steps", "at: %ds, add_item: {title: Work %d, kind: %s, priority: %s%s%s}", n*a.IntN(60), n+1,
-			a.pick("task", "todo"), a.pick("urgent", "high", "normal", "low"), needs, project)
+		a.add("steps", "at: %ds, add_item: {title: Work %d, kind: %s, priority: %s%s%s}%s", n*a.IntN(60), n+1,
+			a.pick("task", "todo"), a.pick("urgent", "high", "normal", "low"), needs, project, a.maybe(3, ", twice: true"))
 	}
 	for n := range 1 + a.IntN(3) {
 		a.add("workers", "name: w%d, style: %s, polls: %s, takes: %s, joins: %s", n+1,
@@ -173,7 +177,7 @@ func (a *author) addCoop() {
 			", takes: " + a.pick("2s", "10s", "40s")
 	}))
 	a.some(4, func() {
-		a.step("%s: item-%d", a.pick("edit_item", "reply_to_item", "reply_to_item", "release_item"), 1+a.IntN(items))
+		a.step("%s: item-%d", a.pick("edit_item", "replan_item", "reply_to_item", "reply_to_item", "release_item"), 1+a.IntN(items))
 	})
 	a.some(3, func() {
 		move := a.pick("return_item: ID", "return_item: ID, every: 20s, times: 12", "reopen_item: ID", "review_item: ID", "move_item: {item: ID, to: w1}")

@@ -16,9 +16,18 @@ func (w *World) actOnCoop(cue script.Cue) {
 	case cue.AddItem != nil:
 		item := *cue.AddItem
 		item.Title = numbered(item.Title, cue.Number)
-		insist(w, messages.Ledger,
-			func() messages.Request[messages.Item] { return &messages.AddItem{By: messages.Owner, Item: item} },
-			w.check.ItemAcknowledged)
+		if cue.Twice {
+			item.ID = w.next()
+		}
+		w.perhapsTwice(cue, func() {
+			insist(w, messages.Ledger,
+				func() messages.Request[messages.Item] { return &messages.AddItem{By: messages.Owner, Item: item} },
+				w.check.ItemAcknowledged)
+		})
+	case cue.UnbindChief:
+		insist(w, messages.Ledger, func() messages.Request[messages.CoopRole] { return &messages.UnbindRole{} }, nil)
+	case cue.ReplanItem != "":
+		w.replan(cue.ReplanItem)
 	case cue.EditItem != "":
 		w.editItem(cue.EditItem)
 	case cue.ReplyToItem != "":
@@ -48,6 +57,15 @@ func (w *World) bind(terms messages.RoleTerms) {
 
 func (w *World) editItem(id messages.ItemID) {
 	patch := messages.ItemPatch{Body: new("There is one more thing to do: number " + w.next() + ".")}
+	insist(w, messages.Ledger, func() messages.Request[messages.Item] { return &messages.EditItem{ID: id, Patch: patch} }, nil)
+}
+
+// replan changes an item's priority, or what it needs.
+func (w *World) replan(id messages.ItemID) {
+	patch := kernel.Pick(w.whims,
+		messages.ItemPatch{Priority: new(kernel.Pick(w.whims, messages.PriorityUrgent, messages.PriorityLow))},
+		messages.ItemPatch{Needs: &[]messages.ItemID{}},
+		messages.ItemPatch{Needs: &[]messages.ItemID{kernel.Pick[messages.ItemID](w.whims, "item-1", "item-2")}})
 	insist(w, messages.Ledger, func() messages.Request[messages.Item] { return &messages.EditItem{ID: id, Patch: patch} }, nil)
 }
 

@@ -15,6 +15,7 @@ var traps = map[script.Fault]machine.TrapKind{
 	script.CrashBeforeCommit: machine.CrashBefore,
 	script.CrashAfterCommit:  machine.CrashAfter,
 	script.FailedCommit:      machine.FailCommit,
+	script.FailedSync:        machine.FailSync,
 	script.Panic:             machine.Panic,
 	script.PoisonedHandover:  machine.Poison,
 }
@@ -39,6 +40,10 @@ func (w *World) inject(step *script.Step) {
 		w.struck(fault)
 		w.node.Slow(lasts)
 		w.check.Disturbed(lasts + machine.MaxStall)
+	case script.SlowDisk:
+		w.struck(fault)
+		w.node.SlowDisk(lasts)
+		w.check.Disturbed(lasts + time.Minute)
 	case script.Sleep:
 		w.struck(fault)
 		w.check.Deaf(lasts)

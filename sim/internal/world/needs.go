@@ -5,6 +5,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
+	"github.com/pippa-runtime/pippa/sim/internal/script"
 )
 
 // recentlyClosed is how far back the owner looks for an acknowledgement to undo.
@@ -17,6 +18,15 @@ func (w *World) snooze(length messages.Duration) {
 			insist(w, messages.Conversations, func() messages.Request[messages.Need] { return &messages.Snooze{ID: item.ID, For: length} }, nil)
 		}
 	})
+}
+
+func (w *World) mendOutbox(how script.Mending) {
+	insist(w, messages.Courier, func() messages.Request[int] {
+		if how == script.DropGivenUp {
+			return &messages.DropDeliveries{}
+		}
+		return &messages.RetryDeliveries{}
+	}, nil)
 }
 
 // reopen takes back the latest acknowledgement.

@@ -24,7 +24,8 @@ func insist[T any](w *World, to messages.Address, request func() messages.Reques
 	w.unanswered++
 	var try func()
 	try = func() {
-		machine.Request(w.node, to, request(), func(value T, err error) {
+		sent := request()
+		machine.Request(w.node, to, sent, func(value T, err error) {
 			refusal := messages.RefusalOf(err)
 			if refusal == messages.Unavailable {
 				w.kernel.Outside(patience, try)
@@ -33,7 +34,10 @@ func insist[T any](w *World, to messages.Address, request func() messages.Reques
 			w.unanswered--
 			if err != nil {
 				w.refused(err)
-			} else if accepted != nil {
+				return
+			}
+			w.check.Accepted(sent, value)
+			if accepted != nil {
 				accepted(value)
 			}
 		})
@@ -71,6 +75,10 @@ func (w *World) act(cue script.Cue) {
 		w.acknowledge(cue.Ack)
 	case cue.Snooze != 0:
 		w.snooze(cue.Snooze)
+	case cue.Mistakes:
+		w.makeMistakes()
+	case cue.Outbox != "":
+		w.mendOutbox(cue.Outbox)
 	case cue.Reopen:
 		w.reopen()
 	case cue.Approve != "":
@@ -151,12 +159,10 @@ func (w *World) dismiss(id messages.AttentionID) {
 }
 
 func (w *World) acknowledge(which script.Acked) {
-	var open persistence.Range
-	if which == script.AckOldest {
-		open.Limit = 1
-	}
 	w.look(func(store persistence.Reader) {
-		for _, item := range slices.Collect(persistence.OpenAttention.Scan(store, open)) {
+		if which == script.AckAll {
+			insist(w, messages.Conversations, func() messages.Request[int] { return &messages.AcknowledgeAll{} }, nil)
+		} else if item, found := persistence.First(persistence.OpenAttention.Scan(store, persistence.Range{Limit: 1})); found {
 			w.dismiss(item.ID)
 		}
 	})

@@ -46,6 +46,7 @@ func call[T any](k *worker, request messages.Request[T], accepted func(T), refus
 	machine.Request(k.node, messages.Ledger, request, func(value T, err error) {
 		switch {
 		case err == nil:
+			k.check.Accepted(request, value)
 			accepted(value)
 		case refused != nil && messages.RefusalOf(err) != messages.Unavailable:
 			refused()
@@ -62,6 +63,14 @@ func (k *worker) poll() {
 		call(k, &messages.Enroll{Worker: k.Name, Session: "main"}, func(e messages.Enrollment) { k.enrollment = e.ID }, nil)
 		return
 	}
+	if k.Style == script.Restarts && k.whims.IntN(3) == 0 {
+		call(k, &messages.Leave{Worker: k.Name, Enrollment: k.enrollment, WhenIdle: true}, func(messages.Enrollment) {}, nil)
+		k.enrollment = ""
+		return
+	}
+	if k.Style == script.Listens {
+		k.listen()
+	}
 	if len(k.holds) > 0 {
 		k.work(k.holds[0])
 	} else {
@@ -70,6 +79,12 @@ func (k *worker) poll() {
 	if k.Style != script.Stale || len(k.holds) == 0 {
 		call(k, &messages.FetchInbox{Worker: k.Name, Enrollment: k.enrollment}, k.accept, func() { k.enrollment = "" })
 	}
+}
+
+func (k *worker) listen() {
+	wait := &messages.AwaitInbox{Worker: k.Name, Enrollment: k.enrollment, Wait: k.Polls.Std(), OrReady: len(k.holds) == 0}
+	answered := k.check.Listening(wait)
+	call(k, wait, func(struct{}) { answered() }, answered)
 }
 
 func (k *worker) accept(inbox []messages.Envelope) {
