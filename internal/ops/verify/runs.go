@@ -8,15 +8,15 @@ import (
 )
 
 func (c *checker) runs() {
-	carried := c.carriedRuns()
+	carried, setAside := c.carriedRuns()
 	live := map[messages.JobID]messages.RunID{}
 	for run := range persistence.Runs.Scan(c, everything) {
 		switch {
-		case run.State == messages.RunReporting && carried[run.ID] == 0:
+		case run.State == messages.RunReporting && carried[run.ID] == 0 && !setAside[run.ID]:
 			c.failf("the outcome of %s is lost: no hand-over carries it", run.ID)
 		case carried[run.ID] > 1, carried[run.ID] == 1 && run.State != messages.RunReporting:
 			c.failf("the outcome of %s would be told twice", run.ID)
-		case run.State == messages.RunDone && run.Gate == messages.GateOpen && run.Telling == "":
+		case run.State == messages.RunDone && run.Gate == messages.GateOpen && run.Telling == "" && !setAside[run.ID]:
 			c.failf("%s needed the owner and never reached Master Chief", run.ID)
 		case run.Attention != "" && !persistence.Attention.Has(c, run.Attention):
 			c.failf("%s names %s, which is not there", run.ID, run.Attention)
@@ -32,26 +32,29 @@ func (c *checker) runs() {
 	}
 }
 
-// carriedRuns counts the hand-overs, pending or set aside, that hold each run's outcome.
-func (c *checker) carriedRuns() map[messages.RunID]int {
-	carried := map[messages.RunID]int{}
-	count := func(handover messages.Handover) {
-		switch {
-		case handover.Result != nil:
-			carried[handover.Result.Run]++
-		case handover.Report != nil:
-			carried[handover.Report.Run]++
-		case handover.Recovery != nil:
-			carried[handover.Recovery.Run]++
-		}
-	}
+// carriedRuns counts the hand-overs under way for each run. The owner has been told of one that was set aside.
+func (c *checker) carriedRuns() (carried map[messages.RunID]int, setAside map[messages.RunID]bool) {
+	carried, setAside = map[messages.RunID]int{}, map[messages.RunID]bool{}
 	for handover := range persistence.Handovers.Scan(c, everything) {
-		count(handover)
+		carried[runOf(handover)]++
 	}
 	for aside := range persistence.SetAside.Scan(c, everything) {
-		count(aside.Handover)
+		setAside[runOf(aside.Handover)] = true
 	}
-	return carried
+	return carried, setAside
+}
+
+func runOf(handover messages.Handover) messages.RunID {
+	switch {
+	case handover.Result != nil:
+		return handover.Result.Run
+	case handover.Report != nil:
+		return handover.Report.Run
+	case handover.Recovery != nil:
+		return handover.Recovery.Run
+	default:
+		return ""
+	}
 }
 
 func (c *checker) slots() {

@@ -166,7 +166,8 @@ func (c *Checker) checkRunTold(done *run) {
 		c.Fail(ToldOnce, "%s of %s ended %s, and was neither told nor folded", done.ID, done.Job, done.Status)
 	}
 	// Only the first good run after a failure sends a recovery.
-	if !isGood(done.Status) || c.setAside[string(done.Job.Source())] {
+	recovering := func(r *run) bool { return r.Job == done.Job && r.State == messages.RunReporting && isGood(r.Status) }
+	if !isGood(done.Status) || c.setAside[string(done.Job.Source())] || slices.ContainsFunc(c.liveRuns, recovering) {
 		return
 	}
 	for _, id := range c.open[messages.Source("job:"+done.Job)] {
