@@ -42,9 +42,10 @@ type Row struct {
 
 	Attachments *Attachments `json:"attachments,omitempty"`
 
-	Tool   string `json:"tool,omitempty"`
-	CallID string `json:"call_id,omitempty"`
-	Failed bool   `json:"failed,omitempty" doc:"The partial text of a failed turn, or a tool's error"`
+	Tool    string  `json:"tool,omitempty"`
+	CallID  string  `json:"call_id,omitempty"`
+	Failed  bool    `json:"failed,omitempty" doc:"The partial text of a failed turn, or a tool's error"`
+	Consent Consent `json:"consent,omitempty" doc:"On the result of a call that needed approval: once, always, earlier or declined"`
 
 	Status    Status      `json:"status,omitempty"`
 	Link      string      `json:"link,omitempty" doc:"The path that a report's line links to"`

@@ -81,6 +81,18 @@ func (a Approval) Need() Need {
 	}}
 }
 
+// Consent is what the owner said of a call that needed their approval.
+type Consent string
+
+// The kinds of consent.
+const (
+	ConsentOnce   Consent = "once"
+	ConsentAlways Consent = "always"
+	// ConsentEarlier is a [Grant] that was there before the call.
+	ConsentEarlier  Consent = "earlier"
+	ConsentDeclined Consent = "declined"
+)
+
 // GrantID names a lasting approval. It is derived from the exact call.
 type GrantID string
 

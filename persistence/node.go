@@ -13,4 +13,7 @@ var (
 
 	// Keys is keyed by name.
 	Keys = newTable("key", byNoActor, func(k messages.Key) Key { return Key{k.Name} })
+
+	// SpentCodes holds the sign-in codes that were used and have not yet expired, by hash.
+	SpentCodes = newTable("spent_code", byNoActor, func(c messages.SpentCode) Key { return Key{c.Hash} })
 )

@@ -24,7 +24,11 @@ func (c *conversation) awaitsApproval(id messages.AttentionID) bool {
 
 func (c *conversation) approve(request *messages.Approve) {
 	if c.awaitsApproval(request.ID) {
-		request.Answer(c.recordVerdict(true, request.Always))
+		consent := messages.ConsentOnce
+		if request.Always {
+			consent = messages.ConsentAlways
+		}
+		request.Answer(c.recordVerdict(consent))
 		return
 	}
 	if persistence.Attention.Has(c.Store, request.ID) {
@@ -36,25 +40,25 @@ func (c *conversation) approve(request *messages.Approve) {
 
 func (c *conversation) decline(request *messages.Acknowledge) {
 	if c.awaitsApproval(request.ID) {
-		request.Answer(c.recordVerdict(false, false))
+		request.Answer(c.recordVerdict(messages.ConsentDeclined))
 		return
 	}
 	request.Refuse(messages.NotFound.Errorf("there is no item %q; `pippa needs` lists them", request.ID))
 }
 
 // recordVerdict tells the turn only once the verdict is on disk.
-func (c *conversation) recordVerdict(approved, always bool) messages.Need {
+func (c *conversation) recordVerdict(consent messages.Consent) messages.Need {
 	approval := *c.running.approval
 	c.running.approval = nil
 	b := c.Batch()
 	persistence.Approvals.Delete(b, approval.ID)
-	if always {
+	if consent == messages.ConsentAlways {
 		persistence.Grants.Put(b, messages.Grant{
 			ID: fence.GrantFor(approval.Tool, approval.Arguments), Tool: approval.Tool, Arguments: approval.Arguments, At: c.Now(),
 		})
 	}
 	c.Commit(b)
-	c.running.child.Send(turn.Verdict{Approved: approved})
+	c.running.child.Send(turn.Verdict{Consent: consent})
 	answered := approval.Need()
 	answered.State = messages.AttentionAcknowledged
 	return answered

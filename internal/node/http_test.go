@@ -95,10 +95,10 @@ func TestForeignHostsAndOriginsGetNothing(t *testing.T) {
 
 	code := f.Keys.NewSignInCode()
 	cookie, _ := f.Keys.SignIn(code)
-	if _, again := f.Keys.SignIn(code); again {
+	f.Restart()
+	if _, err := f.Keys.SignIn(code); err == nil {
 		t.Error("a sign-in code worked twice")
 	}
-	f.Restart()
 	signedIn := cookie.Name + "=" + cookie.Value
 	f.wantStatus(200, "POST", "/v1/sign-in-links", "Cookie", signedIn, "Origin", f.URL)
 	f.wantStatus(403, "POST", "/v1/sign-in-links", "Cookie", signedIn, "Origin", "https://evil.example")

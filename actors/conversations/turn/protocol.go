@@ -56,7 +56,7 @@ func Cancelled() Ending {
 type Recorded struct{ Rows []messages.Row }
 
 // Verdict tells the turn the owner's answer to its approval.
-type Verdict struct{ Approved bool }
+type Verdict struct{ Consent messages.Consent }
 
 // Cancel tells the turn to end now.
 type Cancel struct{}

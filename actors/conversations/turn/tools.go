@@ -20,6 +20,8 @@ type toolLoop struct {
 	pending  []messages.ToolCall
 	running  bool
 	awaiting *fence.Permit
+	// consent is the first call's, for its result to record.
+	consent messages.Consent
 }
 
 // toolOutcome is a metric's label for how a call ended.
@@ -61,10 +63,13 @@ func (t *turn) nextCall() {
 	permit, permitted := t.checkNextCall()
 	switch {
 	case !permitted:
-	case permit.NeedsApproval && !persistence.Grants.Has(t.Store, permit.Grant()):
-		t.seekApproval(permit)
-	default:
+	case !permit.NeedsApproval:
 		t.execute(permit)
+	case persistence.Grants.Has(t.Store, permit.Grant()):
+		t.consent = messages.ConsentEarlier
+		t.execute(permit)
+	default:
+		t.seekApproval(permit)
 	}
 }
 
@@ -94,8 +99,8 @@ func (t *turn) applyVerdict(verdict Verdict) {
 	if t.awaiting == nil || t.ended {
 		return
 	}
-	t.awaiting = nil
-	if !verdict.Approved {
+	t.awaiting, t.consent = nil, verdict.Consent
+	if t.consent == messages.ConsentDeclined {
 		t.recordResult(toolDeclined, "the owner declined this call, so it was not run")
 		return
 	}
@@ -135,7 +140,8 @@ func (t *turn) execute(permit fence.Permit) {
 func (t *turn) recordResult(outcome toolOutcome, text string) {
 	t.Metrics.ToolCalls.WithLabelValues(string(outcome)).Inc()
 	row := resultRow(t.pending[0], replay.FitResult(text, t.input.Model), outcome != toolOK)
-	t.pending, t.running = t.pending[1:], false
+	row.Consent = t.consent
+	t.pending, t.running, t.consent = t.pending[1:], false, ""
 	t.record(Step{Writes: Writes{Rows: []messages.Row{row}}}, t.nextCall)
 }
 
@@ -155,6 +161,9 @@ func (t *turn) unfinishedCalls() []messages.Row {
 			text = "the owner had not approved this call when the turn ended, so it was not run"
 		}
 		rows = append(rows, resultRow(call, text, true))
+	}
+	if len(rows) > 0 {
+		rows[0].Consent = t.consent
 	}
 	return rows
 }

@@ -47,7 +47,6 @@ type Ring struct {
 	writing sync.Mutex
 	mu      sync.RWMutex
 	byHash  map[string]messages.Caller
-	codes   map[string]time.Time
 }
 
 // Open reads the key files in dir, creating those that are missing, and the stored keys.
@@ -60,7 +59,7 @@ func Open(dir string, store *persistence.Store) (*Ring, error) {
 	if ownerKey == coopKey {
 		return nil, fmt.Errorf("%s and %s hold the same key; delete %[2]s to have a new one made", OwnerFile, CoopFile)
 	}
-	ring := &Ring{Owner: ownerKey, Coop: coopKey, store: store, codes: map[string]time.Time{}}
+	ring := &Ring{Owner: ownerKey, Coop: coopKey, store: store}
 	ring.byHash = map[string]messages.Caller{
 		hash(ownerKey): owner,
 		hash(coopKey):  {Name: "coop", Role: messages.RoleCoop},

@@ -3,14 +3,10 @@ package web_test
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
@@ -72,13 +68,7 @@ func TestAnAnswerStreamsAsMarkdownAndCanBeStopped(t *testing.T) {
 
 func TestAToolCallWaitsForTheApproveButton(t *testing.T) {
 	t.Parallel()
-	node, b := startWithModel(t, "shell: true\n", func(request modeltest.Request) modeltest.Reply {
-		if request.Last().Role == "tool" {
-			return modeltest.Reply{Text: "Finished."}
-		}
-		words := strings.Fields(request.LastUser())
-		return modeltest.Call("shell", `{"command": "touch `+words[len(words)-1]+`"}`)
-	})
+	node, b := startWithModel(t, "shell: true\n", touchLastWord)
 	exists := func(name string) bool {
 		_, err := os.Stat(filepath.Join(node.Settings().Workspace, name))
 		return err == nil
@@ -135,36 +125,20 @@ func TestOlderRowsLoadOnScroll(t *testing.T) {
 func TestADroppedConnectionSaysSoAndResumes(t *testing.T) {
 	t.Parallel()
 	node := nodetest.Start(t, "")
-	target, err := url.Parse(node.URL)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var down atomic.Bool
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {}
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if down.Load() {
-			w.WriteHeader(http.StatusBadGateway)
-			return
-		}
-		proxy.ServeHTTP(w, r)
-	}))
-	t.Cleanup(front.Close)
-	b := openTab(t, front.URL+"/sign-in?code="+node.Keys.NewSignInCode())
-	b.expectError("502", "net::ERR_")
+	link, b := openOverLink(t, node)
 	report(t, node, "Before", "One?")
 	b.wantRowsOneThrough(1)
 	b.write(composer, "half a thought")
 
-	down.Store(true)
-	front.CloseClientConnections()
+	link.suffer(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusBadGateway) })
+	link.CloseClientConnections()
 	b.sees("#connection", "Reconnecting")
 	for i := range 3 {
 		report(t, node, fmt.Sprint("During ", i), "More?")
 	}
 	b.click(".composer", "Send")
 	b.sees(".composer [role=alert]", "502")
-	down.Store(false)
+	link.mend()
 	b.waitLive()
 	report(t, node, "After", "Last?")
 	b.wantRowsOneThrough(5)

@@ -2,8 +2,6 @@ package web
 
 import (
 	"cmp"
-	"html/template"
-	"io"
 	"net/http"
 	"slices"
 	"strconv"
@@ -128,12 +126,6 @@ func loadRow(r *http.Request, store persistence.Reader) (rowPage, error) {
 		return rowPage{}, messages.NotFound.Errorf("That conversation has no such row.")
 	}
 	return rowPage{heading{Title: conversationName(row.Conversation)}, row}, nil
-}
-
-// loadDraft renders an answer that is still streaming, and so is not in the store.
-func loadDraft(r *http.Request, _ persistence.Reader) (template.HTML, error) {
-	text, err := io.ReadAll(io.LimitReader(r.Body, maxMarkdownBytes))
-	return formatted(string(text)), err
 }
 
 type conversationsPage struct {

@@ -8,12 +8,14 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// faults lists what scrolls sideways, controls with no label, and ids that are used twice.
+// faults lists what scrolls sideways, controls with no label or out of the keyboard's reach, and ids that are used twice.
 const faults = `[
-	...[...document.querySelectorAll("html, nav, main, .dock, .scroller")]
+	...[...document.querySelectorAll("html, nav, nav a, .count, main, .dock, .scroller")]
 		.filter((e) => e.scrollWidth > e.clientWidth).map((e) => "too wide: " + e.cloneNode().outerHTML),
 	...[...document.querySelectorAll("input:not([type=hidden]), textarea, select, button")]
 		.filter((e) => !e.labels.length && !e.ariaLabel && !(e.matches("button") && e.textContent)).map((e) => "no label: " + e.outerHTML),
+	...[...document.querySelectorAll("a[href], input, textarea, select, button, summary")]
+		.filter((e) => e.tabIndex < 0 && e.checkVisibility() && !e.closest("[aria-hidden]")).map((e) => "out of reach: " + e.outerHTML),
 	...[...document.querySelectorAll("[id]")].filter((e) => document.getElementById(e.getAttribute("id")) !== e)
 		.map((e) => "a second #" + e.getAttribute("id")),
 ]`
@@ -21,8 +23,10 @@ const faults = `[
 // inspect checks the page on a phone and on a desk. If PIPPA_SCREENSHOTS names a folder, it also leaves pictures there.
 func (b *tab) inspect(name string) {
 	b.t.Helper()
-	for _, width := range []int64{390, 1280} {
+	for _, width := range []int64{320, 390, 1280} {
 		b.resize(width, 800)
+		// The narrowest phone also has its text half as large again.
+		evaluate[string](b, `document.documentElement.style.fontSize = %q`, map[int64]string{320: "22.5px"}[width])
 		for _, fault := range evaluate[[]string](b, "%s", faults) {
 			b.t.Errorf("%s at %d pixels: %s", name, width, fault)
 		}

@@ -16,18 +16,32 @@ import (
 	"github.com/pippa-runtime/pippa/internal/rules/markdown"
 )
 
-// maxMarkdownBytes bounds what is formatted. Longer text is shown as it was written.
+// maxMarkdownBytes bounds what is formatted at once. A longer block is shown as it was written.
 const maxMarkdownBytes = 32 << 10
 
 var converter = sync.OnceValue(func() markdown.Converter {
 	return markdown.NewConverter(maxMarkdownBytes,
-		goldmark.WithExtensions(extension.Strikethrough, extension.Linkify),
+		goldmark.WithExtensions(markdown.Strikethrough{}, extension.Linkify),
 		goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(inert{}, 0))),
 	)
 })
 
 // formatted renders untrusted Markdown.
 func formatted(text string) template.HTML {
+	if len(text) <= maxMarkdownBytes {
+		return formattedAtOnce(text)
+	}
+	if len(text) > wholeSpeechBytes {
+		return verbatim(text)
+	}
+	var all template.HTML
+	for _, piece := range pieces(text, maxMarkdownBytes/4) {
+		all += formattedAtOnce(piece)
+	}
+	return all
+}
+
+func formattedAtOnce(text string) template.HTML {
 	markup, fits := converter().HTML(text)
 	if !fits {
 		return verbatim(text)

@@ -9,6 +9,7 @@ import (
 func TestMarkdownIsInert(t *testing.T) {
 	for text, want := range map[string]string{
 		"**b** `c`":                       "<p><strong>b</strong> <code>c</code></p>",
+		"5~10 or 20~30, ~~not~~ ~/a ~/b":  "<p>5~10 or 20~30, <del>not</del> ~/a ~/b</p>",
 		"Map<string> x":                   "<p>Map&lt;string&gt; x</p>",
 		"<script>\na()\n</script>":        "<pre class=\"verbatim\">&lt;script&gt;\na()\n&lt;/script&gt;</pre>",
 		"[a](javascript:b())":             "<p>a</p>",

@@ -18,18 +18,19 @@ var templateFiles embed.FS
 
 func (s *site) parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"markdown": formatted,
-		"brief":    brief,
-		"excerpt":  excerpt,
-		"jobName":  jobName,
-		"outcome":  outcomeOf,
-		"name":     conversationName,
-		"words":    words,
-		"tone":     tone,
-		"number":   number,
-		"plural":   plural,
-		"when":     s.when,
-		"instant":  s.instant,
+		"markdown":  formatted,
+		"arguments": callArguments,
+		"brief":     brief,
+		"excerpt":   excerpt,
+		"jobName":   jobName,
+		"outcome":   outcomeOf,
+		"name":      conversationName,
+		"words":     words,
+		"tone":      tone,
+		"number":    number,
+		"plural":    plural,
+		"when":      s.when,
+		"instant":   s.instant,
 	}).ParseFS(templateFiles, "templates/*.html"))
 }
 

@@ -15,13 +15,13 @@ func (s *site) signIn(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	code := strings.TrimSpace(r.URL.Query().Get("code"))
-	if cookie, ok := s.Keys.SignIn(code); ok {
+	if cookie, err := s.Keys.SignIn(code); err == nil {
 		// Behind a proxy that ends TLS, only public_url tells that the browser spoke it.
 		cookie.Secure = strings.EqualFold(s.Settings().BaseURL, "https://"+r.Host)
 		http.SetCookie(w, cookie)
 	} else if caller, _ := s.Keys.Caller(r); caller.Role != messages.RoleOwner {
 		s.stop(w, http.StatusUnauthorized, stop{
-			Title: "This link no longer works", Reason: "It was used already, or it is too old.", SignIn: true,
+			Title: "This link does not work", Reason: "Pippa cannot take it: " + err.Error() + ".", SignIn: true,
 		})
 		return
 	}

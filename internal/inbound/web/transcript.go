@@ -2,6 +2,7 @@ package web
 
 import (
 	"html/template"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,12 +12,14 @@ import (
 
 // A page of a conversation costs the same however long the conversation or its rows are.
 const (
-	pageRows       = 40
-	pageBytes      = 40 << 10
-	speechBytes    = 12 << 10
-	foldedBytes    = 2 << 10
-	catchUpPages   = 10
-	rowsPastTarget = 5
+	pageRows    = 40
+	pageBytes   = 40 << 10
+	speechBytes = 12 << 10
+	// wholeSpeechBytes is for an answer that arrives while the page is open, and may have been read as it streamed.
+	wholeSpeechBytes = 256 << 10
+	foldedBytes      = 2 << 10
+	catchUpPages     = 10
+	rowsPastTarget   = 5
 )
 
 // transcript is a stretch of a conversation, and the turns that have not ended.
@@ -46,7 +49,8 @@ type entry struct {
 	Clipped bool
 	Target  bool
 	// Ending is the row's turn, if it ended badly with this row.
-	Ending *messages.Turn
+	Ending   *messages.Turn
+	Standing *standing
 }
 
 func (s *site) transcript(store persistence.Reader, id messages.ConversationID, want stretch) (transcript, error) {
@@ -58,7 +62,7 @@ func (s *site) transcript(store persistence.Reader, id messages.ConversationID, 
 	}
 	room := want.Pages * pageBytes
 	for row := range persistence.Rows.Scan(store, rows) {
-		markup, err := s.fragment("entry", newEntry(store, row, want.Target))
+		markup, err := s.fragment("entry", newEntry(store, row, want))
 		if err != nil {
 			return shown, err
 		}
@@ -88,11 +92,13 @@ func (t *transcript) addLiveTurns(store persistence.Reader) {
 	}
 }
 
-func newEntry(store persistence.Reader, row messages.Row, target messages.Seq) entry {
-	shown := entry{Row: row, Target: row.Seq == target}
+func newEntry(store persistence.Reader, row messages.Row, want stretch) entry {
+	shown := entry{Row: row, Target: row.Seq == want.Target, Standing: standingOf(store, row)}
 	limit := speechBytes
 	if shown.Fold() != "" {
 		limit = foldedBytes
+	} else if want.From > 0 && row.Kind == messages.RowAssistant {
+		limit = wholeSpeechBytes
 	}
 	shown.Text, shown.Clipped = clip(row.Text, limit)
 	if row.Turn == "" {
@@ -127,6 +133,14 @@ var engineSpeakers = map[messages.Origin]string{
 	messages.FromWake: "Wake from the Coop engine, not from you",
 	messages.FromJob:  "Prompt from the scheduler",
 	messages.FromAsk:  "Automated ask from an app",
+}
+
+// Arguments are those of a tool call that is shown whole.
+func (e entry) Arguments() []argument {
+	if e.Kind != messages.RowToolCall || e.Clipped {
+		return nil
+	}
+	return callArguments(e.Tool, e.Text)
 }
 
 // IsLine reports whether the row is one of Master Chief's report lines, rather than a result in full.
@@ -169,9 +183,12 @@ func (e entry) ForEngine() string {
 	return envelope
 }
 
+// openFence is the start of a code block that a model put around its envelope.
+var openFence = regexp.MustCompile("\n*```\\w*\n$")
+
 func (e entry) split() (speech, envelope string) {
 	if at := strings.Index(e.Text, "[COOP_DECISIONS]"); at >= 0 && e.Origin == messages.FromWake {
-		return e.Text[:at], e.Text[at:]
+		return openFence.ReplaceAllString(e.Text[:at], ""), e.Text[at:]
 	}
 	return e.Text, ""
 }

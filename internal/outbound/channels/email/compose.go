@@ -10,7 +10,6 @@ import (
 	"github.com/wneessen/go-mail"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	markdownhtml "github.com/yuin/goldmark/renderer/html"
@@ -91,7 +90,7 @@ func newConverter() markdown.Converter {
 				util.Prioritized(parser.NewAutoLinkParser(), 3), util.Prioritized(parser.NewEmphasisParser(), 4),
 			),
 		)),
-		goldmark.WithExtensions(extension.Strikethrough),
+		goldmark.WithExtensions(markdown.Strikethrough{}),
 		goldmark.WithRendererOptions(
 			markdownhtml.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(imageAsText{}, 1))),
 	)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	extensionast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
@@ -56,7 +55,7 @@ func Markdown(source string) []Span {
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2),
-			util.Prioritized(parser.NewEmphasisParser(), 3), util.Prioritized(extension.NewStrikethroughParser(), 4),
+			util.Prioritized(parser.NewEmphasisParser(), 3), util.Prioritized(markdown.Strikethrough{}, 4),
 		),
 	)}
 	for line := range strings.Lines(strings.ReplaceAll(source, "\r\n", "\n")) {
