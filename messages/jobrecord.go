@@ -19,6 +19,8 @@ type JobRecord struct {
 	Job       Job       `json:"job"`
 	Home      JobHome   `json:"home"`
 	CreatedAt time.Time `json:"created_at"`
+	// Request is the [CreateJob.Request] that made it.
+	Request string `json:"request,omitempty"`
 	// PausedInFile is what the file last said, so that only an edit of the file overrides a pause made through the API.
 	PausedInFile bool `json:"paused_in_file,omitempty"`
 	// AlsoInFile marks a stored job whose id the file uses too. The stored job is the one that runs.
@@ -91,6 +93,8 @@ type JobWarning struct {
 type CreateJob struct {
 	Reply[JobRecord]
 	Job Job
+	// Request, if set, makes a repeat harmless: it is answered with the job that the first one made.
+	Request string
 }
 
 // EditJob asks [Scheduler] to change a job.

@@ -14,7 +14,14 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-func (s *scheduler) create(b *persistence.Batch, job messages.Job) (messages.JobRecord, error) {
+func (s *scheduler) create(b *persistence.Batch, job messages.Job, request string) (messages.JobRecord, error) {
+	if request != "" {
+		for record := range persistence.Jobs.Scan(s.Store, persistence.Range{}) {
+			if record.Request == request {
+				return record, nil
+			}
+		}
+	}
 	if job.ID == "" {
 		job.ID = s.freeID(b, schedule.SuggestID(job))
 	}
@@ -33,7 +40,9 @@ func (s *scheduler) create(b *persistence.Batch, job messages.Job) (messages.Job
 	}
 	persistence.RemovedJobs.Delete(b, job.ID)
 	s.forgetTriggers(b, job.ID)
-	return s.define(b, s.newRecord(b, job.ID, messages.InStore), job), nil
+	record := s.newRecord(b, job.ID, messages.InStore)
+	record.Request = request
+	return s.define(b, record, job), nil
 }
 
 // checkJob is for a job that is being saved, which fixes a relative time.

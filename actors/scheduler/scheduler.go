@@ -83,7 +83,7 @@ func (s *scheduler) Receive(message any) {
 	case messages.SettingsChanged:
 		s.reconcile(b)
 	case *messages.CreateJob:
-		replyAfterCommit(b, &message.Reply)(s.create(b, message.Job))
+		replyAfterCommit(b, &message.Reply)(s.create(b, message.Job, message.Request))
 	case *messages.EditJob:
 		replyAfterCommit(b, &message.Reply)(s.edit(b, message.ID, message.Patch))
 	case *messages.RemoveJob:

@@ -69,6 +69,7 @@ func (s *server) getJob(_ context.Context, in *JobPath) (view.JobInfo, error) {
 
 type newJob struct {
 	Doorway string `query:"doorway" enum:"web,cli" doc:"The owner adds it by hand, so push defaults to true if there is a push channel"`
+	Key     string `header:"Idempotency-Key" maxLength:"200" doc:"Makes a repeat harmless, even across a restart"`
 	Body    jobFields
 }
 
@@ -80,7 +81,11 @@ func (s *server) createJob(ctx context.Context, in *newJob) (*answer[view.JobInf
 	if in.Doorway != "" {
 		job = outcome.PushDefault(job, in.Body.json, s.Settings().Channels)
 	}
-	created, err := s.changeJob(ctx, &messages.CreateJob{Job: job})
+	create := &messages.CreateJob{Job: job}
+	if in.Key != "" {
+		create.Request = messages.Digest(in.Key, string(in.Body.json))
+	}
+	created, err := s.changeJob(ctx, create)
 	return &answer[view.JobInfo]{http.StatusCreated, created}, err
 }
 

@@ -76,7 +76,7 @@ async function undo(api, ids) {
 function clear(form, sent) {
   for (const [control, value] of sent) {
     if (held(control) === value) untouch(control);
-    else if (isText(control) && !written(control) && control.value.startsWith(value)) control.value = control.value.slice(value.length);
+    else if (isText(control) && !written(control) && control.value.startsWith(value)) control.value = control.value.slice(value.length).trimStart();
   }
   [...form.elements].filter((control) => "all" in control.dataset).forEach(untouch);
   draftOf(form).seen = {};
