@@ -65,7 +65,7 @@ func newLongCommand(tb testing.TB) longCommand {
 }
 
 func (c longCommand) startOn(worker *install, flags ...string) *process {
-	script := `grep finish && exit; exec 4<>"$0"; sleep 600 & wait`
+	script := `grep -w finish && exit; exec 4<>"$0"; sleep 600 & wait`
 	return worker.start(append(append([]string{"coop", "work"}, flags...), "--", "sh", "-c", script, c.pipe)...)
 }
 
