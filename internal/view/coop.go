@@ -34,28 +34,34 @@ type ItemFilter struct {
 
 // CoopItems lists items, oldest first, each with the end of its history.
 func CoopItems(r persistence.Reader, filter ItemFilter, page Page[string]) List[messages.ItemDetail] {
-	if filter.Holder != "" && filter.State == "" {
-		filter.State = messages.ItemHeld
+	return take(page.selection(nil), shownAs(filter.Scan(r, page), func(item messages.Item) messages.ItemDetail {
+		return CoopDetail(r, item, historyInList)
+	}))
+}
+
+// Scan yields every item that the filter selects, from where the page starts and in its direction.
+func (f ItemFilter) Scan(r persistence.Reader, page Page[string]) iter.Seq[messages.Item] {
+	if f.Holder != "" && f.State == "" {
+		f.State = messages.ItemHeld
 	}
-	var from Scanner[messages.Item] = persistence.Items
-	selected := page.selection(nil)
-	if filter.State != "" {
-		from, selected = persistence.ItemsByState, page.selection(persistence.Key{filter.State})
+	page.Limit = 0
+	items := persistence.Items.Scan(r, page.selection(nil))
+	if f.State != "" {
+		items = persistence.ItemsByState.Scan(r, page.selection(persistence.Key{f.State}))
 	}
-	unlimited := selected
-	unlimited.Limit = 0
-	words := strings.Fields(strings.ToLower(filter.Search))
-	return take(selected, func(yield func(messages.ItemDetail) bool) {
-		for item := range from.Scan(r, unlimited) {
-			held := filter.Holder == "" || persistence.Bindings.GetOrZero(r, item.BindingID).Enrollment == filter.Holder
-			if held && mentions(item, words) && !yield(CoopDetail(r, item, historyInList)) {
+	return func(yield func(messages.Item) bool) {
+		for item := range items {
+			held := f.Holder == "" || persistence.Bindings.GetOrZero(r, item.BindingID).Enrollment == f.Holder
+			if held && f.Mentioned(item) && !yield(item) {
 				return
 			}
 		}
-	})
+	}
 }
 
-func mentions(item messages.Item, words []string) bool {
+// Mentioned reports whether the item has all the words of the search.
+func (f ItemFilter) Mentioned(item messages.Item) bool {
+	words := strings.Fields(strings.ToLower(f.Search))
 	if len(words) == 0 {
 		return true
 	}

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/internal/view"
@@ -12,75 +11,53 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// An item's page shows this much of its history until the owner asks for all of it.
 const (
-	historyEntries = 40
-	historyBytes   = 12 << 10
+	// readHistory is more than is shown, because progress reports fold.
+	readHistory  = 300
+	relatedItems = 8
 )
 
 type itemPage struct {
 	heading
-	Item    messages.ItemDetail
+	Item    itemCard
 	History []historyEntry
+	// Checks are the verifications, newest first.
+	Checks []shownCheck
 	// Closing is the event whose evidence closed the item.
-	Closing *messages.CoopEvent
+	Closing         *messages.CoopEvent
+	Needs, NeededBy []namedItem
+	// Workers are the sessions that could be given the item.
 	Workers []messages.Enrollment
 	Actions []coop.Action
+	// Source is what a close by the owner would quote.
+	Source *quotable
+	Form   itemForm
+	Stall  messages.Stall
 	// Whole is set when nothing was left out, at the owner's request. Cut is set when something was.
 	Whole, Cut, BodyCut bool
 }
 
-// historyEntry is a reply, a report or an event.
-type historyEntry struct {
-	ID   string
-	At   time.Time
-	Who  messages.Sender
-	What string
-	Text string
-	// Quotable is set for replies and reports, which evidence may quote.
-	Quotable bool
-}
-
-// Opening is the start of the text, to offer as a quote.
-func (h historyEntry) Opening() string {
-	line, _, _ := strings.Cut(strings.TrimSpace(h.Text), "\n")
-	line, _ = clip(line, briefBytes)
-	return line
-}
-
-// Sources are the replies and reports that evidence could quote, newest first.
-func (p itemPage) Sources() []historyEntry {
-	sources := slices.DeleteFunc(slices.Clone(p.History), func(h historyEntry) bool { return !h.Quotable })
-	slices.Reverse(sources)
-	return sources
-}
-
-// Returnable reports whether there is finished work to send back.
-func (p itemPage) Returnable() bool {
-	return p.Item.State == messages.ItemDone || p.Item.Binding != nil && p.Item.Obligation != nil && p.Item.Obligation.Report != ""
-}
-
-// OtherWorkers are those that the item could be moved to.
-func (p itemPage) OtherWorkers() []messages.Enrollment {
-	return slices.DeleteFunc(slices.Clone(p.Workers), func(e messages.Enrollment) bool {
-		return p.Item.State != messages.ItemHeld || e.Exited || p.Item.Binding != nil && e.ID == p.Item.Binding.Enrollment
-	})
-}
-
-func loadItem(r *http.Request, store persistence.Reader) (itemPage, error) {
+func (s *site) loadItem(r *http.Request, store persistence.Reader) (itemPage, error) {
 	item, found := persistence.Items.Get(store, r.PathValue("id"))
 	if !found {
 		return itemPage{}, messages.NotFound.Errorf("There is no Coop item called %q.", brief(r.PathValue("id")))
 	}
-	loaded := itemPage{heading: heading{item.Title, tabCoop}, Workers: workers(store), Whole: r.URL.Query().Has("all")}
-	shown := historyEntries
+	loaded := itemPage{heading: heading{item.Title, tabCoop}, Whole: r.URL.Query().Has("all"), Stall: s.stall(store), Form: s.itemForm(store)}
+	read := readHistory
 	if loaded.Whole {
-		shown = view.MaxItemHistory
+		read = view.MaxItemHistory
 	}
-	loaded.Item = view.CoopDetail(store, item, shown)
-	loaded.History, loaded.Actions = history(loaded.Item), coop.ActionsOn(loaded.Item, len(loaded.Workers) > 0)
-	for _, event := range loaded.Item.Events {
-		if event.Evidence != nil && item.State.Ended() {
+	detail := view.CoopDetail(store, item, read)
+	loaded.Item, loaded.History, loaded.Source = cardOf(store, detail, loaded.Stall), historyOf(detail), sourceOf(detail)
+	loaded.Workers = s.takers(store, detail)
+	loaded.Actions = coop.ActionsOn(detail, len(loaded.Workers) > 0)
+	loaded.Checks = checksOf(detail.Verifications, loaded.Whole)
+	loaded.relate(store)
+	for _, event := range detail.Events {
+		switch {
+		case event.Action == messages.DeedReopen || event.Action == messages.DeedReturn:
+			loaded.Closing = nil
+		case event.Evidence != nil && item.State.Ended():
 			loaded.Closing = &event
 		}
 	}
@@ -90,37 +67,85 @@ func loadItem(r *http.Request, store persistence.Reader) (itemPage, error) {
 	return loaded, nil
 }
 
-// abridge keeps the newest part of the history.
-func (p *itemPage) abridge() {
-	p.Item.Body, p.BodyCut = clip(p.Item.Body, excerptBytes)
-	p.Cut = p.BodyCut || p.Item.Abridged
-	room := historyBytes
-	for i := len(p.History) - 1; i >= 0; i-- {
-		text := excerpt(p.History[i].Text)
-		p.Cut = p.Cut || text != p.History[i].Text
-		p.History[i].Text = text
-		room -= len(text)
-		if room < 0 || len(p.History)-i > historyEntries {
-			p.History, p.Cut = p.History[i+1:], true
-			return
+// takers leaves out the holder, and any session that the ledger would refuse.
+func (s *site) takers(store persistence.Reader, item messages.ItemDetail) []messages.Enrollment {
+	var able []messages.Enrollment
+	for session := range persistence.EnrollmentsBySession.Scan(store, persistence.Range{}) {
+		holds := item.Binding != nil && item.Binding.Enrollment == session.ID
+		if !holds && !session.Exited && (item.Project == "" || s.Settings().Projects[item.Project].Admits(session.Worker)) {
+			able = append(able, session)
 		}
+	}
+	return able[:min(len(able), 2*listedWorkers)]
+}
+
+func (p *itemPage) relate(store persistence.Reader) {
+	for _, id := range p.Item.Needs {
+		p.Needs = append(p.Needs, named(persistence.Items.MustGet(store, id)))
+	}
+	for need := range persistence.Dependencies.Scan(store, persistence.Range{Prefix: persistence.Key{p.Item.ID}, Limit: messages.MaxItemNeeds}) {
+		p.NeededBy = append(p.NeededBy, named(persistence.Items.MustGet(store, need.By)))
 	}
 }
 
-func history(item messages.ItemDetail) []historyEntry {
-	var all []historyEntry
-	for _, event := range item.Events {
-		// A reply or report stands for its own event.
-		if event.Action != messages.DeedReply && event.Action != messages.DeedReport {
-			all = append(all, historyEntry{string(event.ID), event.At, event.Actor, string(event.Action), event.Reason, false})
+func (p *itemPage) abridge() {
+	p.History, p.Cut = abridge(p.History)
+	p.Item.Body, p.BodyCut = clip(p.Item.Body, excerptBytes)
+	report := excerpt(p.Item.Report.Text)
+	p.Cut = p.Cut || p.BodyCut || p.Item.Abridged || report != p.Item.Report.Text || max(len(p.Needs), len(p.NeededBy)) > relatedItems ||
+		len(p.Checks) < len(p.Item.Verifications) || slices.ContainsFunc(p.Checks, func(check shownCheck) bool { return check.Cut })
+	p.Item.Report.Text = report
+	p.Needs, p.NeededBy = p.Needs[:min(len(p.Needs), relatedItems)], p.NeededBy[:min(len(p.NeededBy), relatedItems)]
+}
+
+// Cause is why a decision is owed, if one is.
+func (p itemPage) Cause() messages.Cause {
+	if p.Item.Obligation == nil {
+		return ""
+	}
+	return p.Item.Obligation.Cause
+}
+
+// Returnable reports whether there is finished work to send back.
+func (p itemPage) Returnable() bool {
+	return p.Item.State == messages.ItemDone || p.Item.Binding != nil && p.Item.Report.Kind == messages.WorkFinal
+}
+
+// Passed is the verification on which a project's item can be closed as done, if there is one.
+func (p itemPage) Passed() *messages.Verification {
+	if v := p.Item.NewestVerification(); v != nil && v.Passed() && v.Landing == "" {
+		return v
+	}
+	return nil
+}
+
+// Overridable reports whether only an override can close the item as done.
+func (p itemPage) Overridable() bool {
+	return p.Item.Project != "" && p.Item.Report.Commit != "" && p.Passed() == nil && p.Cause() != messages.CauseLanding
+}
+
+// quotable is the start of a reply or report.
+type quotable struct {
+	ID    messages.SourceID
+	Who   string
+	Quote string
+}
+
+// sourceOf picks the newest text that evidence may quote: the present attempt's final report, or else a reply.
+func sourceOf(item messages.ItemDetail) *quotable {
+	opening := func(id messages.SourceID, by messages.Sender, text string) *quotable {
+		line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+		line, _, _ = strings.Cut(line, "\r")
+		line, _ = clip(line, briefBytes)
+		return &quotable{id, actorName(by), line}
+	}
+	for _, report := range slices.Backward(item.Reports) {
+		if hold := item.Binding; hold != nil && report.Kind == messages.WorkFinal && report.Binding == hold.ID && report.Revision == hold.Revision {
+			return opening(report.ID, report.Worker, report.Text)
 		}
 	}
-	for _, report := range item.Reports {
-		all = append(all, historyEntry{string(report.ID), report.At, report.Worker, string(report.Kind), report.Text, true})
+	if last := len(item.Replies) - 1; last >= 0 {
+		return opening(item.Replies[last].ID, item.Replies[last].Author, item.Replies[last].Text)
 	}
-	for _, reply := range item.Replies {
-		all = append(all, historyEntry{string(reply.ID), reply.At, reply.Author, "reply", reply.Text, true})
-	}
-	slices.SortStableFunc(all, func(a, b historyEntry) int { return a.At.Compare(b.At) })
-	return all
+	return nil
 }
