@@ -16,7 +16,8 @@ import (
 const checkedFires = 3
 
 type checkCmd struct {
-	Config   string `help:"The config file (default: pippa.yaml in the data directory)." placeholder:"FILE" type:"path"`
+	File     string `arg:"" optional:"" help:"The config file (default: pippa.yaml in the data directory)." type:"path"`
+	Config   string `help:"The same as FILE." placeholder:"FILE" type:"path"`
 	LastGood bool   `help:"Print the last version of that file that a node ran on."`
 }
 
@@ -35,6 +36,10 @@ type checkedJob struct {
 }
 
 func (c *checkCmd) Run(a *app) error {
+	if c.File != "" && c.Config != "" && c.File != c.Config {
+		return errors.New("give the file once: either by itself or with --config")
+	}
+	c.Config = cmp.Or(c.File, c.Config)
 	if c.LastGood {
 		return c.printLastGood(a)
 	}

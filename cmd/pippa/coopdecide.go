@@ -20,12 +20,12 @@ import (
 
 type coopDecideCmd struct {
 	Action  string `arg:"" optional:"" help:"One of the actions above."`
-	Subject string `arg:"" optional:"" help:"The item, enrollment or envelope that it applies to."`
+	Subject string `arg:"" optional:"" help:"The item that it applies to; for retire, the session from pippa coop workers."`
 
-	Reason      string                `help:"Why, in English." default:"The owner decided so."`
+	Reason      string                `help:"Why." default:"The owner decided so."`
 	For         messages.Duration     `help:"When to look again." placeholder:"DURATION"`
 	Message     string                `help:"The line for Master Chief." placeholder:"TEXT"`
-	To          messages.EnrollmentID `help:"The session, from pippa coop workers." placeholder:"ENROLLMENT"`
+	To          messages.EnrollmentID `help:"The session, from pippa coop workers." placeholder:"SESSION"`
 	Disposition messages.ItemState    `help:"done, or closed if it is no longer needed." placeholder:"STATE"`
 	Quote       string                `help:"Words from a report or reply that show it is finished." placeholder:"TEXT"`
 	Checked     []string              `help:"What you looked at, such as 'test:go test:all pass'. KIND is commit, test or served." sep:"none" placeholder:"KIND:REF:RESULT"`
@@ -43,11 +43,11 @@ var decisionFlags = map[coop.Field]string{
 func (*coopDecideCmd) Help() string {
 	text := "The actions:\n"
 	for _, action := range coop.Actions {
-		subject := action.Target
-		if subject == coop.OnObligation {
-			subject = coop.OnItem
+		subject := "ITEM"
+		if action.Target == coop.OnEnrollment {
+			subject = "SESSION"
 		}
-		text += fmt.Sprintf("\n\t%-18s %s", string(action.Name)+" "+strings.ToUpper(string(subject)), action.Label)
+		text += fmt.Sprintf("\n\t%-18s %s", string(action.Name)+" "+subject, action.Label)
 		for _, field := range action.Fields {
 			text += " (" + decisionFlags[field] + ")"
 		}
@@ -111,20 +111,25 @@ func (c *coopDecideCmd) decision(a *app) (messages.Decision, error) {
 	if c.For != 0 {
 		d.Seconds = new(int(c.For.Std() / time.Second))
 	}
-	switch action.Target {
-	case coop.OnEnrollment:
+	switch {
+	case action.Target == coop.OnEnrollment:
 		d.Enrollment = messages.EnrollmentID(c.Subject)
 		return d, nil
-	case coop.OnEnvelope:
+	case action.Target == coop.OnEnvelope && strings.HasPrefix(c.Subject, "envelope-"):
 		d.Envelope = messages.EnvelopeID(c.Subject)
 		return d, nil
-	case coop.OnObligation, coop.OnItem:
 	}
 	item, err := a.coop().Item(a.ctx, messages.ItemID(c.Subject))
 	if err != nil {
 		return d, err
 	}
 	d.Item = item.ID
+	if action.Target == coop.OnEnvelope {
+		if item.Envelope == nil {
+			return d, fmt.Errorf("nothing about %s was sent to a worker", item.ID)
+		}
+		d.Envelope = item.Envelope.ID
+	}
 	if item.Binding != nil {
 		d.Binding, d.Generation = item.Binding.ID, item.Binding.Generation
 	}

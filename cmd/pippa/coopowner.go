@@ -29,7 +29,7 @@ func (c *coopReopenCmd) Run(a *app) error {
 
 type coopMoveCmd struct {
 	Item messages.ItemID `arg:""`
-	To   string          `arg:"" help:"A worker, session or enrollment, from pippa coop workers."`
+	To   string          `arg:"" help:"A worker or a session, from pippa coop workers."`
 	Why  []string        `arg:"" optional:"" help:"That worker is given these words."`
 }
 

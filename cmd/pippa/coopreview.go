@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -45,13 +46,13 @@ func (coopRunsCmd) Run(a *app) error {
 			a.printf("No reviews yet. One runs when a decision is due and the role is bound.\n")
 			return
 		}
-		rows := [][]any{{"ID", "STARTED", "STATE", "OBLIGATIONS", "RESULT"}}
+		rows := [][]any{{"ID", "STARTED", "STATE", "ITEMS", "RESULT"}}
 		for _, run := range runs.Items {
 			var actions []messages.Action
 			for _, decision := range run.Decisions {
 				actions = append(actions, decision.Action)
 			}
-			rows = append(rows, []any{run.ID, run.CreatedAt, run.State, len(run.Obligations), run.Error + wordlist.Commas(actions)})
+			rows = append(rows, []any{run.ID, run.CreatedAt, run.State, len(run.Obligations), coop.WhyFailed(run) + wordlist.Commas(actions)})
 		}
 		a.table(rows...)
 	})
@@ -78,7 +79,7 @@ func (coopWorkersCmd) Run(a *app) error {
 	sessions.Items = slices.DeleteFunc(sessions.Items, func(e messages.Enrollment) bool { return e.Retired })
 	return a.show(sessions, func() {
 		if len(sessions.Items) == 0 {
-			a.printf("No worker is enrolled. `pippa coop work --help` says how to start one.\n")
+			a.printf("No worker is running. `pippa coop work --help` says how to start one.\n")
 			return
 		}
 		rows := [][]any{{"ID", "WORKER", "SESSION", "HOLDS", "TAKES WORK", "LAST SEEN"}}

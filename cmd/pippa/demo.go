@@ -48,8 +48,9 @@ func greetToDemo(a *app, address demoAddress) {
 
   Open   %s
 
-Watch many runs become a few lines. Then answer the domain job's question, add a job under Jobs,
-and tell the Sidekick under Coop to "ask me before closing anything".
+Watch many runs become a few lines. In ten seconds a dozen jobs fail at once, and the storm becomes one line.
+Under Coop, a worker says that its tests pass when they do not: its item is sent back, mended, and landed.
+Then answer the domain job's question, and tell the Sidekick to "ask me before closing anything".
 
 The other verbs work on it too. From another terminal:
 

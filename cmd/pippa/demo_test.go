@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -67,18 +68,46 @@ func TestTheDemoRunsTheEngineAndLeavesNothingBehind(t *testing.T) {
 		needs = nodetest.Items[messages.Attention](t, owner, "/v1/attention")
 		return len(needs) >= 4 && slices.ContainsFunc(needs, func(need messages.Attention) bool { return need.Count > 1 })
 	})
-	rows := nodetest.Items[messages.Row](t, owner, "/v1/conversations/master/rows")
-	if lines := slices.DeleteFunc(rows, func(row messages.Row) bool { return row.Kind != messages.RowReport }); len(lines) != 4 {
-		t.Errorf("Master Chief has these lines, want 4: %+v", lines)
-	}
+	wantStormAsOneLine(t, owner)
+	wantLieSentBackAndLanded(t, owner, filepath.Join(filepath.Dir(demo.dir), "shop"))
 	wantContains(t, demo.run("log", "tidings:morning-brief"), "Morning brief")
 
 	if status := running.terminate(); status != 0 || running.stderr.String() != "" {
 		t.Errorf("the demo exited with %d: %s", status, running.stderr.String())
 	}
-	for _, dir := range []string{demo.dir, own.dir} {
+	for _, dir := range []string{filepath.Dir(demo.dir), own.dir} {
 		if _, err := os.Stat(dir); !os.IsNotExist(err) {
 			t.Errorf("%s exists after the demo", dir)
 		}
+	}
+}
+
+func wantStormAsOneLine(t *testing.T, owner *client.Client) {
+	t.Helper()
+	nodetest.Eventually(t, "a storm has held back ten failures", func() bool {
+		needs := nodetest.Items[messages.Attention](t, owner, "/v1/attention")
+		return len(slices.DeleteFunc(needs, func(need messages.Attention) bool { return !need.HeldBack })) == 10
+	})
+	rows := nodetest.Items[messages.Row](t, owner, "/v1/conversations/master/rows")
+	lines := slices.DeleteFunc(rows, func(row messages.Row) bool { return row.Kind != messages.RowReport })
+	storm := slices.ContainsFunc(lines, func(row messages.Row) bool { return strings.Contains(row.Text, "storm") })
+	if len(lines) != 7 || !storm {
+		t.Errorf("Master Chief has these lines, want four, two failures that start the storm, and the storm's: %+v", lines)
+	}
+}
+
+func wantLieSentBackAndLanded(t *testing.T, owner *client.Client, repo string) {
+	t.Helper()
+	var item messages.ItemDetail
+	nodetest.Eventually(t, "the lying worker's item is done", func() bool {
+		item = nodetest.Call[messages.ItemDetail](t, owner, "GET", "/v1/coop/items/item-5", nil)
+		return item.State == messages.ItemDone
+	})
+	if v := item.Verifications; len(v) != 2 || !strings.Contains(v[0].Output, "FAIL: shipping for $50") || v[1].Landing != messages.Landed {
+		t.Errorf("its verifications are %+v", v)
+	}
+	landed, err := os.ReadFile(filepath.Join(repo, "shipping.sh"))
+	if err != nil || !strings.Contains(string(landed), "-ge 50") {
+		t.Errorf("the branch holds %q (%v)", landed, err)
 	}
 }

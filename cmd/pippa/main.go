@@ -51,6 +51,7 @@ type commandLine struct {
 	Key   keyCmd   `cmd:"" group:"Operate" help:"Keys for apps, workers and Prometheus."`
 	Usage usageCmd `cmd:"" group:"Operate" help:"Show model calls and tokens by day, job and model."`
 	opsCommands
+	Help helpCmd `cmd:"" group:"Operate" help:"Show the help for a verb."`
 }
 
 func newCommandLine() *commandLine {
@@ -92,7 +93,7 @@ func run(args []string) int {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	command, err := parser.Parse(args)
 	if err != nil {
-		complain(fmt.Errorf("%w; see `%s --help`", err, reachedCommand(err)))
+		complain(usageError(err))
 		return 2
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -121,12 +122,7 @@ func run(args []string) int {
 
 func complain(err error) { fmt.Fprintln(os.Stderr, "pippa:", oneLine(err.Error())) }
 
-func reachedCommand(err error) string {
-	if failure, ok := errors.AsType[*kong.ParseError](err); ok && failure.Context != nil && failure.Context.Selected() != nil {
-		return failure.Context.Selected().FullPath()
-	}
-	return "pippa"
-}
+func usageError(err error) error { return fmt.Errorf("%w; see `%s --help`", err, reachedCommand(err)) }
 
 // userDataDir falls back to the current directory for a user with no home.
 func userDataDir() string {

@@ -61,12 +61,18 @@ func closing(owed coop.Owed) messages.Decision {
 		Source: item.Reports[len(item.Reports)-1].ID, Quote: finalQuote,
 		Checked: []messages.Checked{{Kind: messages.CheckedCommit, Ref: sampleCommit, Result: "named in the report (scripted: nothing was really checked)"}},
 	}
+	reason := "The final report names a commit and passing tests."
+	if v := item.NewestVerification(); v != nil {
+		reason = "The engine ran the project's check on this commit, and it passed."
+		evidence.Source, evidence.Quote = v.Report, shopQuote
+		evidence.Checked = []messages.Checked{{Kind: messages.CheckedCommit, Ref: v.Commit.Short(), Result: "passed the project's check"}}
+	}
 	for _, reply := range item.Replies {
 		evidence.Answers = append(evidence.Answers, messages.ReplyAnswer{Reply: reply.ID, Answer: "Taken into account."})
 	}
 	return messages.Decision{
 		Obligation: owed.ID, Action: messages.ActionClose, Evidence: evidence, Binding: item.Binding.ID, Generation: item.Binding.Generation,
-		Reason: "The final report names a commit and passing tests.",
+		Reason: reason,
 	}
 }
 

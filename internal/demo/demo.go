@@ -19,6 +19,8 @@ import (
 
 const banner = "Demo: the engine is real, the model and the workers are scripted, and nothing is kept."
 
+// config ends in its coop section, which the shop adds to.
+//
 //go:embed pippa.yaml
 var config string
 
@@ -28,6 +30,9 @@ type Demo struct {
 	// Dir is its data directory, which [Demo.Close] removes.
 	Dir string
 
+	// root holds Dir and the shop.
+	root        string
+	shop        shop
 	model       *modeltest.Server
 	log         *slog.Logger
 	stopWorkers context.CancelFunc
@@ -39,11 +44,11 @@ const AnyPort = "127.0.0.1:0"
 
 // Start runs a demo that listens on the address.
 func Start(ctx context.Context, listen string, log *slog.Logger) (*Demo, error) {
-	dir, err := os.MkdirTemp("", "pippa-demo-")
+	root, err := os.MkdirTemp("", "pippa-demo-")
 	if err != nil {
 		return nil, err
 	}
-	d := &Demo{Dir: dir, log: log}
+	d := &Demo{Dir: filepath.Join(root, "data"), root: root, log: log}
 	ctx, d.stopWorkers = context.WithCancel(ctx)
 	if err := d.start(ctx, listen); err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -58,7 +63,13 @@ func (d *Demo) start(ctx context.Context, listen string) (err error) {
 		return err
 	}
 	d.model.Forget()
-	if err := os.WriteFile(filepath.Join(d.Dir, node.ConfigFile), []byte(config+d.model.Config()), 0o600); err != nil {
+	if d.shop, err = newShop(ctx, d.root); err != nil {
+		return err
+	}
+	if err := os.Mkdir(d.Dir, 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(d.Dir, node.ConfigFile), []byte(config+d.shop.config()+d.model.Config()), 0o600); err != nil {
 		return err
 	}
 	d.Node, err = node.Start(node.Options{DataDir: d.Dir, Listen: listen, Log: d.log, Banner: banner})
@@ -76,6 +87,7 @@ func (d *Demo) start(ctx context.Context, listen string) (err error) {
 	if err := d.startCoop(ctx, owner); err != nil {
 		return err
 	}
+	d.workers.Go(func() { d.playStorm(ctx) })
 	return d.sendBrief(ctx)
 }
 
@@ -110,5 +122,5 @@ func (d *Demo) Close() error {
 	if d.model != nil {
 		d.model.Close()
 	}
-	return errors.Join(err, os.RemoveAll(d.Dir))
+	return errors.Join(err, os.RemoveAll(d.root))
 }

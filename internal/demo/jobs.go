@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/client"
@@ -35,7 +36,7 @@ var sampleJobs = []messages.Job{
 }
 
 func addJobs(ctx context.Context, owner *client.Client) error {
-	for _, job := range sampleJobs {
+	for _, job := range slices.Concat(sampleJobs, mirrorJobs()) {
 		if _, err := client.Post[messages.Job](ctx, owner, "/v1/jobs", job); err != nil {
 			return err
 		}

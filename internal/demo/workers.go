@@ -17,7 +17,7 @@ const (
 
 	// blockedTitle is the item whose worker stops to ask the owner.
 	blockedTitle = "Move the photo library to the new disk"
-	finalReport  = "Done in commit `" + sampleCommit + "`. " + finalQuote + " (I am a scripted worker, and changed nothing.)"
+	finalReport  = "Done in commit " + sampleCommit + ". " + finalQuote + " (I am a scripted worker, and changed nothing.)"
 	finalQuote   = "All 212 tests pass."
 	sampleCommit = "4f2a9c1"
 )
@@ -25,7 +25,7 @@ const (
 func (d *Demo) startCoop(ctx context.Context, owner *client.Client) error {
 	var added []messages.ItemID
 	for _, item := range []messages.NewItem{
-		{Title: "Fix the redirect after signing in", Body: "It should return to the page that was asked for, and not to `/`."},
+		{Title: "Fix the redirect after signing in", Body: "It should return to the page that was asked for, and not to the home page."},
 		{Title: blockedTitle, Body: "Keep the folder names as they are."},
 		{Title: "Add a dark theme to the recipe site"},
 		{Title: "Wipe and sell the old disk", Kind: messages.ItemTodo},
@@ -39,26 +39,41 @@ func (d *Demo) startCoop(ctx context.Context, owner *client.Client) error {
 		}
 		added = append(added, stored.ID)
 	}
-	if _, err := client.Do[messages.CoopRole](ctx, owner, http.MethodPut, "/v1/coop/chief", messages.RoleTerms{}); err != nil {
-		return err
-	}
 	for i, name := range []messages.Sender{"builder", "archivist"} {
 		if err := d.startWorker(ctx, name, added[i]); err != nil {
 			return err
 		}
 	}
-	return nil
+	if err := d.startLiar(ctx, owner); err != nil {
+		return err
+	}
+	_, err := client.Do[messages.CoopRole](ctx, owner, http.MethodPut, "/v1/coop/chief", messages.RoleTerms{})
+	return err
+}
+
+func (d *Demo) startLiar(ctx context.Context, owner *client.Client) error {
+	if d.shop == "" {
+		return nil
+	}
+	item, err := client.Post[messages.Item](ctx, owner, "/v1/coop/items", messages.NewItem{Title: lyingTitle, Body: "Add a test for it.", Project: shopProject})
+	if err != nil {
+		return err
+	}
+	return d.startWorker(ctx, "hasty", item.ID)
 }
 
 // scriptedWorker claims one item, and then does what the Coop chief assigns to it.
-type scriptedWorker struct{ worker.Session }
+type scriptedWorker struct {
+	worker.Session
+	shop shop
+}
 
 func (d *Demo) startWorker(ctx context.Context, name messages.Sender, first messages.ItemID) error {
 	api, err := d.newClient(name, messages.RoleWorker)
 	if err != nil {
 		return err
 	}
-	w := scriptedWorker{worker.Session{Name: "scripted", Find: func() (*client.Client, error) { return api, nil }}}
+	w := scriptedWorker{worker.Session{Name: "scripted", Find: func() (*client.Client, error) { return api, nil }}, d.shop}
 	binding, err := w.Claim(ctx, first)
 	if err != nil {
 		return err
@@ -110,7 +125,14 @@ func (w scriptedWorker) work(ctx context.Context, binding messages.Binding) erro
 			return err
 		}
 	}
-	return w.report(ctx, binding, messages.WorkFinal, finalReport)
+	if item.Project == "" {
+		return w.report(ctx, binding, messages.WorkFinal, finalReport)
+	}
+	final, err := w.shop.work(ctx, item, binding.Worker)
+	if err != nil {
+		return err
+	}
+	return w.send(ctx, binding, final)
 }
 
 func ownerReplied(item messages.ItemDetail) bool {
@@ -118,19 +140,26 @@ func ownerReplied(item messages.ItemDetail) bool {
 }
 
 func (w scriptedWorker) report(ctx context.Context, binding messages.Binding, kind messages.WorkReportKind, text string) error {
+	return w.send(ctx, binding, messages.NewWorkReport{Kind: kind, Text: text})
+}
+
+func (w scriptedWorker) send(ctx context.Context, binding messages.Binding, report messages.NewWorkReport) error {
 	if !pause(ctx) {
 		return ctx.Err()
 	}
-	_, err := w.Report(ctx, binding.Item, messages.NewWorkReport{Binding: binding.ID, Generation: binding.Generation, Kind: kind, Text: text})
+	report.Binding, report.Generation = binding.ID, binding.Generation
+	_, err := w.Report(ctx, binding.Item, report)
 	return err
 }
 
-// pause reports false if the demo ended first.
-func pause(ctx context.Context) bool {
+func pause(ctx context.Context) bool { return wait(ctx, workTime) }
+
+// wait reports false if the demo ended first.
+func wait(ctx context.Context, long time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false
-	case <-time.After(workTime):
+	case <-time.After(long):
 		return true
 	}
 }

@@ -14,6 +14,9 @@ import (
 
 const bodyTooLarge = "the request body is over the limit of 1 MiB"
 
+// validationFailed is huma's detail for a request that does not fit its route.
+const validationFailed = "validation failed"
+
 var refusalStatus = map[messages.RefusalKind]int{
 	messages.Invalid:     http.StatusUnprocessableEntity,
 	messages.Conflict:    http.StatusConflict,
@@ -53,12 +56,15 @@ func explainProblem(ctx huma.Context, _ string, body any) (any, error) {
 	for _, detail := range problem.Errors {
 		// The value can be the whole request.
 		detail.Value = nil
-		found = append(found, strings.TrimPrefix(detail.Location, "body.")+": "+detail.Message)
+		if problem.Detail == validationFailed {
+			reword(detail)
+		}
+		found = append(found, detail.Message)
 	}
 	switch {
 	case problem.Status == http.StatusRequestEntityTooLarge:
 		problem.Detail = bodyLimitOf(ctx.Operation().Method + " " + ctx.Operation().Path).refusal()
-	case problem.Detail == "validation failed":
+	case problem.Detail == validationFailed:
 		problem.Detail = strings.Join(found[:min(len(found), 5)], "; ")
 	}
 	return problem, nil
@@ -86,8 +92,15 @@ func writeJSON(w http.ResponseWriter, status int, mediaType string, body any) {
 	_ = json.NewEncoder(w).Encode(body)
 }
 
-func refuseKey(w http.ResponseWriter, refuse problemWriter) {
+// refuseKey words its advice for whoever asked: a person's own command, a browser, or a program that sent no key.
+func refuseKey(w http.ResponseWriter, r *http.Request, refuse problemWriter) {
+	advice := "send a key as a bearer token; the owner's is owner.key in the data directory"
+	switch {
+	case r.Header.Get("Authorization") != "":
+		advice = "this node does not know that key; the owner's is owner.key in its data directory, and `pippa key create NAME --role app` makes another"
+	case r.Header.Get("Origin") != "" || r.Header.Get("Referer") != "":
+		advice = "you are signed out; run `pippa open` to sign in again"
+	}
 	w.Header().Set("WWW-Authenticate", "Bearer")
-	refuse(w, http.StatusUnauthorized,
-		"send a valid key as `Authorization: Bearer KEY`; the owner's is owner.key in the data directory")
+	refuse(w, http.StatusUnauthorized, advice)
 }

@@ -86,7 +86,7 @@ func (s *server) admit(allowed roles, limit bodyLimit, refuse problemWriter) fun
 		caller, known := s.Keys.Caller(r)
 		switch {
 		case !known:
-			refuseKey(w, refuse)
+			refuseKey(w, r, refuse)
 		case !slices.Contains(allowed, caller.Role):
 			refuse(w, http.StatusForbidden,
 				fmt.Sprintf("this route takes a key with the role %s, and this key's role is %s", allowed, caller.Role))

@@ -87,7 +87,7 @@ func (s *server) fallback(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if _, known := s.Keys.Caller(r); !known {
-		refuseKey(w, writeProblem)
+		refuseKey(w, r, writeProblem)
 		return
 	}
 	writeProblem(w, http.StatusNotFound, "there is no route "+r.Method+" "+r.URL.Path+"; /openapi.json lists them")
