@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"testing"
-
-	"github.com/pippa-runtime/pippa/internal/client"
 )
 
 func TestTheBoardsWorkerCommandWorksAsWritten(t *testing.T) {
@@ -17,11 +15,7 @@ func TestTheBoardsWorkerCommandWorksAsWritten(t *testing.T) {
 	in := newInstall(t, "").serve()
 	in.run("key", "create", "trial", "--role", "worker")
 	in.run("coop", "add", "Try it")
-	owner, err := client.Find(in.dir, client.Client{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	board, err := owner.Open(t.Context(), "GET", "/coop", nil)
+	board, err := in.owner.Open(t.Context(), "GET", "/coop", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +26,7 @@ func TestTheBoardsWorkerCommandWorksAsWritten(t *testing.T) {
 		t.Fatalf("the board gives no command (%v): %s", err, page)
 	}
 	shell := exec.CommandContext(t.Context(), "/bin/sh", "-ec", html.UnescapeString(string(shown[1])))
-	shell.Env = []string{"HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(), "PATH=" + filepath.Dir(in.command().Path) + ":" + os.Getenv("PATH")}
+	shell.Env = []string{"HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(), "PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH")}
 	if output, err := shell.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", shown[1], err, output)
 	}

@@ -195,6 +195,7 @@ func TestTheOwnerReadsChecksAndLandsAProjectsWork(t *testing.T) {
 	hold := builder.claim("item-1")
 	builder.report(hold, messages.WorkFinal, "The tests pass.", repo.Commit(`echo '**bad**' > __init__.py`))
 	b.sees("#verification pre", "<no> ok in __init__.py")
+	b.click("#verification", "Diff")
 	b.sees(".diff .good", "+**bad**")
 	b.sees("#item header", "sent back")
 	b.inspectCoop("item-sent-back")
