@@ -73,10 +73,10 @@ func TestANewcomerFindsTheWayAroundTheDemo(t *testing.T) {
 	b.sees("#evidence", "All 212 tests pass.")
 	b.inspect("item-done")
 	b.follow("nav", "Coop")
-	b.until(`/Tidy the README[^]*parked/.test(document.getElementById("column-held").innerText.split("Move the photo")[0])`)
+	b.sees("#waiting", "Tidy the README")
 	b.inspect("coop")
-	b.follow("#column-held", "Tidy the README")
-	b.click("#decide", "Decide it yourself")
+	b.follow("#waiting", "Tidy the README")
+	b.click("#decide", "Close it")
 	b.inspect("item-held")
 	b.follow(sidekick, "Sidekick")
 	b.inspect("sidekick")
@@ -102,7 +102,7 @@ func TestANewNodeSaysWhatToDo(t *testing.T) {
 	b.sees(".empty", "Add one")
 	b.inspect("empty-jobs")
 	b.follow("nav", "Coop")
-	b.sees(".empty", "pippa key create")
+	b.sees("#trial-worker", "pippa key create")
 	b.inspect("empty-coop")
 
 	// The cookie belongs to 127.0.0.1, so under its other name the node does not know this browser.
