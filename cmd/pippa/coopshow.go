@@ -14,6 +14,12 @@ type coopShowCmd struct {
 	Item messages.ItemID `arg:""`
 }
 
+var deliveryWords = map[messages.EnvelopeState]string{
+	messages.EnvelopeQueued:  "Sent to its worker, who has not fetched it yet",
+	messages.EnvelopeFetched: "Fetched by its worker, who has not started yet",
+	messages.EnvelopeExpired: "Sent to its worker, who did not fetch it in time",
+}
+
 func (c *coopShowCmd) Run(a *app) error {
 	item, err := a.coop().Item(a.ctx, c.Item)
 	if err != nil {
@@ -22,8 +28,7 @@ func (c *coopShowCmd) Run(a *app) error {
 	return a.show(item, func() {
 		a.printf("%s: %s\n%s, %s, revision %d\n", item.ID, item.Title, item.Kind, item.State, item.Revision)
 		if hold := item.Binding; hold != nil {
-			a.printf("Held by %s (%s) under %s, generation %d, revision %d accepted\n",
-				hold.Worker, hold.Enrollment, hold.ID, hold.Generation, hold.Revision)
+			a.printf("Held by %s (session %s), attempt %d\n", hold.Worker, item.Session, hold.Generation)
 			if hold.Unread != nil {
 				a.printf("Unread by its worker: %s\n", wordlist.Commas(hold.UnreadReplies()))
 			}
@@ -31,8 +36,8 @@ func (c *coopShowCmd) Run(a *app) error {
 		if item.Priority.Unusual() != "" {
 			a.printf("Priority %s\n", item.Priority)
 		}
-		if envelope := item.Envelope; envelope != nil && envelope.State != messages.EnvelopeAccepted {
-			a.printf("%s is %s\n", envelope.ID, envelope.State)
+		if envelope := item.Envelope; envelope != nil && deliveryWords[envelope.State] != "" {
+			a.printf("%s\n", deliveryWords[envelope.State])
 		}
 		if !item.State.Ended() {
 			a.printf("Waits for %s\n", waitOf(item))

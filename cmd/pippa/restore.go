@@ -6,6 +6,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/ops/backup"
 	"github.com/pippa-runtime/pippa/internal/ops/verify"
+	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
@@ -54,6 +55,6 @@ func (c *restoreCmd) Run(a *app) error {
 		for _, warning := range restored.Warnings {
 			a.printf("Warning: %s\n", warning)
 		}
-		a.printf("Restored into %s. Start the node with `pippa serve --data %[1]s`.\n", a.data)
+		a.printf("Restored into %s. Start the node with `pippa serve --data %s`.\n", a.data, terminal.ShellWord(a.data))
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/ops/salvage"
+	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
@@ -38,7 +39,7 @@ func (c *salvageCmd) Run(a *app) error {
 	report.Losses, report.Mended = append([]persistence.Loss{}, report.Losses...), append([]salvage.Mended{}, report.Mended...)
 	return a.show(salvagedStore{c.NewDir, report}, func() {
 		printSalvage(a, report)
-		a.printf("Salvaged into %s. Start the node with `pippa serve --data %[1]s`.\n", c.NewDir)
+		a.printf("Salvaged into %s. Start the node with `pippa serve --data %s`.\n", c.NewDir, terminal.ShellWord(c.NewDir))
 	})
 }
 

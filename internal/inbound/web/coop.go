@@ -5,10 +5,10 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
+	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -167,6 +167,6 @@ func (s *site) trialWorker(store persistence.Reader) string {
 	for n := 2; persistence.Keys.GetOrZero(store, name).Name != ""; n++ {
 		name = fmt.Sprint("trial-", n)
 	}
-	return fmt.Sprintf("export PIPPA_DATA='%s'\nPIPPA_KEY=$(pippa key create %s --role worker) pippa coop work --once -- echo 'A trial: I changed nothing.'",
-		strings.ReplaceAll(s.DataDir, "'", `'\''`), name)
+	return fmt.Sprintf("export PIPPA_DATA=%s\nPIPPA_KEY=$(pippa key create %s --role worker) pippa coop work --once -- echo 'A trial: I changed nothing.'",
+		terminal.ShellWord(s.DataDir), name)
 }

@@ -12,15 +12,15 @@ type itemStage struct{ Words, Tone string }
 var causeStages = map[messages.Cause]itemStage{
 	messages.CauseSilence:     {"in progress", "ask"},
 	messages.CauseLegacyTake:  {"in progress", "ask"},
-	messages.CauseFinal:       {"finished, to be reviewed", "ask"},
+	messages.CauseFinal:       {"in review", "ask"},
 	messages.CauseBlocked:     {"blocked", "warn"},
-	messages.CauseRevised:     {"edited since it started", "ask"},
-	messages.CauseUndelivered: {"its worker does not answer", "warn"},
+	messages.CauseRevised:     {"edited since", "ask"},
+	messages.CauseUndelivered: {"worker silent", "warn"},
 	messages.CauseUnassigned:  {"ready", "quiet"},
 	messages.CauseStranded:    {"cannot start", "warn"},
 	messages.CauseCheckFailed: {"fails its check", "bad"},
 	messages.CauseVerifying:   {"being checked", "ask"},
-	messages.CauseProtected:   {"changes protected files", "warn"},
+	messages.CauseProtected:   {"protected files", "warn"},
 	messages.CauseLanding:     {"landing", "good"},
 }
 

@@ -109,7 +109,7 @@ func (l Ledger) Checked(v messages.Verification, reply messages.CheckReply) {
 		// Another commit is another question, even if its report has the same words.
 		item.Told = ""
 		l.tellOwner(&item, l.snapshot(item, obligation), fmt.Sprintf(
-			"It passes the check, but changes what you protect: %s. Accept it with pippa coop approve %s, or return it.", someFiles(v.Protected), item.ID))
+			"It passes the check, but changes what you protect: %s. Accept or return it on its page, or run pippa coop approve %s.", someFiles(v.Protected), item.ID))
 	default:
 		l.noteFailure(&item, v)
 	}
