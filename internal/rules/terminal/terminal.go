@@ -1,4 +1,4 @@
-// Package terminal turns what a program wrote for a terminal into plain text.
+// Package terminal turns what a program wrote for a terminal into plain text, and text into a word for its shell.
 package terminal
 
 import (
