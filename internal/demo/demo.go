@@ -63,7 +63,8 @@ func (d *Demo) start(ctx context.Context, listen string) (err error) {
 		return err
 	}
 	d.model.Forget()
-	if d.shop, err = newShop(ctx, d.root); err != nil {
+	d.shop, err = newShop(ctx, d.root)
+	if err != nil {
 		return err
 	}
 	if err := os.Mkdir(d.Dir, 0o700); err != nil {

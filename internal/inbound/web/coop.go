@@ -115,7 +115,8 @@ func topOfColumn(store persistence.Reader, state messages.ItemState, above []mes
 		}
 	}
 	for item := range from.Scan(store, persistence.Range{Prefix: persistence.Key{state}, Reverse: true}) {
-		if offer(item); len(top) == cardsInColumn {
+		offer(item)
+		if len(top) == cardsInColumn {
 			break
 		}
 	}

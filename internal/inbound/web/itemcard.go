@@ -49,7 +49,8 @@ func cardOf(store persistence.Reader, item messages.ItemDetail, stall messages.S
 	card := itemCard{ItemDetail: item}
 	if owed := item.Obligation; owed != nil {
 		card.Report = persistence.WorkReports.GetOrZero(store, item.ID, owed.Report)
-		if card.OnOwner = view.WaitsOnOwner(store, item.Item, *owed, stall); card.OnOwner {
+		card.OnOwner = view.WaitsOnOwner(store, item.Item, *owed, stall)
+		if card.OnOwner {
 			card.Message = view.MessageToOwner(store, item.Item, *owed)
 		}
 		if card.Message == card.Report.Text {
@@ -118,7 +119,8 @@ func (s *site) loadItemList(r *http.Request, store persistence.Reader) (itemList
 		items = items[1+slices.IndexFunc(items, func(item messages.Item) bool { return string(item.ID) == query.Get("before") }):]
 	} else {
 		for item := range filter.Scan(store, view.Page[string]{Before: query.Get("before"), Newest: true}) {
-			if items = append(items, item); len(items) > listedItems {
+			items = append(items, item)
+			if len(items) > listedItems {
 				break
 			}
 		}
