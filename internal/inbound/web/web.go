@@ -24,6 +24,8 @@ type Options struct {
 	Keys     *keys.Ring
 	Settings func() *messages.Settings
 	Log      *slog.Logger
+	// DataDir is named in commands that the owner is given to paste.
+	DataDir string
 	// Banner, if set, is shown at the top of every page.
 	Banner string
 	// LiveOutput returns nil for a run whose command is not running.
@@ -81,11 +83,11 @@ func (s *site) routes() *http.ServeMux {
 		"GET /parts/fires":    part(s, "fires", s.loadFires),
 		"GET /parts/run/{id}": part(s, "run-parts", s.loadRunState),
 
-		"GET /coop":                  page(s, "coop", docked(s, loadBoard)),
-		"GET /parts/coop":            part(s, "board", loadBoard),
-		"GET /coop/items":            page(s, "item-list", loadItemList),
-		"GET /coop/items/{id}":       page(s, "item", docked(s, loadItem)),
-		"GET /parts/coop/items/{id}": part(s, "item-state", loadItem),
+		"GET /coop":                  page(s, "coop", docked(s, s.loadBoard)),
+		"GET /parts/coop":            part(s, "board", s.loadBoard),
+		"GET /coop/items":            page(s, "item-list", s.loadItemList),
+		"GET /coop/items/{id}":       page(s, "item", docked(s, s.loadItem)),
+		"GET /parts/coop/items/{id}": part(s, "item-state", s.loadItem),
 	} {
 		routes.Handle(pattern, handler)
 	}
