@@ -48,7 +48,7 @@ func (s *site) loadItem(r *http.Request, store persistence.Reader) (itemPage, er
 		read = view.MaxItemHistory
 	}
 	detail := view.CoopDetail(store, item, read)
-	loaded.Item, loaded.History, loaded.Source = cardOf(store, detail, loaded.Stall), historyOf(detail), sourceOf(detail)
+	loaded.Item, loaded.History, loaded.Source = cardOf(store, detail, loaded.Stall), itemHistory(detail), sourceOf(detail)
 	loaded.Workers = s.takers(store, detail)
 	loaded.Actions = coop.ActionsOn(detail, len(loaded.Workers) > 0)
 	loaded.Checks = checksOf(detail.Verifications, loaded.Whole)

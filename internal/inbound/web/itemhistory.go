@@ -29,8 +29,8 @@ type historyEntry struct {
 	Reports  int
 }
 
-// historyOf lists the newest first.
-func historyOf(item messages.ItemDetail) []historyEntry {
+// itemHistory lists the newest first.
+func itemHistory(item messages.ItemDetail) []historyEntry {
 	var all []historyEntry
 	for _, report := range item.Reports {
 		entry := historyEntry{ID: string(report.ID), At: report.At, Who: actorName(report.Worker), Did: reportWords[report.Kind], Text: report.Text, Written: true}
