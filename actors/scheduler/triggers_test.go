@@ -126,6 +126,9 @@ func TestRetriesHoldSlotsBackAndCanBeHurriedOrDropped(t *testing.T) {
 	r.until("08:05:30")
 	r.wantRuns("sync", "08:02 failed/exit", "08:04 skipped", "08:05 failed/exit")
 	r.wantOwner(0, 0)
+	if next := r.job("sync").NextRun.Format("15:04"); next != "08:08" {
+		t.Errorf("the next run is shown at %s, and not at the next try", next)
+	}
 	if last := r.run("sync"); last.Retry != 2 || !last.Reported {
 		t.Errorf("the run by hand is %+v", last)
 	}

@@ -17,7 +17,7 @@ type JobInfo struct {
 	Eligible     bool                  `json:"eligible" doc:"Whether its actionable outcomes go to Master Chief"`
 	Zone         string                `json:"zone" doc:"Its timezone, or else the owner's"`
 	InWords      string                `json:"schedule_in_words,omitempty" doc:"Its schedule said back, with its zone"`
-	NextRun      time.Time             `json:"next_run,omitzero" doc:"Missing when it is paused or has no slot left"`
+	NextRun      time.Time             `json:"next_run,omitzero" doc:"Its next try or else its next slot; missing when it is paused or has neither"`
 	Running      messages.RunID        `json:"running,omitempty" doc:"Its run that is waiting or running"`
 	WhilePaused  int                   `json:"while_paused,omitempty" doc:"How many slots have passed in its pause, which its history gets when that ends"`
 	Last         *messages.RunBrief    `json:"last_run,omitempty"`
@@ -108,6 +108,10 @@ func describeJob(
 	info.Zone, info.InWords = slots.Zone().String(), slots.InWords()
 	if record.Job.Paused {
 		info.WhilePaused = schedule.PassedWhilePaused(record, settings.Zone, now).Count
+		return info
+	}
+	// Slots are skipped until the last try.
+	if info.NextRun = nextTry(r, record.Job); info.NextRun.After(now) {
 		return info
 	}
 	info.NextRun = slots.Next(now, record.Anchor)

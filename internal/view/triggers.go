@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/messages"
@@ -77,6 +78,15 @@ func waitingTriggers(r persistence.Reader, job messages.Job) int {
 		return 0
 	}
 	return persistence.Triggers.Count(r, persistence.Under(job.ID))
+}
+
+// nextTry is when a run that broke is to be tried again, or the zero time. Its trigger is the job's oldest, unless the run was started by hand.
+func nextTry(r persistence.Reader, job messages.Job) time.Time {
+	if job.Retries == 0 {
+		return time.Time{}
+	}
+	oldest, _ := persistence.First(persistence.Triggers.Scan(r, persistence.Range{Prefix: persistence.Key{job.ID}, Limit: 1}))
+	return oldest.NotBefore
 }
 
 func isFollowed(r persistence.Reader, job messages.JobID) bool {
