@@ -12,7 +12,6 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
-	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/messages"
@@ -80,21 +79,23 @@ func TestAPageFollowsTheConfigAndARemoval(t *testing.T) {
 func TestTheSidekickHidesItsEnvelopeAndSaysWhatWasRefused(t *testing.T) {
 	t.Parallel()
 	const said = "I have closed it.\n```json\n[COOP_DECISIONS][{\"action\": \"close\"}][/COOP_DECISIONS]\n```"
-	node, b := startWithModel(t, "", modeltest.InOrder(modeltest.Reply{Text: said, Hang: true}, modeltest.Reply{Text: said}))
+	node, b := startWithModel(t, "", modeltest.InOrder(modeltest.Reply{Text: said, Hang: true}, modeltest.Reply{Text: said}, modeltest.Reply{Text: said}))
 	b.visit(node.URL + messages.CoopChief.Page())
-	nodetest.Call[struct{}](t, node.Owner, "PUT", "/v1/coop/chief", nil)
 	nodetest.Call[struct{}](t, node.Owner, "POST", "/v1/coop/items", messages.NewItem{Title: "Paint the shed"})
-	review := func() {
-		nodetest.Eventually(t, "a review starts", func() bool {
-			_, err := client.Post[struct{}](t.Context(), node.Owner, "/v1/coop/review", struct{}{})
-			return err == nil
-		})
-	}
-	review()
+	worker := node.As(messages.Caller{Name: "painter", Role: messages.RoleWorker})
+	nodetest.Call[messages.Enrollment](t, worker, "POST", "/v1/coop/enrollments", map[string]string{"session": "one"})
+	hold := nodetest.Call[messages.Binding](t, worker, "POST", "/v1/coop/enrollments/enrollment-1/claim", struct{}{})
+	nodetest.Call[messages.WorkReport](t, worker, "POST", "/v1/coop/items/item-1/reports",
+		messages.NewWorkReport{Binding: hold.ID, Generation: 1, Kind: messages.WorkFinal, Text: "Painted."})
+	nodetest.Call[struct{}](t, node.Owner, "PUT", "/v1/coop/chief", nil)
+	nodetest.Call[struct{}](t, node.Owner, "POST", "/v1/coop/review", struct{}{})
 	b.until(`document.querySelector(".draft").innerText.trim() === "I have closed it."`)
 	b.click(".turns", "Stop")
 	b.sees(".callout", "Stopped.")
-	review()
+	nodetest.Eventually(t, "the stopped review has ended", func() bool {
+		return !nodetest.Items[messages.Review](t, node.Owner, "/v1/coop/runs")[0].State.Live()
+	})
+	nodetest.Call[struct{}](t, node.Owner, "POST", "/v1/coop/review", struct{}{})
 	b.sees(".standing", "None of this was done")
 	b.inspect("refused")
 }

@@ -114,7 +114,7 @@ func TestTryingAgainAfterALostAnswerAddsOnce(t *testing.T) {
 	link.suffer(loseAnswers)
 	b.write("[name=name]", "News")
 	b.write("[name=schedule]", "@yearly")
-	b.write("[name=prompt]", "Read the news.")
+	b.write("[name=command]", "true")
 	b.click("#job-form", "Add the job")
 	b.sees("#job-form [role=alert]", "Try again")
 	link.mend()

@@ -104,6 +104,12 @@ export function wireChat(chat) {
   if (target) target.scrollIntoView({ block: "center" });
   else toEnd();
   if (place) returnTo(place);
+  // A keyboard or a notice that takes room must not hide the newest row.
+  let height = scroller.clientHeight;
+  new ResizeObserver(() => {
+    scroller.scrollTop += Math.max(height - scroller.clientHeight, 0);
+    height = scroller.clientHeight;
+  }).observe(scroller);
   older.addEventListener("click", loadOlder);
   scroller.addEventListener("scroll", () => scroller.scrollTop < NEAR_END_PX && loadOlder(), { passive: true });
   on("refresh", restand);

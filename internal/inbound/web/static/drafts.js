@@ -86,7 +86,7 @@ function showStranded() {
   if (tray.dataset.names === names.join()) return;
   tray.dataset.names = names.join();
   tray.replaceChildren(...names.map((name) => element("div", { className: "row" },
-    element("label", {}, "What you were writing in has gone. This was not sent:", element("textarea", { readOnly: true, value: stored(name).text })),
+    element("label", {}, "Not sent, because its box has gone:", element("textarea", { readOnly: true, value: stored(name).text })),
     button("Discard", () => (localStorage.removeItem(name), shifting(showStranded))))));
 }
 

@@ -6,6 +6,7 @@ const CONTROLS = "button, a, summary, [type=checkbox]";
 
 // changes holds each control's last jump: when, and by how much. One that is new has no distance.
 const changes = new WeakMap();
+const shownAt = performance.now();
 
 function survey() {
   const shown = [...document.querySelectorAll(CONTROLS)].filter((control) => control.checkVisibility());
@@ -38,7 +39,7 @@ function recent(control, at) {
 }
 
 function unmeant(control, { detail, timeStamp, clientX, clientY }) {
-  if (control.type === "submit" && (detail > 1 || timeStamp < SETTLE_MS)) return true;
+  if (control.type === "submit" && (detail > 1 || timeStamp - shownAt < SETTLE_MS)) return true;
   const change = recent(control, timeStamp);
   if (!change) return false;
   const { left, right, top, bottom } = control.getBoundingClientRect();
