@@ -1,0 +1,150 @@
+package capture
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/sim/internal/script"
+)
+
+// margin is how near to a step a run must come for its exact times to matter.
+const margin = time.Second
+
+var exitCause = regexp.MustCompile(`(?s)exit status (\d{1,3})[^:]*(?:: (.*))?`)
+
+// exitOf reads a command's exit status and last words from its run's summary.
+func (c *capture) exitOf(run messages.Run) (status int, said string) {
+	found := exitCause.FindStringSubmatch(run.Summary)
+	if found == nil {
+		return 2, c.summary(run.Summary)
+	}
+	status, _ = strconv.Atoi(found[1])
+	return max(status, 1), c.summary(found[2])
+}
+
+// addRuns lists each job's runs. Those in a row that came out the same, far from any step, share an entry.
+func (c *capture) addRuns() {
+	modelDown := map[messages.RunID]bool{}
+	for _, turn := range c.turns {
+		if turn.ModelDown != "" {
+			modelDown[messages.RunID(turn.ID)] = true
+		}
+	}
+	var moments []time.Time
+	for _, next := range c.steps {
+		moments = append(moments, next.at, next.at.Add(next.For.Std()))
+	}
+	for _, run := range c.runs {
+		if run.State == messages.RunSkipped {
+			moments = append(moments, run.ScheduledAt)
+		}
+	}
+	slices.SortFunc(moments, time.Time.Compare)
+
+	byJob, canJoin := map[messages.JobID][]script.PastRun{}, map[messages.JobID]bool{}
+	for _, run := range c.runs {
+		if !c.chosen[run.Job] || !c.within(run.ScheduledAt) || !hasWorker(run) {
+			continue
+		}
+		past, listed := c.pastRun(run, modelDown[run.ID]), byJob[run.Job]
+		next, _ := slices.BinarySearchFunc(moments, run.ScheduledAt.Add(-margin), time.Time.Compare)
+		alone := !run.Manual && !past.Changed && !past.Cut &&
+			(next == len(moments) || moments[next].After(run.EndedAt.Add(margin+past.Takes.Std())))
+		if last := len(listed) - 1; alone && canJoin[run.Job] && alike(listed[last], past) {
+			listed[last].Until, listed[last].Times, listed[last].Waits = past.At, max(listed[last].Times, 1)+1, 0
+			continue
+		}
+		byJob[run.Job], canJoin[run.Job] = append(listed, past), alone
+	}
+	for _, job := range sortedKeys(byJob) {
+		c.history.Runs = append(c.history.Runs, byJob[job]...)
+	}
+}
+
+// hasWorker reports whether the run started a command or asked a model.
+func hasWorker(run messages.Run) bool {
+	job := run.Definition
+	return job != nil && !run.StartedAt.IsZero() && !job.Expect && run.Failure != messages.FailTrigger &&
+		(job.Action() != messages.DoRemind || job.Precheck != "" || job.Watch != "")
+}
+
+func alike(first, next script.PastRun) bool {
+	similar := (first.Takes - next.Takes).Std().Abs() <= max(margin, min(first.Takes, next.Takes).Std())
+	next.At, next.Until, next.Times, next.Waits, next.Takes = first.At, first.Until, first.Times, first.Waits, first.Takes
+	return similar && first == next
+}
+
+func (c *capture) pastRun(run messages.Run, modelDown bool) script.PastRun {
+	past := script.PastRun{
+		Job: c.job(run.Job), At: c.instant(run.ScheduledAt), Changed: run.Watch == messages.WatchChanged,
+		Waits: between(run.ScheduledAt, run.StartedAt), Takes: between(run.StartedAt, cmp.Or(run.EndedAt, c.end)),
+	}
+	if run.Queue != nil {
+		past.Drafts = run.Queue.NewDrafts
+	}
+	switch run.Failure {
+	case "":
+		c.noteOutcome(&past, run)
+	case messages.FailExit:
+		past.Exit, past.Text = c.exitOf(run)
+	case messages.FailPrecheck, messages.FailWatch:
+		past.Exit, past.Text = c.exitOf(run)
+		// The sim's commands write no error text, without which a watch's status 1 is an answer.
+		past.In, past.Exit = script.Stage(run.Failure), max(past.Exit, 2)
+	case messages.FailTimeout:
+		past.Hangs = true
+	case messages.FailModel, messages.FailNoModel, messages.FailLimit:
+		past.Fault = script.ModelCut
+		if modelDown {
+			past.Fault = script.ModelError
+		}
+	case messages.FailNodeDeath, messages.FailPanic, messages.FailCancelled, messages.FailBudget, messages.FailLate, messages.FailTrigger:
+		past.Cut = true
+	}
+	if past.Cut {
+		// It must still be under way when what cut it comes.
+		past.Takes += messages.Duration(2 * grain)
+	}
+	return past
+}
+
+func (c *capture) noteOutcome(past *script.PastRun, run messages.Run) {
+	switch receipt := run.Receipt; {
+	case run.State.Live():
+		past.Cut = true
+	case receipt == nil:
+		past.Idle = run.Definition.Action() != messages.DoRemind || run.Status != messages.Question
+	case receipt.State == messages.ReceiptMalformed:
+		past.Text = "CRON_OUTCOME: malformed"
+	case receipt.State == messages.ReceiptValid && receipt.Status.Claimable():
+		past.Receipt = receipt.Status
+		// A quiet run's words bear on nothing, and would keep its like from sharing an entry.
+		if receipt.Status.Actionable() || c.keep {
+			past.Summary, past.Key = c.summary(receipt.Summary), c.receiptKey(receipt.Key)
+		}
+	}
+}
+
+func hook(job messages.JobID) script.Action { return script.Action{Hook: &script.Hook{Job: job}} }
+
+func (c *capture) addPings(job messages.JobID, run messages.Run) {
+	ping := script.Ping{Job: job, Signal: messages.PingSuccess}
+	if run.Failure == messages.FailLate || run.State == messages.RunSkipped || run.StartedAt.Before(run.ScheduledAt) && !run.StartedAt.IsZero() {
+		c.do(cmp.Or(run.StartedAt, run.ScheduledAt), script.Action{Ping: &script.Ping{Job: job, Signal: messages.PingStart}})
+	}
+	switch past := c.pastRun(run, false); {
+	case run.StartedAt.IsZero() || run.Failure == messages.FailLate:
+		return
+	case run.Failure != "":
+		ping.Signal, ping.Body = messages.PingFail, past.Text
+	case past.Receipt != "":
+		ping.Body = script.ReceiptLine(past.Receipt, past.Summary, past.Key)
+	default:
+		ping.Body = past.Text
+	}
+	c.do(run.EndedAt, script.Action{Ping: &ping})
+}
