@@ -2,6 +2,7 @@ package capture
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
@@ -93,8 +94,7 @@ func (c *capture) pastRun(run messages.Run, modelDown bool) script.PastRun {
 		past.Exit, past.Text = c.exitOf(run)
 	case messages.FailPrecheck, messages.FailWatch:
 		past.Exit, past.Text = c.exitOf(run)
-		// The sim's commands write no error text, without which a watch's status 1 is an answer.
-		past.In, past.Exit = script.Stage(run.Failure), max(past.Exit, 2)
+		past.In, past.Text = script.Stage(run.Failure), cmp.Or(past.Text, "It failed.")
 	case messages.FailTimeout:
 		past.Hangs = true
 	case messages.FailModel, messages.FailNoModel, messages.FailLimit:
@@ -129,22 +129,25 @@ func (c *capture) noteOutcome(past *script.PastRun, run messages.Run) {
 	}
 }
 
-func hook(job messages.JobID) script.Action { return script.Action{Hook: &script.Hook{Job: job}} }
-
+// addPings adds the calls that a run of a job which expects pings stands for.
 func (c *capture) addPings(job messages.JobID, run messages.Run) {
-	ping := script.Ping{Job: job, Signal: messages.PingSuccess}
-	if run.Failure == messages.FailLate || run.State == messages.RunSkipped || run.StartedAt.Before(run.ScheduledAt) && !run.StartedAt.IsZero() {
-		c.do(cmp.Or(run.StartedAt, run.ScheduledAt), script.Action{Ping: &script.Ping{Job: job, Signal: messages.PingStart}})
-	}
-	switch past := c.pastRun(run, false); {
-	case run.StartedAt.IsZero() || run.Failure == messages.FailLate:
+	if run.State == messages.RunMissed {
 		return
-	case run.Failure != "":
-		ping.Signal, ping.Body = messages.PingFail, past.Text
-	case past.Receipt != "":
-		ping.Body = script.ReceiptLine(past.Receipt, past.Summary, past.Key)
-	default:
-		ping.Body = past.Text
+	}
+	neverEnded := run.Failure == messages.FailLate || run.State == messages.RunSkipped
+	if neverEnded || run.StartedAt.Before(run.ScheduledAt) {
+		c.do(cmp.Or(run.StartedAt, run.ScheduledAt), script.Action{Ping: &script.Ping{Job: job, Says: string(messages.PingStart)}})
+	}
+	if neverEnded {
+		return
+	}
+	past := c.pastRun(run, false)
+	ping := script.Ping{Job: job, Body: past.Text}
+	if run.Failure != "" {
+		ping.Says = string(messages.PingFail)
+	} else if past.Receipt != "" {
+		receipt, _ := json.Marshal(messages.Receipt{Status: past.Receipt, Summary: past.Summary, Key: past.Key})
+		ping.Body = "CRON_OUTCOME: " + string(receipt)
 	}
 	c.do(run.EndedAt, script.Action{Ping: &ping})
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -103,6 +104,12 @@ type OwnerDecision struct {
 	Item   messages.ItemID
 	Action messages.Action
 }
+
+// Lines is the section of expect that counts Master Chief's lines by their source.
+const Lines = "lines"
+
+// LinesKey is a source's key in that section. Keys are read in lower case.
+func LinesKey(source messages.Source) string { return strings.ToLower(string(source)) }
 
 const instantLayout = "2006-01-02T15:04:05.999Z07:00"
 
