@@ -134,14 +134,14 @@ func assumed(own, other *script.Scenario) []string {
 	return append(stated, other.Warnings...)
 }
 
-// Load is what something cost the owner, in attention and in money.
-type Load = story.Load
+// Totals are what something cost the owner, in attention and in money.
+type Totals = story.Totals
 
-// Change is a load before and after.
+// Change is totals before and after.
 type Change struct {
 	Source string `json:"source,omitempty"`
-	Before Load   `json:"before"`
-	After  Load   `json:"after"`
+	Before Totals `json:"before"`
+	After  Totals `json:"after"`
 }
 
 // Compare returns the totals of two runs with [Options.Story], and the sources that differ, the most changed first.

@@ -89,15 +89,15 @@ func (a *app) printComparison(found comparison) {
 	}
 }
 
-func cells(load sim.Load) []string {
-	cost := fmt.Sprintf("%.2f", load.Cost)
+func cells(totals sim.Totals) []string {
+	cost := fmt.Sprintf("%.2f", totals.Cost)
 	switch {
-	case load.Cost == 0 && load.Tokens > 0:
+	case totals.Cost == 0 && totals.Tokens > 0:
 		cost = "no price"
-	case load.Cost > 0 && load.Cost < 0.1:
-		cost = fmt.Sprintf("%.4f", load.Cost)
+	case totals.Cost > 0 && totals.Cost < 0.1:
+		cost = fmt.Sprintf("%.4f", totals.Cost)
 	}
-	return []string{grouped(load.Runs), grouped(load.Lines), grouped(load.Messages), grouped(load.ModelCalls), grouped(load.Tokens), cost}
+	return []string{grouped(totals.Runs), grouped(totals.Lines), grouped(totals.Messages), grouped(totals.ModelCalls), grouped(totals.Tokens), cost}
 }
 
 // draw writes the page of a run. That of an incident has the run under the other rules beside it.

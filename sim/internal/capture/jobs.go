@@ -115,7 +115,7 @@ func (c *capture) addJobs() {
 	for _, waiting := range c.triggers {
 		if c.chosen[waiting.Job] && waiting.Trigger == messages.ByHook && waiting.Retry == 0 && !slices.ContainsFunc(runs[waiting.Job],
 			func(run messages.Run) bool { return run.TriggerID == waiting.TriggerID }) {
-			c.do(waiting.At, script.Action{Hook: c.job(waiting.Job)})
+			c.do(waiting.At, script.Action{Hook: &script.Hook{Job: c.job(waiting.Job)}})
 		}
 	}
 }
@@ -208,7 +208,7 @@ func (l *jobLife) follow(run messages.Run) {
 	case run.Trigger == messages.ByPing:
 		l.addPings(l.id, run)
 	case run.Retry == 0 && (run.Trigger == messages.ByHook || run.Trigger == messages.ByAfter && l.current.After == ""):
-		l.do(run.ScheduledAt, script.Action{Hook: l.id})
+		l.do(run.ScheduledAt, script.Action{Hook: &script.Hook{Job: l.id}})
 	case run.HasSlot():
 		l.keepInStep(run)
 		l.lastSlot = run.ScheduledAt

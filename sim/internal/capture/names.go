@@ -22,7 +22,9 @@ const (
 
 // Alias stands for a name of the config. It is the same in every capture, so that
 // the owner's own config can be matched with one, and too short to be turned back.
-func Alias(kind Kind, name string) string { return string(kind) + "-" + messages.Digest(string(kind), name)[:6] }
+func Alias(kind Kind, name string) string {
+	return string(kind) + "-" + messages.Digest(string(kind), name)[:6]
+}
 
 // Aliases finds them in text.
 var Aliases = regexp.MustCompile(`\b(job|queue|model)-[0-9a-f]{6}\b`)
@@ -63,7 +65,9 @@ func (n *names) aliased(kind Kind, name string) string {
 	return alias
 }
 
-func (n *names) job(id messages.JobID) messages.JobID { return messages.JobID(n.aliased(OfJob, string(id))) }
+func (n *names) job(id messages.JobID) messages.JobID {
+	return messages.JobID(n.aliased(OfJob, string(id)))
+}
 
 func (n *names) sender(family string, sender messages.Sender) messages.Sender {
 	if sender == messages.Owner || sender == messages.OwnApp {

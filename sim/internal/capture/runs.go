@@ -136,7 +136,7 @@ func (c *capture) addPings(job messages.JobID, run messages.Run) {
 	}
 	neverEnded := run.Failure == messages.FailLate || run.State == messages.RunSkipped
 	if neverEnded || run.StartedAt.Before(run.ScheduledAt) {
-		c.do(cmp.Or(run.StartedAt, run.ScheduledAt), script.Action{Ping: &script.Ping{Job: job, Says: string(messages.PingStart)}})
+		c.do(cmp.Or(run.StartedAt, run.ScheduledAt), script.Action{Ping: &script.Ping{Job: job, Signal: messages.PingStart}})
 	}
 	if neverEnded {
 		return
@@ -144,7 +144,7 @@ func (c *capture) addPings(job messages.JobID, run messages.Run) {
 	past := c.pastRun(run, false)
 	ping := script.Ping{Job: job, Body: past.Text}
 	if run.Failure != "" {
-		ping.Says = string(messages.PingFail)
+		ping.Signal = messages.PingFail
 	} else if past.Receipt != "" {
 		receipt, _ := json.Marshal(messages.Receipt{Status: past.Receipt, Summary: past.Summary, Key: past.Key})
 		ping.Body = "CRON_OUTCOME: " + string(receipt)

@@ -14,8 +14,8 @@ import (
 	"github.com/pippa-runtime/pippa/sim/internal/script"
 )
 
-// Load is what something cost the owner, in attention and in money.
-type Load struct {
+// Totals are what something cost the owner, in attention and in money.
+type Totals struct {
 	Runs       int `json:"runs"`
 	Lines      int `json:"lines"`
 	Messages   int `json:"messages"`
@@ -25,8 +25,8 @@ type Load struct {
 	Cost float64 `json:"cost"`
 }
 
-func (l Load) plus(more Load) Load {
-	return Load{l.Runs + more.Runs, l.Lines + more.Lines, l.Messages + more.Messages, l.ModelCalls + more.ModelCalls, l.Tokens + more.Tokens, l.Cost + more.Cost}
+func (l Totals) plus(more Totals) Totals {
+	return Totals{l.Runs + more.Runs, l.Lines + more.Lines, l.Messages + more.Messages, l.ModelCalls + more.ModelCalls, l.Tokens + more.Tokens, l.Cost + more.Cost}
 }
 
 // group is a heading over lanes, in the order of the page.
@@ -66,8 +66,8 @@ type mark struct {
 // Story is one run's.
 type Story struct {
 	// Total is the sum of Sources, whose keys are sources, or else kinds of conversation.
-	Total   Load
-	Sources map[string]Load
+	Total   Totals
+	Sources map[string]Totals
 
 	scenario *script.Scenario
 	lanes    map[laneID][]mark
@@ -79,14 +79,14 @@ type Story struct {
 	began   map[string]time.Duration
 	counted map[string]bool
 	sources map[messages.AttentionID]messages.Source
-	usage   map[string]Load
+	usage   map[string]Totals
 }
 
 // New returns a story that has only the scenario's lasting faults.
 func New(scenario *script.Scenario) *Story {
 	s := &Story{
-		Sources: map[string]Load{}, scenario: scenario, lanes: map[laneID][]mark{}, began: map[string]time.Duration{},
-		counted: map[string]bool{}, sources: map[messages.AttentionID]messages.Source{}, usage: map[string]Load{},
+		Sources: map[string]Totals{}, scenario: scenario, lanes: map[laneID][]mark{}, began: map[string]time.Duration{},
+		counted: map[string]bool{}, sources: map[messages.AttentionID]messages.Source{}, usage: map[string]Totals{},
 	}
 	for _, job := range scenario.Settings.Jobs {
 		s.lanes[laneID{jobs, string(job.ID)}] = nil
@@ -146,7 +146,7 @@ func (s *Story) draw(lane laneID, id string, tone tone, what string) {
 	s.lanes[lane] = append(s.lanes[lane], mark{from, s.now, tone, what})
 }
 
-func (s *Story) count(source string, more Load) {
+func (s *Story) count(source string, more Totals) {
 	s.Sources[source], s.Total = s.Sources[source].plus(more), s.Total.plus(more)
 }
 
@@ -173,14 +173,14 @@ func (s *Story) record(record any) {
 			if notice.Job != "" {
 				source = notice.Job.Source()
 			}
-			s.count(cmp.Or(string(source), string(messages.KindMaster)), Load{Messages: 1})
+			s.count(cmp.Or(string(source), string(messages.KindMaster)), Totals{Messages: 1})
 			s.draw(laneID{reached, "messages: " + string(notice.Channel)}, "", max(toneOf(notice.Status), talk), cmp.Or(notice.Name, string(notice.Kind)))
 		}
 	case messages.Usage:
 		id := fmt.Sprint(record.Day, record.Conversation, record.Model, record.Name, record.Background)
-		was, now := s.usage[id], Load{ModelCalls: record.Calls, Tokens: record.Total(), Cost: record.Price.Of(record.Tokens)}
+		was, now := s.usage[id], Totals{ModelCalls: record.Calls, Tokens: record.Total(), Cost: record.Price.Of(record.Tokens)}
 		s.usage[id] = now
-		s.count(script.UsageKey(record.Conversation), Load{ModelCalls: now.ModelCalls - was.ModelCalls, Tokens: now.Tokens - was.Tokens, Cost: now.Cost - was.Cost})
+		s.count(script.UsageKey(record.Conversation), Totals{ModelCalls: now.ModelCalls - was.ModelCalls, Tokens: now.Tokens - was.Tokens, Cost: now.Cost - was.Cost})
 	default:
 		s.recordCoop(record)
 	}
@@ -193,7 +193,7 @@ func (s *Story) run(run messages.Run) {
 	case run.State == messages.RunSkipped || run.State == messages.RunMissed:
 		s.draw(lane, "", idle, run.Summary)
 	default:
-		s.count(string(run.Job.Source()), Load{Runs: 1})
+		s.count(string(run.Job.Source()), Totals{Runs: 1})
 		s.draw(lane, string(run.ID), toneOf(run.Status), strings.TrimSuffix(string(run.Status)+": "+run.Summary, ": "))
 	}
 }
@@ -207,7 +207,7 @@ func (s *Story) row(row messages.Row) {
 	case row.Conversation != messages.Master:
 	case row.Kind == messages.RowReport:
 		s.master, s.lastRow = append(s.master, row), s.now
-		s.count(string(s.sources[row.Attention]), Load{Lines: 1})
+		s.count(string(s.sources[row.Attention]), Totals{Lines: 1})
 		s.draw(laneID{reached, "Master Chief: lines"}, "", toneOf(row.Status), row.Plain)
 	case row.Kind == messages.RowUser || row.Kind == messages.RowAssistant:
 		s.master, s.lastRow = append(s.master, row), s.now

@@ -27,7 +27,9 @@ func (w *World) actAsRecorded(cue script.Cue) {
 		w.look(func(store persistence.Reader) { w.moveNeed(store, *cue.Need) })
 	case cue.Work != nil:
 		insist(w, messages.Ledger,
-			func() messages.Request[messages.Enrollment] { return &messages.Enroll{Worker: cue.Work.Worker, Session: "main", Claims: true} },
+			func() messages.Request[messages.Enrollment] {
+				return &messages.Enroll{Worker: cue.Work.Worker, Session: "main", Claims: true}
+			},
 			func(enrolled messages.Enrollment) { w.takeAndReport(enrolled, *cue.Work) })
 	case cue.Decide != nil:
 		w.look(func(store persistence.Reader) { w.decideAsOwner(store, *cue.Decide) })
@@ -66,7 +68,9 @@ func (w *World) takeAndReport(enrolled messages.Enrollment, work script.Work) {
 		}
 		sent := messages.NewWorkReport{Binding: held.ID, Generation: held.Generation, Kind: work.Reports, Text: work.Text}
 		insist(w, messages.Ledger,
-			func() messages.Request[messages.WorkReport] { return &messages.ReportWork{Worker: work.Worker, Item: work.Item, Report: sent} },
+			func() messages.Request[messages.WorkReport] {
+				return &messages.ReportWork{Worker: work.Worker, Item: work.Item, Report: sent}
+			},
 			func(stored messages.WorkReport) { w.check.WorkAcknowledged(work.Item, sent, stored) })
 	}
 	w.look(func(store persistence.Reader) {
