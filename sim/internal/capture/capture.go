@@ -48,6 +48,7 @@ type capture struct {
 	appSources map[messages.Source]messages.Source
 
 	steps   []step
+	crashes []time.Time
 	history script.History
 }
 

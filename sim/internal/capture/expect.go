@@ -58,7 +58,11 @@ func (c *capture) expect() yamlfile.Node {
 	for _, source := range sources[:min(len(sources), maxSources)] {
 		bySource.Children = append(bySource.Children, yamlfile.Pair(source, strconv.Itoa(lines[source])))
 	}
-	return script.Mapping("", script.Mapping("master", yamlfile.Pair("report_rows", strconv.Itoa(total))), bySource)
+	expect := script.Mapping("", script.Mapping("master", yamlfile.Pair("report_rows", strconv.Itoa(total))))
+	if len(sources) > 0 {
+		expect = expect.With(bySource)
+	}
+	return expect
 }
 
 // wasOpenAtStart reports whether the item had opened, and had not yet ended, when the scenario begins.

@@ -48,7 +48,13 @@ func (c *capture) addRuns() {
 
 	byJob, canJoin := map[messages.JobID][]script.PastRun{}, map[messages.JobID]bool{}
 	for _, run := range c.runs {
-		if !c.chosen[run.Job] || !c.within(run.ScheduledAt) || !hasWorker(run) {
+		if !c.chosen[run.Job] || !c.within(run.ScheduledAt) {
+			continue
+		}
+		if passed, near := c.passedSlots(run); near {
+			byJob[run.Job], canJoin[run.Job] = append(byJob[run.Job], passed), false
+		}
+		if !hasWorker(run) {
 			continue
 		}
 		past, listed := c.pastRun(run, modelDown[run.ID]), byJob[run.Job]
@@ -64,6 +70,21 @@ func (c *capture) addRuns() {
 	for _, job := range sortedKeys(byJob) {
 		c.history.Runs = append(c.history.Runs, byJob[job]...)
 	}
+}
+
+// passedSlots reports true for slots that were skipped or missed within moments of a crash, where the replay may be quick enough to run them.
+func (c *capture) passedSlots(run messages.Run) (script.PastRun, bool) {
+	const moments = 10 * time.Second
+	first := cmp.Or(run.MissedFrom, run.ScheduledAt)
+	if !run.HasSlot() || !run.StartedAt.IsZero() || run.WhilePaused > 0 || run.EndedAt.Sub(first) > moments {
+		return script.PastRun{}, false
+	}
+	passed := script.PastRun{Job: c.job(run.Job), At: c.instant(first), Passed: true}
+	if run.Missed > 1 {
+		passed.Until, passed.Times = c.instant(run.ScheduledAt), run.Missed
+	}
+	next, _ := slices.BinarySearchFunc(c.crashes, first.Add(-moments), time.Time.Compare)
+	return passed, next < len(c.crashes) && c.crashes[next].Before(first.Add(moments))
 }
 
 // hasWorker reports whether the run started a command or asked a model.

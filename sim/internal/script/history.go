@@ -27,6 +27,8 @@ type PastRun struct {
 	// Waits is how long after At it started.
 	Waits, Takes messages.Duration
 
+	// Passed marks slots that a node which was stopping or starting did not get to.
+	Passed bool
 	// Changed means that its watch saw a change, and Idle that its watch or precheck left nothing to do.
 	Changed, Idle bool
 	// Cut is a run whose own outcome nobody saw, such as one that was under way at a crash. Hangs is one that timed out.

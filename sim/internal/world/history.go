@@ -12,9 +12,12 @@ import (
 )
 
 const (
-	// sameRun is how far from a real run's time a run may be, and still be that very run.
-	sameRun = time.Second
-	forever = messages.Duration(script.MaxDays * 24 * time.Hour)
+	// A run is the very one that really ran if their times are within sameSlot or, if its time follows from another run's end, sameFollower.
+	sameSlot     = 50 * time.Millisecond
+	sameFollower = time.Second
+	// longestLag bounds how much of a real run's wait is put down to a slow machine.
+	longestLag = 10 * time.Second
+	forever    = messages.Duration(script.MaxDays * 24 * time.Hour)
 )
 
 // past is a scenario's history, arranged for looking up.
@@ -22,10 +25,11 @@ type past struct {
 	jobs      map[messages.JobID]*pastJob
 	usage     map[string]*pastUsage
 	decisions map[messages.ItemID][]script.PastDecision
+	crashes   []time.Time
 }
 
-// pastJob has its runs in the order of time: all of them, those that acted, and those that saw a change.
-type pastJob struct{ all, acted, changed []script.PastRun }
+// pastJob has its runs in the order of time: all of them, those that acted, and those that saw a change. Passed slots are apart.
+type pastJob struct{ all, acted, changed, passed []script.PastRun }
 
 type pastUsage struct {
 	script.Usage
@@ -33,15 +37,26 @@ type pastUsage struct {
 	owed int
 }
 
-func newPast(history *script.History) past {
-	p := past{map[messages.JobID]*pastJob{}, map[string]*pastUsage{}, map[messages.ItemID][]script.PastDecision{}}
+func newPast(scenario *script.Scenario) past {
+	history := scenario.History
 	if history == nil {
-		return p
+		return past{}
+	}
+	p := past{jobs: map[messages.JobID]*pastJob{}, usage: map[string]*pastUsage{}, decisions: map[messages.ItemID][]script.PastDecision{}}
+	for _, cue := range scenario.Cues {
+		if cue.Fault == script.Crash {
+			p.crashes = append(p.crashes, scenario.Begins.Add(cue.After))
+		}
 	}
 	inOrder := slices.SortedStableFunc(slices.Values(history.Runs), func(a, b script.PastRun) int { return a.At.Compare(b.At.Time) })
 	for _, run := range inOrder {
 		job := cmp.Or(p.jobs[run.Job], &pastJob{})
-		p.jobs[run.Job], job.all = job, append(job.all, run)
+		p.jobs[run.Job] = job
+		if run.Passed {
+			job.passed = append(job.passed, run)
+			continue
+		}
+		job.all = append(job.all, run)
 		if run.Acted() {
 			job.acted = append(job.acted, run)
 		}
@@ -93,26 +108,45 @@ func (w *World) replayOf(job messages.JobID, id messages.RunID) (replay, bool) {
 		return replay{}, false
 	}
 	run, found := persistence.Runs.Get(w.node.Store(), id)
-	return replay{w, recorded, run, nearest(recorded.all, run.ScheduledAt)}, found
+	r := replay{w, recorded, run, nearest(recorded.all, run.ScheduledAt)}
+	if passed := nearest(recorded.passed, run.ScheduledAt); run.HasSlot() && r.isTheSame(passed) {
+		r.real = passed
+	}
+	return r, found
 }
 
-func (r replay) isTheSame(as script.PastRun) bool { return distance(as, r.run.ScheduledAt) <= sameRun }
+func (r replay) isTheSame(as script.PastRun) bool {
+	if r.run.Retry > 0 || r.run.Trigger == messages.ByAfter {
+		return distance(as, r.run.ScheduledAt) <= sameFollower
+	}
+	return distance(as, r.run.ScheduledAt) <= sameSlot
+}
 
 // rest is how much longer the run goes on if it takes as long as a real one.
 func (r replay) rest(as script.PastRun) messages.Duration {
 	if as.Hangs {
 		return forever
 	}
-	began := r.run.StartedAt
-	// A real node takes a moment to start a run, which decides what its end comes before.
-	if lag := as.At.Add(as.Waits.Std()).Sub(began); lag > 0 && lag <= sameRun && r.isTheSame(as) {
-		began = began.Add(lag)
+	now, ends := r.kernel.Now(), r.run.StartedAt.Add(as.Takes.Std())
+	if !r.isTheSame(as) {
+		return messages.Duration(max(ends.Sub(now), 0))
 	}
-	return messages.Duration(max(began.Add(as.Takes.Std()).Sub(r.kernel.Now()), 0))
+	// A real node takes a moment to start a run, and this one none. The real end decides what came before it.
+	if lag := as.At.Add(as.Waits.Std()).Sub(r.run.StartedAt); as.Times == 0 && lag.Abs() <= longestLag && lag+as.Takes.Std() < r.run.Definition.TimeLimit().Std() {
+		ends = ends.Add(lag)
+	}
+	// For the same reason it can be under way at a crash that the real one started after.
+	if next, _ := slices.BinarySearchFunc(r.past.crashes, now, time.Time.Compare); next < len(r.past.crashes) && !as.Cut && r.past.crashes[next].Before(ends.Add(time.Millisecond)) {
+		ends = r.past.crashes[next].Add(-time.Millisecond / 2)
+	}
+	return messages.Duration(max(ends.Sub(now), 0))
 }
 
 // action is what the job's command or model answers.
 func (r replay) action() script.Answer {
+	if r.real.Passed {
+		return script.Answer{Receipt: messages.Skipped}
+	}
 	did := nearest(r.acted, r.run.ScheduledAt)
 	timed := did
 	if r.real.Cut && r.isTheSame(r.real) {
@@ -155,6 +189,15 @@ func (w *World) pastCommand(command messages.Command) (script.Answer, bool) {
 		answer.Fault = ""
 		return answer, true
 	}
+}
+
+// passOver cancels a run that is at the watch of a slot which really passed, since whatever a watch prints is an outcome.
+func (w *World) passOver(watch messages.Command, done func(messages.CommandResult)) (messages.Cancel, bool) {
+	if r, known := w.replayOf(watch.Job, watch.Run); !known || !r.real.Passed {
+		return nil, false
+	}
+	w.kernel.After(0, func() { w.cancelRun(watch.Job) })
+	return func() { w.kernel.After(0, func() { done(messages.CommandResult{Failure: "killed"}) }) }, true
 }
 
 // pastReply answers for the model from the history, if that has anything to say about the call.
