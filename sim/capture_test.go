@@ -2,31 +2,270 @@ package sim
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 	"testing"
 
+	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
+	"github.com/pippa-runtime/pippa/sim/internal/script"
 )
 
 // exportOf runs a scenario, and returns what `pippa export` would print afterwards.
-func exportOf(t *testing.T, scenario *Scenario) []byte {
-	t.Helper()
-	var export bytes.Buffer
-	_, err := scenario.Run(Options{Seed: scenario.Seed(), inspect: func(store persistence.Reader) {
+func exportOf(nameOrPath string) (string, error) {
+	scenario, err := Load(nameOrPath)
+	if err != nil {
+		return "", err
+	}
+	var export strings.Builder
+	_, err = scenario.Run(Options{Seed: scenario.Seed(), inspect: func(store persistence.Reader) {
 		for table, record := range persistence.Records(store) {
 			fmt.Fprintf(&export, "{\"table\":%q,\"record\":%s}\n", table, record)
 		}
 	}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return export.Bytes()
+	return export.String(), err
 }
 
-func TestDump(t *testing.T) {
-	all, _ := Shipped()
-	for _, s := range all {
-		os.WriteFile("/tmp/capture-work/sim/"+s.Name()+".jsonl", exportOf(t, s), 0o600)
+const nightFile = "testdata/night.yaml"
+
+var nightExport = sync.OnceValues(func() (string, error) { return exportOf(nightFile) })
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func captureNight(t *testing.T, wanted Selection) *Scenario {
+	t.Helper()
+	return must(Capture("export", strings.NewReader(must(nightExport())(t)), wanted))(t)
+}
+
+func wantSameLines(t *testing.T, captured *Scenario, sources int) Result {
+	t.Helper()
+	result := must(captured.Run(Options{Seed: 1}))(t)
+	if !result.OK || len(result.Fidelity.Different) > 0 || result.Fidelity.Same < sources {
+		t.Errorf("the replay has %+v and %+v, from:\n%s", result.Fidelity, result.Violations, captured.File())
+	}
+	return result
+}
+
+func TestACaptureReplaysTheSameLines(t *testing.T) {
+	t.Parallel()
+	real := must(must(Load(nightFile))(t).Run(Options{Seed: 1}))(t)
+	for _, keep := range []bool{false, true} {
+		replay := wantSameLines(t, captureNight(t, Selection{KeepText: keep}), 9)
+		for _, count := range []string{"master.report_rows", "folded", "runs", "restarts", "snoozed", "master.user_rows"} {
+			if replay.Counts[count] != real.Counts[count] {
+				t.Errorf("with the text kept %t, %s is %d and was %d", keep, count, replay.Counts[count], real.Counts[count])
+			}
+		}
+	}
+	for _, name := range []string{"flapping-job", "storm-of-failures", "snoozed-backup", "answers-keep-questions", "model-refuses-its-key", "job-kills-the-node", "silent-nas"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			wantSameLines(t, must(Capture(name, strings.NewReader(must(exportOf(name))(t)), Selection{}))(t), 1)
+		})
+	}
+}
+
+func TestNoOriginalTextSurvivesACapture(t *testing.T) {
+	t.Parallel()
+	config := nightConfig(t, func(text string) string { return text })
+	if kept := captureNight(t, Selection{KeepText: true}).File(); !bytes.Contains(kept, []byte("zqrsync --to zqvault")) || !bytes.Contains(kept, []byte("zqdisk is full")) {
+		t.Errorf("the text was not kept:\n%s", kept)
+	}
+	for line := range strings.Lines(strings.ToLower(string(captureNight(t, Selection{ConfigPath: config}).File()))) {
+		if strings.Contains(line, "zq") {
+			t.Errorf("this holds the owner's text: %s", line)
+		}
+	}
+}
+
+// mark adds a word to each text of a record that is at this path, and lists the paths of all its texts.
+func mark(value any, at, path string, paths map[string]bool) any {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, inner := range value {
+			value[key] = mark(inner, at+"."+key, path, paths)
+		}
+	case []any:
+		for i, inner := range value {
+			value[i] = mark(inner, at, path, paths)
+		}
+	case string:
+		// A marked time would be refused.
+		if !strings.HasPrefix(value, "2027-") {
+			paths[at] = true
+		}
+		if at == path {
+			return value + "xjmark"
+		}
+	}
+	return value
+}
+
+// This covers a field that is added to any record later, whatever its text looks like.
+func TestNoFieldOfAnExportReachesACapture(t *testing.T) {
+	t.Parallel()
+	export, paths := must(nightExport())(t), map[string]bool{}
+	marked := func(path string) string {
+		var out strings.Builder
+		for text := range strings.Lines(export) {
+			var line map[string]any
+			if table, _, _ := strings.Cut(path, "."); path != "" && !strings.HasPrefix(text, `{"table":"`+table+`"`) {
+				out.WriteString(text)
+				continue
+			}
+			if err := json.Unmarshal([]byte(text), &line); err != nil {
+				t.Fatal(err)
+			}
+			mark(line["record"], fmt.Sprint(line["table"]), path, paths)
+			out.WriteString(string(must(json.Marshal(line))(t)) + "\n")
+		}
+		return out.String()
+	}
+	marked("")
+	captured := 0
+	for _, path := range slices.Sorted(maps.Keys(paths)) {
+		// A value that must be one of a few words is refused, and nothing is written.
+		scenario, err := Capture("export", strings.NewReader(marked(path)), Selection{})
+		if err != nil {
+			continue
+		}
+		if captured++; bytes.Contains(scenario.File(), []byte("xjmark")) {
+			t.Errorf("%s reaches the scenario", path)
+		}
+	}
+	if captured < 100 {
+		t.Errorf("only %d of %d fields were tried", captured, len(paths))
+	}
+}
+
+func TestACaptureTakesAPartAndSaysWhatThatLeavesOut(t *testing.T) {
+	t.Parallel()
+	one := wantSameLines(t, captureNight(t, Selection{Jobs: []messages.JobID{" ZQSmoke"}, KeepText: true}), 1)
+	if one.Counts["jobs.zqdeploy.runs"] != 2 || one.Counts["runs"] != 3 || one.Master.UserRows != 0 {
+		t.Errorf("the job and the one that it follows are not alone: %v", one.Counts)
+	}
+
+	// The backup's failure is open at the start, so its repeats got no line then.
+	late := captureNight(t, Selection{From: "2027-03-01T22:10", To: "2027-03-01T22:25", Jobs: []messages.JobID{"zqbackup"}, KeepText: true})
+	result := must(late.Run(Options{Seed: 1}))(t)
+	if found := result.Fidelity; result.OK || result.Counts["runs"] != 1 || !slices.Equal(found.Different, []SourceLines{{"job:zqbackup", 0, 1}}) ||
+		!strings.Contains(strings.Join(found.NotReplayed, ""), "already open") {
+		t.Errorf("the replay has %+v, from:\n%s", found, late.File())
+	}
+	// An interval keeps its beat from a start that is off it.
+	wantSameLines(t, captureNight(t, Selection{From: "2027-03-01T20:47", To: "2027-03-02", Jobs: []messages.JobID{"zqbackup"}}), 1)
+}
+
+func TestAnExportAsPeopleSaveIt(t *testing.T) {
+	t.Parallel()
+	export := must(nightExport())(t)
+	saved := "\ufeff" + strings.ReplaceAll(export, "\n", " \r\n\r\n") + `{"table": "of_a_later_version", "record": 1}`
+	if !bytes.Equal(must(Capture("export", strings.NewReader(saved), Selection{}))(t).File(), captureNight(t, Selection{}).File()) {
+		t.Error("it gives another scenario")
+	}
+	for _, bad := range []struct {
+		export string
+		wanted Selection
+		says   string
+	}{
+		{export[:len(export)-20], Selection{}, fmt.Sprintf("export line %d is not a whole record", strings.Count(export, "\n"))},
+		{"jobs: []\n", Selection{}, "export line 1 is not a whole record"},
+		{"", Selection{}, "holds no job"},
+		{export, Selection{From: "last night"}, "--from: "},
+		{export, Selection{From: "2028-01-01"}, "the export goes from 2027-03-01T20:00 KST"},
+		{export, Selection{Jobs: []messages.JobID{"other"}}, `no job "other"`},
+	} {
+		if _, err := Capture("export", strings.NewReader(bad.export), bad.wanted); err == nil || !strings.Contains(err.Error(), bad.says) {
+			t.Errorf("got %v, and not %q", err, bad.says)
+		}
+	}
+}
+
+// nightConfig saves the night's config, with a change, as the owner's pippa.yaml.
+func nightConfig(t *testing.T, change func(string) string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "pippa.yaml")
+	if err := os.WriteFile(path, []byte(change(string(script.Write(must(Load(nightFile))(t).script.Config)))), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestAnotherConfigOnACapturedNight(t *testing.T) {
+	t.Parallel()
+	captured := captureNight(t, Selection{To: "2027-03-02T05:00"})
+	changes := func(replacements ...string) map[string]Change {
+		pair := must(captured.WithConfig(nightConfig(t, strings.NewReplacer(replacements...).Replace)))(t)
+		options := Options{Seed: 1, Story: true}
+		before, after := must(pair.Before.Run(options))(t), must(pair.After.Run(options))(t)
+		total, sources := Compare(before, after)
+		if !before.OK || !after.OK || total.Before.Lines != before.Master.ReportRows || total.After.ModelCalls != after.ModelCalls {
+			t.Errorf("%q gives %+v, %+v and %+v", replacements, total, before.Violations, after.Violations)
+		}
+		bySource := map[string]Change{}
+		for _, change := range sources {
+			bySource[change.Source] = change
+		}
+		return bySource
+	}
+	if same := changes(); len(same) > 0 {
+		t.Errorf("the same config changes %+v", same)
+	}
+	// The scenario has none of these names.
+	quiet := changes("notify: chief, push: true", "notify: none")
+	if backup := quiet["job:zqbackup"]; len(quiet) != 1 || backup.Before.Messages == 0 || backup.After != (Totals{Runs: backup.Before.Runs}) {
+		t.Errorf("a job that is silenced changes %+v", quiet)
+	}
+	mail := changes("15 * * * *", "15,16 * * * *")["job:zqmail"]
+	if mail.Before.Cost == 0 || mail.After.Runs < 2*mail.Before.Runs-1 || mail.After.Cost < 1.5*mail.Before.Cost {
+		t.Errorf("a job that runs twice as often changes %+v", mail)
+	}
+	mail = changes("owner: zqowner", "budget: {background_tokens_per_day: 0}")["job:zqmail"]
+	if mail.Before.ModelCalls == 0 || mail.After.ModelCalls != 0 {
+		t.Errorf("a budget of nothing changes %+v", mail)
+	}
+}
+
+func TestAPageStandsAloneAndShowsTextAsText(t *testing.T) {
+	t.Parallel()
+	scenario := must(Parse("mine.yaml", []byte(`
+about: <script>about()</script>
+lasts: 5h
+config:
+  coop: {tick: 10m}
+  jobs: [{id: often, name: "<img src=x>", schedule: every 30s, command: go, notify: chief}]
+commands: [{answers: [{receipt: question, summary: "</title></svg><script>{n}</script>"}]}]
+workers: [{name: builder}]
+steps: [{add_item: {title: Work}}, {at: 1h, fault: crash, for: 30m}]
+`)))(t)
+	var out strings.Builder
+	if err := WritePage(&out, Panel{"One", must(scenario.Run(Options{Seed: 1, Story: true}))(t)}); err != nil {
+		t.Fatal(err)
+	}
+	page := out.String()
+	for _, part := range []string{"<script", "<img", "<link", "href=", "url("} {
+		if strings.Contains(page, part) {
+			t.Errorf("the page holds %s", part)
+		}
+	}
+	// The crash is at a fifth of the page's 240 columns, and lasts a tenth of them.
+	for _, part := range []string{`title="often"`, `title="builder"`, `<rect class="fault" x="48" width="25"`, "&lt;script&gt;about()"} {
+		if !strings.Contains(page, part) {
+			t.Errorf("the page lacks %s", part)
+		}
 	}
 }
