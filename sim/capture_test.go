@@ -136,6 +136,9 @@ func TestNoFieldOfAnExportReachesACapture(t *testing.T) {
 		return out.String()
 	}
 	marked("")
+	// The node itself picks these words, or checks them against a list.
+	delete(paths, "coop_run.obligations.cause")
+	delete(paths, "coop_item.priority")
 	captured := 0
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		// A value that must be one of a few words is refused, and nothing is written.
@@ -247,7 +250,7 @@ about: <script>about()</script>
 lasts: 5h
 config:
   coop: {tick: 10m}
-  jobs: [{id: often, name: "<img src=x>", schedule: every 30s, command: go, notify: chief}]
+  jobs: [{id: often, name: "<img src=x>", schedule: every 10m, command: go, notify: chief}]
 commands: [{answers: [{receipt: question, summary: "</title></svg><script>{n}</script>"}]}]
 workers: [{name: builder}]
 steps: [{add_item: {title: Work}}, {at: 1h, fault: crash, for: 30m}]

@@ -42,6 +42,8 @@ type capture struct {
 	chosen   map[messages.JobID]bool
 	defined  []messages.Job
 	fileJobs []yamlfile.Node
+	// unreadable is the first schedule that could not be understood.
+	unreadable error
 	// itemIDs gives each Coop item the id that it gets in the replay.
 	itemIDs map[messages.ItemID]messages.ItemID
 	// appSources gives the sources of reports those that they have in the replay.
@@ -64,14 +66,16 @@ func Scenario(name string, in io.Reader, options Options) ([]byte, error) {
 		return nil, err
 	}
 	c := &capture{
-		export: read, Options: options, names: names{options.KeepText, map[string]map[string]int{}},
+		export: read, Options: options, names: names{options.KeepText, map[string]map[string]int{}, map[string]string{}},
 		itemIDs: map[messages.ItemID]messages.ItemID{}, appSources: map[messages.Source]messages.Source{},
 	}
 	c.zone = c.ownerZone()
 	if err := cmp.Or(c.setWindow(), c.chooseJobs()); err != nil {
 		return nil, err
 	}
-	c.addJobs()
+	if c.addJobs(); c.unreadable != nil {
+		return nil, c.unreadable
+	}
 	if len(c.Jobs) == 0 {
 		c.addReports()
 		c.addTurns()

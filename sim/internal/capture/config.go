@@ -3,6 +3,7 @@ package capture
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -45,7 +46,7 @@ func localZone(at time.Time) *time.Location {
 // config is the node's, as far as its history shows it. Of the real file it takes only keys that hold no text.
 func (c *capture) config() yamlfile.Node {
 	config := script.Mapping("", yamlfile.Pair("timezone", c.zone.String()))
-	config = config.With(only(c.Config, "storm_lines", "max_concurrent_runs", "max_concurrent_asks", "turn_timeout")...)
+	config = config.With(c.shownLimits()...).With(only(c.Config, "storm_lines", "max_concurrent_runs", "max_concurrent_asks", "turn_timeout")...)
 	queues := script.Mapping("queues")
 	for _, job := range c.defined {
 		if job.Queue != "" {
@@ -64,6 +65,37 @@ func (c *capture) config() yamlfile.Node {
 	}
 	return config
 }
+
+// shownLimits are those that the history gives away: by a storm's own words, and by more runs at once than the default allows.
+func (c *capture) shownLimits() (limits []yamlfile.Node) {
+	const usualRunsAtOnce = 4
+	for _, id := range sortedKeys(c.needs) {
+		if need := c.needs[id]; need.Source == messages.StormSource && c.within(need.CreatedAt) {
+			limits = []yamlfile.Node{yamlfile.Pair("storm_lines", cmp.Or(firstNumber.FindString(need.Summary), "0"))}
+		}
+	}
+	var starts, ends []time.Time
+	for _, run := range c.runs {
+		if hasWorker(run) && run.EndedAt.After(run.StartedAt) {
+			starts, ends = append(starts, run.StartedAt), append(ends, run.EndedAt)
+		}
+	}
+	slices.SortFunc(starts, time.Time.Compare)
+	slices.SortFunc(ends, time.Time.Compare)
+	most, ended := 0, 0
+	for i, start := range starts {
+		for !ends[ended].After(start) {
+			ended++
+		}
+		most = max(most, i+1-ended)
+	}
+	if most > usualRunsAtOnce {
+		limits = append(limits, yamlfile.Pair("max_concurrent_runs", fmt.Sprint(most)))
+	}
+	return limits
+}
+
+var firstNumber = regexp.MustCompile(`\d+`)
 
 func only(section yamlfile.Node, keys ...string) []yamlfile.Node {
 	return slices.DeleteFunc(slices.Clone(section.Children), func(entry yamlfile.Node) bool {

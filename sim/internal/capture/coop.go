@@ -64,7 +64,10 @@ func (c *capture) addItems() {
 	older, ofProjects := 0, 0
 	for i, id := range ids {
 		item := c.items[id]
-		added := messages.NewItem{Title: c.numbered("title", item.Title), Priority: item.Priority}
+		added := messages.NewItem{Title: c.numbered("title", item.Title)}
+		if item.Priority != messages.PriorityNormal {
+			added.Priority = item.Priority
+		}
 		if item.Kind == messages.ItemTodo {
 			added.Kind = item.Kind
 		}

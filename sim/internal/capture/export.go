@@ -144,6 +144,10 @@ func (e *export) alive(times ...time.Time) {
 }
 
 func (e *export) run(run messages.Run) {
+	// Salvage leaves a run whose definition was lost with only its job's id.
+	if job := run.Definition; job != nil && job.Action() == messages.DoPrompt && job.Prompt == "" {
+		run.Definition = nil
+	}
 	if run.Queue != nil {
 		run.Queue = &messages.QueueCheck{NewDrafts: run.Queue.NewDrafts}
 	}

@@ -136,8 +136,11 @@ type jobLife struct {
 
 func (l *jobLife) define(job messages.Job) {
 	l.current, l.defined = job, append(l.defined, job)
-	// It was valid when the node took it.
-	l.slots, _ = schedule.Of(job, l.zone)
+	if slots, err := schedule.Of(job, l.zone); err == nil {
+		l.slots = slots
+	} else {
+		l.unreadable = cmp.Or(l.unreadable, fmt.Errorf("a job of the export cannot be scheduled: %w", err))
+	}
 }
 
 // period is zero unless the job runs at an interval.
@@ -154,7 +157,9 @@ func (l *jobLife) start(runs []messages.Run) bool {
 	if at := slices.IndexFunc(runs, func(run messages.Run) bool { return run.Definition != nil }); at >= 0 {
 		first = *runs[at].Definition
 	}
-	l.define(l.definition(first))
+	if l.define(l.definition(first)); l.unreadable != nil {
+		return false
+	}
 	born := l.record.CreatedAt
 	if len(runs) > 0 && (born.IsZero() || born.After(runs[0].ScheduledAt)) {
 		born = runs[0].ScheduledAt.Add(-grain)

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -34,6 +35,8 @@ type names struct {
 	keep bool
 	// numbers counts from 1 within each family, in the order of first use.
 	numbers map[string]map[string]int
+	// wordings holds the first summary that had each fold key.
+	wordings map[string]string
 }
 
 func (n *names) number(family, text string) int {
@@ -88,11 +91,13 @@ func (n *names) conversation(id messages.ConversationID) messages.ConversationID
 
 // summary stands for words that reports fold by.
 func (n *names) summary(text string) string {
-	if n.keep {
-		return text
-	}
 	item, _ := attention.Fold(messages.Report{Summary: text}, nil)
-	return n.key(item.Key)
+	if !n.keep {
+		return n.key(item.Key)
+	}
+	// The checker does not know that summaries which differ only in their markup fold together.
+	n.wordings[item.Key] = cmp.Or(n.wordings[item.Key], text)
+	return n.wordings[item.Key]
 }
 
 // key stands for a fold key, in the same words as a summary that it equals. Two that

@@ -122,7 +122,7 @@ func (c *capture) addMovesOn(need messages.Attention, source messages.Source, ru
 		return
 	}
 	move := script.NeedMove{Source: source}
-	if _, ofApp := need.Source.Sender(); (ofApp || need.Source == need.Job.Source()) && !need.Standalone && len(need.Overflow) == 0 {
+	if script.NamedByKey(need) {
 		move.About, move.Status = c.foldKey(need.Key), need.Status
 	}
 	if !snoozedUntil.IsZero() {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -21,7 +22,7 @@ var exitCause = regexp.MustCompile(`(?s)exit status (\d{1,3})[^:]*(?:: (.*))?`)
 func (c *capture) exitOf(run messages.Run) (status int, said string) {
 	found := exitCause.FindStringSubmatch(run.Summary)
 	if found == nil {
-		return 2, c.summary(run.Summary)
+		return 2, c.summary(strings.TrimPrefix(run.Summary, "it reported a failure: "))
 	}
 	status, _ = strconv.Atoi(found[1])
 	return max(status, 1), c.summary(found[2])

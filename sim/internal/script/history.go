@@ -87,10 +87,16 @@ type PastDecision struct {
 // NeedMove is the owner closing, or snoozing, one item of "Needs you".
 type NeedMove struct {
 	Source messages.Source
-	// About is the item's fold key. Without it, the item is the source's oldest that has none of its own.
+	// About is the item's fold key. Without it, the item is the source's oldest that is not [NamedByKey].
 	About  string
 	Status messages.Status
 	Snooze messages.Duration
+}
+
+// NamedByKey reports whether the item's key tells it from its source's others, in a way that the node's own words play no part in.
+func NamedByKey(item messages.Attention) bool {
+	_, ofApp := item.Source.Sender()
+	return (ofApp || item.Source == item.Job.Source()) && !item.Standalone && len(item.Overflow) == 0
 }
 
 // Work is a worker taking an item, if it does not hold it yet, and then perhaps reporting on it.

@@ -47,7 +47,7 @@ func (w *World) moveNeed(store persistence.Reader, move script.NeedMove) {
 	for item := range persistence.OpenAttentionBySource.Scan(store, persistence.Under(move.Source)) {
 		matches := item.Key == move.About || item.Key == folded.Key
 		if move.About == "" {
-			matches = item.Standalone || item.Key == "" || item.Job == "" && move.Status == ""
+			matches = !script.NamedByKey(item)
 		}
 		if !matches || move.Status != "" && item.Status != move.Status {
 			continue
