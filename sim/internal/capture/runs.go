@@ -127,8 +127,8 @@ func (c *capture) pastRun(run messages.Run, modelDown bool) script.PastRun {
 	case messages.FailNodeDeath, messages.FailPanic, messages.FailCancelled, messages.FailBudget, messages.FailLate, messages.FailTrigger:
 		past.Cut = true
 	}
-	if past.Cut {
-		// It must still be under way when what cut it comes.
+	if past.Cut || run.Telling == messages.HeldBack {
+		// It must end after what cut it, or after the failures of the same moment that made the storm.
 		past.Takes += messages.Duration(2 * grain)
 	}
 	return past
@@ -156,7 +156,7 @@ func (c *capture) addPings(job messages.JobID, run messages.Run) {
 	if run.State == messages.RunMissed {
 		return
 	}
-	neverEnded := run.Failure == messages.FailLate || run.State == messages.RunSkipped
+	neverEnded := run.Failure == messages.FailLate || run.Definition == nil
 	if neverEnded || run.StartedAt.Before(run.ScheduledAt) {
 		c.do(cmp.Or(run.StartedAt, run.ScheduledAt), script.Action{Ping: &script.Ping{Job: job, Signal: messages.PingStart}})
 	}

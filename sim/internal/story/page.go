@@ -21,7 +21,7 @@ const (
 	columns   = 240
 	maxLanes  = 40
 	maxRows   = 400
-	maxRunes  = 220
+	maxRunes  = 140
 	axisTicks = 4
 
 	unending = time.Duration(math.MaxInt64)
