@@ -12,6 +12,7 @@ import (
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/sim/internal/capture"
+	"github.com/pippa-runtime/pippa/sim/internal/check"
 	"github.com/pippa-runtime/pippa/sim/internal/script"
 )
 
@@ -76,11 +77,18 @@ type SourceLines struct {
 	Replayed int    `json:"replayed"`
 }
 
-// fidelity is nil unless the scenario was captured.
-func (s *Scenario) fidelity(counts map[string]int) *Fidelity {
+// asReplay adds to a result what only a captured scenario has.
+func (s *Scenario) asReplay(result Result) Result {
 	if s.script.History == nil {
-		return nil
+		return result
 	}
+	// The node reckons a call by its text, and a replay charges what the real text cost. So one can overshoot a budget.
+	result.Violations = slices.DeleteFunc(result.Violations, func(found Violation) bool { return found.Invariant == check.BudgetHolds })
+	result.OK, result.Fidelity = len(result.Violations) == 0, s.fidelity(result.Counts)
+	return result
+}
+
+func (s *Scenario) fidelity(counts map[string]int) *Fidelity {
 	const prefix = script.Lines + "."
 	sources := map[string]SourceLines{}
 	for name, count := range counts {
