@@ -16,6 +16,7 @@ import (
 	"github.com/pippa-runtime/pippa/sim/internal/kernel"
 	"github.com/pippa-runtime/pippa/sim/internal/machine"
 	"github.com/pippa-runtime/pippa/sim/internal/script"
+	"github.com/pippa-runtime/pippa/sim/internal/story"
 	"github.com/pippa-runtime/pippa/sim/internal/tally"
 	"github.com/pippa-runtime/pippa/sim/internal/world"
 )
@@ -41,8 +42,12 @@ type Options struct {
 	FoldOnly bool
 	// Trace gets every entry of the trace as JSON Lines, and Timeline the same in plain words. Either may be nil.
 	Trace, Timeline io.Writer
+	// Story keeps what [Compare] and [WritePage] need.
+	Story bool
 
 	stopAtViolation bool
+	// inspect reads the store at the end.
+	inspect func(persistence.Reader)
 }
 
 // Violation is an invariant or expectation that did not hold.
@@ -62,8 +67,11 @@ type Result struct {
 	Violations       []Violation `json:"violations"`
 	// Counts holds all that a scenario can expect, by name.
 	Counts map[string]int `json:"counts"`
+	// Fidelity is set for a scenario that was captured.
+	Fidelity *Fidelity `json:"fidelity,omitempty"`
 
 	hours map[int64]tally.Load
+	story *story.Story
 }
 
 // Master is Master Chief as the owner would have seen it.
@@ -96,7 +104,8 @@ func (s *Scenario) Run(options Options) (Result, error) {
 		}
 		rules = asItHappened(s.script.Incident, rules)
 	}
-	trace := kernel.NewTrace(options.Trace, timeline(options.Timeline, s.Zone()))
+	watch, told := s.watchers(options)
+	trace := kernel.NewTrace(options.Trace, watch)
 	r := &run{options: options, kernel: kernel.New(options.Seed, s.script.Begins, trace)}
 	r.node = machine.New(r.kernel, rules, s.script.Settings)
 	r.Checker, r.tally = check.New(r.kernel, r.node.Settings), tally.New(s.script, r.kernel.Now)
@@ -105,9 +114,15 @@ func (s *Scenario) Run(options Options) (Result, error) {
 	r.node.Boot()
 
 	r.play(s.script.Lasts.Std())
-	r.settle()
+	// A history ends where its record does. In the calm, its jobs would go on.
+	if s.script.History == nil {
+		r.settle()
+	}
 	if r.node.Running() {
 		r.verify(r.node.Store())
+		if options.inspect != nil {
+			options.inspect(r.node.Store())
+		}
 	}
 	r.node.Close()
 	if !options.AsItHappened && !options.FoldOnly {
@@ -117,7 +132,24 @@ func (s *Scenario) Run(options Options) (Result, error) {
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot write the trace: %w", err)
 	}
-	return r.result(s.Name(), hash), nil
+	result := r.result(s.Name(), hash)
+	result.story = told
+	return s.asReplay(result), nil
+}
+
+// watchers returns what is to see each entry of the trace, and the story if one is to be kept.
+func (s *Scenario) watchers(options Options) (func(kernel.Entry), *story.Story) {
+	tell := timeline(options.Timeline, s.Zone())
+	if !options.Story {
+		return tell, nil
+	}
+	kept := story.New(s.script)
+	return func(entry kernel.Entry) {
+		kept.Watch(entry)
+		if tell != nil {
+			tell(entry)
+		}
+	}, kept
 }
 
 // Booted implements [machine.Observer].

@@ -21,6 +21,7 @@ type commandLine struct {
 	List     listCmd     `cmd:"" help:"List the shipped scenarios."`
 	Show     showCmd     `cmd:"" help:"Print a scenario's file, to read or to start your own from."`
 	Run      runCmd      `cmd:"" help:"Run one scenario, and show what the owner would have seen."`
+	Capture  captureCmd  `cmd:"" help:"Turn the output of pippa export into a scenario, which is safe to share."`
 	Explore  exploreCmd  `cmd:"" help:"Run scenarios made up from seeds, with faults, and check every invariant."`
 	Forecast forecastCmd `cmd:"" help:"Run your own pippa.yaml for some simulated days."`
 }

@@ -49,6 +49,8 @@ type runCmd struct {
 	Trace        string `help:"Write all that happens to a file, as JSON Lines." placeholder:"FILE"`
 	Timeline     bool   `help:"Print all that happens, in plain words."`
 	AllRows      bool   `help:"Print every row of Master Chief, in full."`
+	Config       string `help:"Run it again with this pippa.yaml, and compare the two." placeholder:"FILE"`
+	HTML         string `help:"Draw the run as one page that needs no other file." placeholder:"FILE" name:"html"`
 }
 
 func (c runCmd) Run(a *app) error {
@@ -56,15 +58,21 @@ func (c runCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	options := sim.Options{Seed: seed, AsItHappened: c.AsItHappened, FoldOnly: c.FoldOnly}
+	options := sim.Options{Seed: seed, AsItHappened: c.AsItHappened, FoldOnly: c.FoldOnly, Story: c.HTML != ""}
 	if c.Timeline {
 		options.Timeline = a.stdout
 		if a.json {
 			options.Timeline = a.stderr
 		}
 	}
+	if c.Config != "" {
+		return c.compare(a, scenario, options)
+	}
 	result, err := c.traced(scenario, options)
 	if err != nil {
+		return err
+	}
+	if err := c.draw(scenario, options, result); err != nil {
 		return err
 	}
 	return a.report(result, result.OK, func() { c.print(a, scenario, result) })
@@ -112,6 +120,9 @@ func (c runCmd) print(a *app, scenario *sim.Scenario, result sim.Result) {
 		a.printf("; Coop: %s, %d done, %d still held", counted(wakes, "wake"), result.Counts["coop.done"], result.Counts["coop.held"])
 	}
 	a.printf("\n%s simulated in %s; trace %s\n\n", simulated(result.SimulatedSeconds), counted(result.Events, "event"), result.TraceHash)
+	if result.Fidelity != nil {
+		a.printFidelity(result.Fidelity)
+	}
 	a.printViolations(result.Violations, scenario.Zone())
 	if result.OK {
 		a.printf("ok: every invariant held\n")

@@ -130,8 +130,8 @@ type jobLife struct {
 	current messages.Job
 	slots   schedule.Schedule
 	anchor  time.Time
-	// lastSlot and lastStart are those of the runs so far.
-	lastSlot, lastStart time.Time
+	// lastSlot and lastEnd are those of the runs so far.
+	lastSlot, lastEnd time.Time
 }
 
 func (l *jobLife) define(job messages.Job) {
@@ -171,7 +171,7 @@ func (l *jobLife) start(runs []messages.Run) bool {
 	if at, once := l.slots.Once(); once && !at.After(born) && len(runs) == 0 {
 		return false
 	}
-	l.anchor, l.lastSlot, l.lastStart = born, born, born
+	l.anchor, l.lastSlot, l.lastEnd = born, born, born
 	shown := l.current
 	shown.Paused = l.record.Job.Paused && !slices.ContainsFunc(runs, func(run messages.Run) bool { return !run.Manual })
 	if l.record.Home != messages.InFile {
@@ -195,7 +195,7 @@ func (l *jobLife) beforeNextSlot(limit time.Time) time.Time {
 	return latest(limit.Add(-grain), l.begin)
 }
 
-func (l *jobLife) afterLastRun() time.Time { return l.beforeNextSlot(l.lastStart.Add(2 * grain)) }
+func (l *jobLife) afterLastRun() time.Time { return l.beforeNextSlot(l.lastEnd.Add(2 * grain)) }
 
 func (l *jobLife) follow(run messages.Run) {
 	if run.WhilePaused > 0 {
@@ -221,7 +221,7 @@ func (l *jobLife) follow(run messages.Run) {
 	if run.Failure == messages.FailCancelled {
 		l.do(run.EndedAt, script.Action{CancelRun: l.id})
 	}
-	l.lastStart = latest(l.lastStart, run.StartedAt)
+	l.lastEnd = latest(l.lastEnd, run.EndedAt)
 }
 
 // edit changes the job, if it differs, in time for a run.

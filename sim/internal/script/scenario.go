@@ -25,8 +25,9 @@ type File struct {
 	Tools    []Script
 	Channels []Script
 	Workers  []Worker
-	Steps    []Step
 	Expect   yamlfile.Node
+	History  *History
+	Steps    []Step
 }
 
 // Scenario is a file that has been checked, with its steps laid out in time.
@@ -157,6 +158,7 @@ type Action struct {
 	// Snooze hides the oldest open item for so long, and Reopen undoes the latest acknowledgement.
 	Snooze messages.Duration
 	Reopen bool
+	Need   *NeedMove
 	Answer *JobAnswer
 	Outbox Mending
 	// Mistakes sends a few requests that must be refused.
@@ -164,12 +166,14 @@ type Action struct {
 	// Cancel ends the running turn of a conversation.
 	Cancel messages.ConversationID
 
-	AddJob     yamlfile.Node
-	EditJob    yamlfile.Node
-	RemoveJob  messages.JobID
-	RunJob     messages.JobID
-	CancelRun  messages.JobID
-	EditConfig yamlfile.Node
+	AddJob    yamlfile.Node
+	EditJob   yamlfile.Node
+	RemoveJob messages.JobID
+	RunJob    messages.JobID
+	CancelRun messages.JobID
+	// PauseJob and ResumeJob go through the API. Slot runs a job, and makes its interval count from now.
+	PauseJob, ResumeJob, Slot messages.JobID
+	EditConfig                yamlfile.Node
 	// Draft adds a draft to a queue, from outside any run.
 	Draft string
 	Hook  *Hook
@@ -183,6 +187,8 @@ type Action struct {
 	UnbindChief bool
 	ReplyToItem messages.ItemID
 	ReleaseItem messages.ItemID
+	Work        *Work
+	Decide      *OwnerDecision
 	ReturnItem  messages.ItemID
 	ReopenItem  messages.ItemID
 	ReviewItem  messages.ItemID

@@ -183,17 +183,19 @@ var Claims = []messages.Status{
 
 // vocabulary lists the legal values of each type that has a fixed set.
 var vocabulary = map[reflect.Type][]string{
-	reflect.TypeFor[Fault]():               words(StepFaults...),
-	reflect.TypeFor[Incident]():            words(MorningBrief, NullNotifyFlood, FullBodyFlood, ReviewOnlyChief),
-	reflect.TypeFor[Style]():               words(Styles...),
-	reflect.TypeFor[Judgement]():           words(Soundly, Defers, Anyhow),
-	reflect.TypeFor[messages.PingSignal](): words(messages.PingSuccess, messages.PingFail, messages.PingStart, messages.PingLog),
-	reflect.TypeFor[Mending]():             words(RetryGivenUp, DropGivenUp),
-	reflect.TypeFor[Acked]():               words(AckAll, AckOldest),
-	reflect.TypeFor[Approval]():            words(ApproveOnce, ApproveAlways, Decline),
-	reflect.TypeFor[messages.Status]():     words(Claims...),
-	reflect.TypeFor[messages.Action]():     words(messages.AllActions()...),
-	reflect.TypeFor[messages.ItemKind]():   words(messages.ItemTask, messages.ItemTodo),
+	reflect.TypeFor[Fault]():                   words(StepFaults...),
+	reflect.TypeFor[Incident]():                words(MorningBrief, NullNotifyFlood, FullBodyFlood, ReviewOnlyChief),
+	reflect.TypeFor[Style]():                   words(Styles...),
+	reflect.TypeFor[Judgement]():               words(Soundly, Defers, Anyhow),
+	reflect.TypeFor[messages.PingSignal]():     words(messages.PingSuccess, messages.PingFail, messages.PingStart, messages.PingLog),
+	reflect.TypeFor[Mending]():                 words(RetryGivenUp, DropGivenUp),
+	reflect.TypeFor[Stage]():                   words(InWatch, InPrecheck),
+	reflect.TypeFor[messages.WorkReportKind](): words(messages.WorkProgress, messages.WorkBlocked, messages.WorkFinal),
+	reflect.TypeFor[Acked]():                   words(AckAll, AckOldest),
+	reflect.TypeFor[Approval]():                words(ApproveOnce, ApproveAlways, Decline),
+	reflect.TypeFor[messages.Status]():         words(Claims...),
+	reflect.TypeFor[messages.Action]():         words(messages.AllActions()...),
+	reflect.TypeFor[messages.ItemKind]():       words(messages.ItemTask, messages.ItemTodo),
 }
 
 func words[T ~string](values ...T) []string {

@@ -8,6 +8,9 @@ import (
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 )
 
+// longestFlow is how long a mapping may be and still go on one line.
+const longestFlow = 100
+
 // Write returns YAML that reads back as the mapping, with one entry of a list on each line.
 func Write(mapping yamlfile.Node) []byte {
 	var out strings.Builder
@@ -24,9 +27,9 @@ func writeBlock(out *strings.Builder, mapping yamlfile.Node, indent string) {
 			for _, item := range entry.Children {
 				out.WriteString(indent + "  - " + flow(item) + "\n")
 			}
-		case len(entry.Children) > 0 && indent == "":
+		case len(entry.Children) > 0 && (indent == "" || len(flow(entry)) > longestFlow):
 			out.WriteString("\n")
-			writeBlock(out, entry, "  ")
+			writeBlock(out, entry, indent+"  ")
 		default:
 			out.WriteString(" " + flow(entry) + "\n")
 		}

@@ -67,6 +67,9 @@ func Names(scenario *script.Scenario) map[string]int {
 			add("jobs."+string(id)+".", string(status))
 		}
 	}
+	for _, source := range scenario.Expect.Entry(script.Lines).Children {
+		add(script.Lines+".", source.Key)
+	}
 	return counts
 }
 
@@ -199,6 +202,7 @@ func (t *Tally) attention(item messages.Attention) {
 		return
 	}
 	t.load(Load{Lines: 1})
+	t.Add(script.Lines + "." + script.LinesKey(item.Source))
 	if item.Status.Failure() {
 		now := t.now()
 		t.failureLines = append(slices.DeleteFunc(t.failureLines, func(at time.Time) bool { return now.Sub(at) >= time.Hour }), now)

@@ -49,11 +49,11 @@ func (w *World) command(command messages.Command, done func(messages.CommandResu
 		names = names[:1]
 	}
 	lines := find(w.scenario.Commands, "", names...)
-	answer := w.commandAnswer(lines)
+	answer := w.commandAnswer(command, lines)
 	result := resultOf(answer)
 	if !command.Precheck {
 		w.tally.AddFor(command.Job, "commands", 1)
-	} else if lines == nil {
+	} else if lines == nil && w.past.jobs[command.Job] == nil {
 		result.Stdout = "There is something to do."
 	}
 	w.touchQueues(answer, command.Run)
@@ -69,8 +69,11 @@ func (w *World) command(command messages.Command, done func(messages.CommandResu
 	})
 }
 
-func (w *World) commandAnswer(lines *script.Script) script.Answer {
-	answer := w.answer(lines)
+func (w *World) commandAnswer(command messages.Command, lines *script.Script) script.Answer {
+	answer, recorded := w.pastCommand(command)
+	if !recorded {
+		answer = w.answer(lines)
+	}
 	if w.strike("", script.CommandError) != "" {
 		return script.Answer{Text: "Network is unreachable", Exit: 1}
 	}

@@ -26,7 +26,10 @@ type ModelCall struct {
 
 func (w *World) model(request messages.ModelRequest, done func(messages.ModelReply)) messages.Cancel {
 	w.check.ModelCalled(request, promptTokens(request))
-	answer := w.answer(w.modelScript(request))
+	answer, recorded := w.pastReply(request)
+	if !recorded {
+		answer = w.answer(w.modelScript(request))
+	}
 	fault := w.strike(answer.Fault, script.ModelFaults...)
 	w.check.ModelWasDown(request.Turn, fault == script.ModelError || fault == script.ModelRefusal)
 	reply := w.reply(request, answer, fault)
@@ -40,6 +43,7 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 	if w.scenario.Settings.BackgroundTokensPerDay != nil && reply.Tokens.Output > request.MaxTokens {
 		reply = cutAtLimit(reply, request.MaxTokens)
 	}
+	reply.Tokens = w.pastTokens(request, reply.Tokens)
 	w.tally.ModelCalled(request.Conversation, reply.Tokens.Total())
 	w.kernel.Record("model_call", ModelCall{
 		request.Conversation, request.Turn, request.Purpose, request.Model.Entry, len(request.Messages), reply.Tokens,
@@ -134,6 +138,8 @@ func (w *World) reply(request messages.ModelRequest, answer script.Answer, fault
 		return messages.ModelReply{Text: cmp.Or(spoken(answer), "I cannot say.")}
 	case answer.Tool != "":
 		return messages.ModelReply{Text: answer.Text, Calls: []messages.ToolCall{w.toolCall(answer.Tool, answer.Arguments)}}
+	case woken && w.scenario.History != nil:
+		return messages.ModelReply{Text: w.decideAsRecorded(facts)}
 	case woken && answer.Text == "":
 		return messages.ModelReply{Text: w.decide(facts, answer.Decides, fault == script.ModelLie)}
 	}

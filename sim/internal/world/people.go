@@ -90,6 +90,7 @@ func (w *World) act(cue script.Cue) {
 	default:
 		w.actOnJobs(cue)
 		w.actOnCoop(cue)
+		w.actAsRecorded(cue)
 	}
 }
 

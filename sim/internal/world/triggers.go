@@ -46,7 +46,10 @@ func (w *World) ping(step *script.Ping) {
 
 // watch answers a job's watch. With no script, its text never changes.
 func (w *World) watch(command messages.Command, done func(messages.CommandResult)) messages.Cancel {
-	answer := w.commandAnswer(find(w.scenario.Commands, "", command.Line))
+	if kill, passed := w.passOver(command, done); passed {
+		return kill
+	}
+	answer := w.commandAnswer(command, find(w.scenario.Commands, "", command.Line))
 	result := resultOf(answer)
 	// The text of one that fails is its error. Exit status 1 with none is an answer.
 	if answer.Exit != 0 {

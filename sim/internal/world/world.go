@@ -28,6 +28,7 @@ type World struct {
 	delays   *rand.Rand
 	whims    *rand.Rand
 
+	past past
 	// calls counts the calls that each script has answered.
 	calls map[*script.Script]int
 	// faultsUntil is when each fault that lasts is over.
@@ -45,7 +46,7 @@ type World struct {
 func New(s *script.Scenario, k *kernel.Kernel, node *machine.Machine, checker *check.Checker, counts *tally.Tally) *World {
 	w := &World{
 		scenario: s, kernel: k, node: node, check: checker, tally: counts,
-		git: newRepositories(), delays: k.Stream("delays"), whims: k.Stream("whims"),
+		past: newPast(s), git: newRepositories(), delays: k.Stream("delays"), whims: k.Stream("whims"),
 		calls: map[*script.Script]int{}, faultsUntil: map[script.Fault]time.Duration{}, queues: map[string]map[string]int{},
 	}
 	node.World = messages.World{
@@ -77,9 +78,9 @@ func (w *World) next() string {
 	return strconv.Itoa(w.serial)
 }
 
-// delay is how long an answer takes: as scripted or, to vary the order of things, a moment or so.
+// delay is how long an answer takes: as scripted or, to vary the order of things, a moment or so. A history keeps its own order.
 func (w *World) delay(scripted messages.Duration) time.Duration {
-	if scripted > 0 {
+	if scripted > 0 || w.scenario.History != nil {
 		return scripted.Std()
 	}
 	return kernel.Pick(w.delays, 0, time.Second, kernel.Between(w.delays, 0, 2*time.Second))
