@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -84,17 +83,6 @@ func serveCodexModel(t *testing.T, script codexScript) string {
 	return server.URL
 }
 
-// recipe is the part of the manual that matches, so that what it tells the owner to type is what is tried.
-func recipe(t *testing.T, pattern string) string {
-	t.Helper()
-	manual, err := os.ReadFile("../../docs/workers.md")
-	found := regexp.MustCompile(pattern).FindSubmatch(manual)
-	if found == nil {
-		t.Fatalf("the manual has nothing like %s: %v", pattern, err)
-	}
-	return string(found[1])
-}
-
 // codexSite is a node, and a worker whose home holds the project, as in the manual.
 type codexSite struct {
 	*install
@@ -164,7 +152,7 @@ func TestCodexWorksAsTheCommand(t *testing.T) {
 		}
 		return codexShell(paint(task) + "; git branch by-codex")
 	})
-	site.startLine(t, recipe(t, `(?m)^(pippa coop work -- codex .*)$`))
+	site.startLine(t, fromManual(t, "workers.md", `(?m)^(pippa coop work -- codex .*)$`, 1)[0])
 	if said := site.awaitFinal("item-1", "Painted").Text; said != "Painted, and the tests pass." {
 		t.Errorf("the report is %q", said)
 	}
@@ -176,7 +164,7 @@ func TestCodexWorksOverMCP(t *testing.T) {
 	t.Parallel()
 	where := regexp.MustCompile(`In (\S+), make a git worktree with the branch (\S+) from main.* directory (\S+),`)
 	commit := regexp.MustCompile(`[0-9a-f]{40}`)
-	site := newCodexSite(t, recipe(t, "(?s)```toml\n(.*?)```"), func(_ string, results []string) codexStep {
+	site := newCodexSite(t, fromManual(t, "workers.md", "(?s)```toml\n(.*?)```", 1)[0], func(_ string, results []string) codexStep {
 		switch {
 		case len(results) == 0:
 			return codexStep{"mcp__pippa", "claim", "{}"}
@@ -192,7 +180,7 @@ func TestCodexWorksOverMCP(t *testing.T) {
 		}
 	})
 	runOnce := func(report string) {
-		codex := site.startLine(t, recipe(t, `(?m)^(codex exec .*)$`))
+		codex := site.startLine(t, fromManual(t, "workers.md", `(?m)^(codex exec .*)$`, 1)[0])
 		if status := codex.wait(); status != 0 || !strings.Contains(codex.stdout.String(), report) {
 			t.Fatalf("Codex exited with %d after %s", status, codex.stdout.String())
 		}
