@@ -21,7 +21,7 @@ import (
 var ErrDamaged = errors.New("damaged")
 
 // DamageRemedy is what the owner can do about a damaged store.
-const DamageRemedy = "put a backup in a new data directory with `pippa restore`, " +
+const DamageRemedy = "put a backup in a new data directory with `pippa restore FILE`, " +
 	"or copy what can be read with `pippa salvage NEW_DIR`"
 
 const (

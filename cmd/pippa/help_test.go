@@ -27,7 +27,7 @@ func TestHelpIsAVerbAndCheckTakesAFile(t *testing.T) {
 	wantContains(t, in.fail("jobs", "pause"), "`pippa job pause --help`")
 
 	file := filepath.Join(t.TempDir(), "other.yaml")
-	if err := os.WriteFile(file, []byte("jobs: [{id: tea, schedule: '@daily', remind: Tea.}]"), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte("jobs: [{id: tea, schedule: '@daily', remind: Tea., notify: chief}]"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	wantContains(t, in.run("check", file), "other.yaml is valid, with 1 job")

@@ -96,7 +96,7 @@ func (c *outboxDropCmd) Run(a *app) error {
 
 func changeOutbox(a *app, method string, id messages.DeliveryID, all bool, suffix, done string) error {
 	if all == (id != "") {
-		return errors.New("give either a message's id, from pippa outbox, or --all")
+		return errors.New("give either a message's id, from `pippa outbox`, or --all")
 	}
 	path := "/v1/outbox"
 	if !all {

@@ -176,7 +176,7 @@ func (n *Node) openStore(collected *metrics.Metrics) (err error) {
 	case errors.Is(err, persistence.ErrInUse):
 		return fmt.Errorf("%w (%s); stop that one, or give this one another --data", err, n.options.DataDir)
 	case errors.Is(err, persistence.ErrMissing):
-		return fmt.Errorf("%w from %s, though a node has run here; put it back, or use `pippa restore`; to start with no records, also remove %s",
+		return fmt.Errorf("%w from %s, though a node has run here; put it back, or use `pippa restore FILE`; to start with no records, also remove %s",
 			err, dir, n.lastGoodPath())
 	}
 	return err

@@ -144,7 +144,7 @@ func (e *exam) node() {
 		e.fine(topicNode, "running at %s", e.Running.URL)
 	}
 	if e.StoreError != nil {
-		e.add(Problem, topicStore, e.StoreError.Error(), "a first `pippa serve` makes a store, and `pippa restore` puts one back")
+		e.add(Problem, topicStore, e.StoreError.Error(), "a first `pippa serve` makes a store, and `pippa restore FILE` puts one back")
 	}
 }
 

@@ -50,7 +50,7 @@ func (e *exam) unknownProjects() {
 		if _, known := e.Settings.Projects[item.Project]; !known && !named[item.Project] {
 			named[item.Project] = true
 			e.add(Problem, topicCoop, fmt.Sprintf("%s belongs to the project %s, which the config lacks", item.ID, item.Project),
-				"put it back under coop.projects, or change the project of its items with `pippa coop edit`")
+				"put it back under coop.projects, or change the project of its items with `pippa coop edit ITEM --project NAME`")
 		}
 	}
 }

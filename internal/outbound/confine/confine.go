@@ -2,7 +2,7 @@
 package confine
 
 // Failed starts the standard error of a shell that could not be confined, and so did not run.
-const Failed = "pippa could not confine the check: "
+const Failed = "Pippa could not confine the check: "
 
 // Limits lists the paths, with all below them, that differ from the rest, which stay as the user has them.
 type Limits struct {
