@@ -51,8 +51,8 @@ func FindJobs(r persistence.Reader, settings *messages.Settings, words string, f
 			UnreachableJobs: slices.ContainsFunc(warnings, func(w messages.JobWarning) bool { return w.Kind == messages.WarnUnreachable }),
 			UnpushedJobs:    outcome.MissesPhone(record.Job, settings.Channels),
 		}
-		for each, holds := range passes {
-			if holds {
+		for _, each := range []JobFilter{AllJobs, FailingJobs, RunningJobs, PausedJobs, UnreachableJobs, UnpushedJobs} {
+			if passes[each] {
 				found.Totals[each]++
 			}
 		}

@@ -72,7 +72,8 @@ func (s *site) loadJob(r *http.Request, store persistence.Reader) (jobPage, erro
 	}
 	loaded.addFields(record.Job, query.Has("all"))
 	for _, item := range view.Select(store, persistence.OpenAttentionBySource, view.Page[string]{Limit: listedJobNeeds + 1}, id.Source()) {
-		if loaded.MoreNeeds = len(loaded.Needs) == listedJobNeeds; !loaded.MoreNeeds {
+		loaded.MoreNeeds = len(loaded.Needs) == listedJobNeeds
+		if !loaded.MoreNeeds {
 			loaded.Needs = append(loaded.Needs, newNeed(store, item, settings, false))
 		}
 	}
@@ -123,7 +124,8 @@ func historyOf(store persistence.Reader, job messages.JobID, before messages.Run
 	for run := range persistence.RunsByJob.Scan(store, runs) {
 		last := len(listed.Entries) - 1
 		repeats := last >= 0 && passedOver(run) && passedOver(listed.Entries[last].Run) && run.Summary == listed.Entries[last].Summary
-		if read++; read > historyReach || len(listed.Entries) == listedRuns && !repeats {
+		read++
+		if read > historyReach || len(listed.Entries) == listedRuns && !repeats {
 			listed.Older = address("/jobs/"+string(job), "show", show, "before", string(before))
 			break
 		}

@@ -35,7 +35,7 @@ type fieldGroup string
 // fieldGroups places fields. One that is not here goes under "uses".
 var fieldGroups = map[string]fieldGroup{
 	"timezone": "when", "grace": "expect",
-	"hook": "starts", "hook_secret_env": "starts", "after": "starts", "watch": "starts", "precheck": "starts",
+	"hook": "starts", "hook_secret_env": "starts", "after": "starts", "watch": "starts", "precheck": "precheck",
 	"retries": "breaks", "retry_delay": "breaks", "timeout": "breaks", "catch_up": "breaks",
 	"notify_on": "tells", "push": "tells", "chief_report": "tells",
 }

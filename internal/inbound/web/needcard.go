@@ -4,8 +4,10 @@ import (
 	"html/template"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/rules/answer"
+	"github.com/pippa-runtime/pippa/internal/rules/attention"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -67,6 +69,9 @@ func newNeed(store persistence.Reader, item messages.Attention, settings *messag
 		card.Overflow[i].Text = show(entry.Words(), cardBytes)
 	}
 	card.weight += formMarkup * len(card.Overflow)
+	if card.Answerable {
+		card.weight += formMarkup
+	}
 	return card
 }
 
@@ -95,6 +100,8 @@ func (n need) Form(entry int, status messages.Status) *answerForm {
 type needPage struct {
 	heading
 	Need need
+	// Why is how it came to be as it is, a step a line.
+	Why []string
 }
 
 func (s *site) loadNeed(r *http.Request, store persistence.Reader) (needPage, error) {
@@ -102,5 +109,5 @@ func (s *site) loadNeed(r *http.Request, store persistence.Reader) (needPage, er
 	if !found {
 		return needPage{}, messages.NotFound.Errorf("There is no item called %q.", brief(r.PathValue("id")))
 	}
-	return needPage{heading{item.Name, tabNeeds}, newNeed(store, item, s.Settings(), true)}, nil
+	return needPage{heading{item.Name, tabNeeds}, newNeed(store, item, s.Settings(), true), strings.Split(attention.Why(item.Filled(), s.Settings().Zone), "\n")}, nil
 }

@@ -82,24 +82,14 @@ func (s *site) zoneName() string {
 }
 
 // when is a time on the owner's clock, to the minute.
-func (s *site) when(at time.Time) template.HTML { return s.timeElement(at, "15:04") }
+func (s *site) when(at time.Time) template.HTML {
+	return timeOnItsClock(at.In(s.Settings().Zone), "15:04")
+}
 
 // instant is when, with the seconds that a short schedule needs.
 func (s *site) instant(at time.Time) template.HTML {
 	if at.Second() == 0 {
 		return s.when(at)
 	}
-	return s.timeElement(at, time.TimeOnly)
-}
-
-func (s *site) timeElement(at time.Time, layout string) template.HTML {
-	zone := s.Settings().Zone
-	at, now := at.In(zone), time.Now().In(zone)
-	switch {
-	case at.Year() != now.Year():
-		layout = "2 Jan 2006 " + layout
-	case at.YearDay() != now.YearDay():
-		layout = "Mon 2 Jan " + layout
-	}
-	return template.HTML(`<time datetime="` + at.Format(time.RFC3339) + `">` + at.Format(layout) + `</time>`) //nolint:gosec // only a time
+	return timeOnItsClock(at.In(s.Settings().Zone), time.TimeOnly)
 }
