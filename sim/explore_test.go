@@ -3,6 +3,7 @@ package sim_test
 import (
 	"context"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/pippa-runtime/pippa/sim"
@@ -20,20 +21,24 @@ func explore(t *testing.T, search sim.Search) sim.Exploration {
 
 func TestAFixedRangeOfSeedsHoldsUnderEveryMainFault(t *testing.T) {
 	t.Parallel()
-	const seeds = 40
-	found := explore(t, sim.Search{From: 1, Seeds: seeds})
-	if found.Seeds != seeds || len(found.Failures) > 0 {
-		t.Errorf("%d seeds ran, and these failed: %+v", found.Seeds, found.Failures)
-	}
-	for _, fault := range []script.Fault{
+	unstruck := []script.Fault{
 		script.CrashBeforeCommit, script.CrashAfterCommit, script.Panic, script.FailedCommit,
 		script.ClockForward, script.ClockBack, script.Sleep, script.ConfigEdit, script.QueueOutage,
 		script.ModelError, script.ModelHang, script.ModelCut, script.ModelLie,
 		script.WakeResponseLost, script.WakeRepeated, script.RebindDuringWake, script.StaleWorker,
-	} {
-		if found.Faults[string(fault)] == 0 {
-			t.Errorf("%s never struck", fault)
+		script.FailedSync, script.SlowDisk,
+	}
+	// A change to the swarm moves its faults from seed to seed, so the range goes on until each has struck.
+	const least, most, step = 40, 400, 10
+	for from := uint64(1); from <= least || len(unstruck) > 0 && from <= most; from += step {
+		found := explore(t, sim.Search{From: from, Seeds: step})
+		if found.Seeds != step || len(found.Failures) > 0 {
+			t.Errorf("%d seeds ran, and these failed: %+v", found.Seeds, found.Failures)
 		}
+		unstruck = slices.DeleteFunc(unstruck, func(fault script.Fault) bool { return found.Faults[string(fault)] > 0 })
+	}
+	if len(unstruck) > 0 {
+		t.Errorf("%v never struck", unstruck)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/pippa-runtime/pippa/sim/internal/overlay"
 )
 
 // Smaller checks reach fewer sites each, and larger ones start fewer processes.
@@ -65,7 +67,7 @@ func (h *hunt) testChecks() ([]check, error) {
 	}
 	var packages [][]string
 	for line := range strings.Lines(printed) {
-		if fields := strings.Fields(line); len(fields) > 2 && strings.HasSuffix(fields[0], ".test") && strings.Contains(line, "/internal/removal") {
+		if fields := strings.Fields(line); len(fields) > 2 && strings.HasSuffix(fields[0], ".test") && strings.Contains(line, overlay.Switch) {
 			packages = append(packages, fields[:2])
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/command"
+	"github.com/pippa-runtime/pippa/sim/internal/overlay"
 )
 
 // A check that takes slowdown times as long as on sound code, and leeway more, has hung.
@@ -58,14 +59,14 @@ func (h *hunt) try(c check) error {
 		return err
 	}
 	began := time.Now()
-	if err := h.execute(c, soundLimit, reachedVar+"="+folder); err != nil {
+	if err := h.execute(c, soundLimit, overlay.ReachedVar+"="+folder); err != nil {
 		return err
 	}
 	limit := slowdown*time.Since(began) + leeway
 	reached, err := os.ReadDir(folder)
 	for _, entry := range reached {
 		number, _ := strconv.Atoi(entry.Name())
-		fails := func() bool { return h.execute(c, limit, removedVar+"="+entry.Name()) != nil }
+		fails := func() bool { return h.execute(c, limit, overlay.MistakeVar+"="+entry.Name()) != nil }
 		// A test, unlike the simulator, can fail by chance, so it must fail twice.
 		if h.reach(number) && fails() && (c.dir == "" || fails()) {
 			h.catch(number, c.name)

@@ -12,6 +12,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+
+	"github.com/pippa-runtime/pippa/sim/internal/overlay"
 )
 
 var mutated = []string{"actors", "internal/rules"}
@@ -41,7 +43,7 @@ func measure(seed uint64, size, seeds int, withTests bool) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	h := &hunt{scratch: scratch, sites: chosen, caughtBy: map[int]string{}, reached: map[int]bool{}}
-	if h.overlay, err = writeOverlay(scratch, chosen); err != nil {
+	if h.overlay, err = overlay.Write(scratch, removals(chosen)); err != nil {
 		return err
 	}
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pippa-runtime/pippa/sim/internal/overlay"
 )
 
 const example = `package door
@@ -32,7 +34,7 @@ func TestGuardsAndWritesGoBehindTheSwitchAndNothingElseDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	changed, err := withSwitches("door.go", []byte(example), sites)
+	changed, err := overlay.Apply([]byte(example), removals(sites)["door.go"])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,9 +42,9 @@ func TestGuardsAndWritesGoBehindTheSwitchAndNothingElseDoes(t *testing.T) {
 		t.Errorf("%v in\n%s", err, changed)
 	}
 	wanted := []string{
-		`if (d.locked || d.stuck) && removal.Keeps("0") {`,
-		`if removal.Keeps("1") { d.opened++ }`,
-		`if removal.Keeps("2") { d.then(func() { if removal.Keeps("3") { d.keys[0] = "" } }) }`,
+		`if (d.locked || d.stuck) && !mistake.Made("0") {`,
+		`if !mistake.Made("1") { d.opened++ }`,
+		`if !mistake.Made("2") { d.then(func() { if !mistake.Made("3") { d.keys[0] = "" } }) }`,
 	}
 	for _, want := range wanted {
 		if !strings.Contains(string(changed), want) {
@@ -68,9 +70,9 @@ func TestARemovalIsCaughtOnlyByACheckThatPassesWithoutIt(t *testing.T) {
 	h := &hunt{scratch: t.TempDir(), sites: make([]site, 4), caughtBy: map[int]string{}, reached: map[int]bool{}}
 	script := func(name, reaches, test string) check {
 		return check{name: name, command: []string{"sh", "-c",
-			fmt.Sprintf(`if [ -n "$%s" ]; then cd "$%[1]s" && touch %s; fi; %s`, reachedVar, reaches, test)}}
+			fmt.Sprintf(`if [ -n "$%s" ]; then cd "$%[1]s" && touch %s; fi; %s`, overlay.ReachedVar, reaches, test)}}
 	}
-	h.run([]check{script("keen", "0 1", `[ "$`+removedVar+`" != 1 ]`), script("broken", "2", "false")})
+	h.run([]check{script("keen", "0 1", `[ "$`+overlay.MistakeVar+`" != 1 ]`), script("broken", "2", "false")})
 	if len(h.caughtBy) != 1 || h.caughtBy[1] != "keen" || !h.reached[0] || h.reached[3] {
 		t.Errorf("caught %v, and reached %v", h.caughtBy, h.reached)
 	}

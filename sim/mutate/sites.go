@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/pippa-runtime/pippa/sim/internal/overlay"
 )
 
 // site is a guard or a write that can be removed.
@@ -115,4 +117,18 @@ func isWrite(statement ast.Stmt) bool {
 func isPart(target ast.Expr) bool {
 	_, variable := target.(*ast.Ident)
 	return !variable
+}
+
+// removals makes each site a mistake with its number. A guard asks only once
+// its condition holds, so a site that is reached is one that mattered.
+func removals(sites []site) map[string][]overlay.Insert {
+	inserts := map[string][]overlay.Insert{}
+	for number, s := range sites {
+		before, after := "if !"+overlay.Made(number)+" { ", " }"
+		if s.guard {
+			before, after = "(", ") && !"+overlay.Made(number)
+		}
+		inserts[s.file] = append(inserts[s.file], overlay.Insert{At: s.from, Text: before}, overlay.Insert{At: s.to, Text: after})
+	}
+	return inserts
 }

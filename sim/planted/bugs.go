@@ -47,7 +47,7 @@ var bugs = []bug{
 	{"trust-the-cursor-over-the-claim", "actors/scheduler/slots.go",
 		"if due.Run.IsZero() || persistence.Claimed(b, job.id, due.Run, due.Run) > 0 {", "if due.Run.IsZero() {"},
 	{"drop-missed-slots", "actors/scheduler/slots.go",
-		"\ts.recordMissed(b, job.id, due.Missed, now)\n", ""},
+		"\ts.recordMissed(b, job, due.Missed, now)\n", ""},
 	{"restart-a-run-that-had-started", "actors/scheduler/runs.go",
 		"\t\tif run.State == messages.RunWaiting {", "\t\tif run.State.Live() {"},
 	{"opt-out-only-when-notify-is-missing", "internal/rules/outcome/gate.go",

@@ -1,21 +1,16 @@
 package main
 
 import (
-	"go/parser"
-	"go/token"
 	"strings"
 	"testing"
 )
 
 // A change to production code must not quietly leave a bug with nowhere to be planted.
 func TestEveryBugCanStillBePlanted(t *testing.T) {
+	t.Chdir("../..")
 	named := map[string]bool{}
 	for _, planted := range bugs {
-		source, err := planted.patched("../..")
-		if err == nil {
-			_, err = parser.ParseFile(token.NewFileSet(), planted.file, source, 0)
-		}
-		if err != nil {
+		if _, err := planted.insert(0); err != nil {
 			t.Errorf("%s: %v", planted.name, err)
 		}
 		if named[planted.name] || planted.right == planted.wrong || strings.HasPrefix(planted.file, "sim/") {

@@ -11,14 +11,14 @@ import (
 	"strings"
 
 	"github.com/pippa-runtime/pippa/sim"
+	"github.com/pippa-runtime/pippa/sim/internal/overlay"
 )
 
-// lab builds and runs simulators in a scratch folder.
-type lab struct {
-	root, scratch string
-	// sound is the simulator with no bug planted.
-	sound string
-}
+// lab is a simulator with every bug in it, in a scratch folder.
+type lab struct{ scratch, binary string }
+
+// sound is the number of no bug.
+const sound = -1
 
 // catch is the first seed that a bug fails on.
 type catch struct {
@@ -27,53 +27,29 @@ type catch struct {
 	lines int
 }
 
-func newLab() (*lab, error) {
-	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
-	if err != nil {
-		return nil, fmt.Errorf("run this inside Pippa's source tree: %w", err)
+func newLab(scratch string, chosen []bug) (*lab, error) {
+	inserts := map[string][]overlay.Insert{}
+	for number, planted := range chosen {
+		insert, err := planted.insert(number)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", planted.name, err)
+		}
+		inserts[planted.file] = append(inserts[planted.file], insert)
 	}
-	scratch, err := os.MkdirTemp("", "pippa-planted-")
+	listing, err := overlay.Write(scratch, inserts)
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{root: strings.TrimSpace(string(root)), scratch: scratch, sound: filepath.Join(scratch, "sound")}
-	if err := l.build(l.sound); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(scratch))
+	l := &lab{scratch, filepath.Join(scratch, "pippa-sim")}
+	if output, err := exec.Command("go", "build", "-overlay", listing, "-o", l.binary, "./cmd/pippa-sim").CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("the build failed (%w):\n%s", err, output)
 	}
 	return l, nil
 }
 
-func (l *lab) build(binary string, flags ...string) error {
-	// Leaving out the debug tables halves the time to link.
-	build := exec.Command("go", append(append([]string{"build", "-ldflags=-s -w", "-o", binary}, flags...), "./cmd/pippa-sim")...)
-	build.Dir = l.root
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("the build failed (%w):\n%s", err, output)
-	}
-	return nil
-}
-
-// plant returns a simulator whose production code has the bug.
-func (l *lab) plant(planted bug) (string, error) {
-	source, err := planted.patched(l.root)
-	if err != nil {
-		return "", err
-	}
-	patched, overlay, binary := filepath.Join(l.scratch, "patched.go"), filepath.Join(l.scratch, "overlay.json"), filepath.Join(l.scratch, "faulty")
-	replace, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{filepath.Join(l.root, planted.file): patched}})
-	if err := errors.Join(err, os.WriteFile(patched, source, 0o600), os.WriteFile(overlay, replace, 0o600)); err != nil {
-		return "", err
-	}
-	return binary, l.build(binary, "-overlay", overlay)
-}
-
 // try returns nil if the bug escapes.
-func (l *lab) try(planted bug, seeds uint64, shrink bool) (*catch, error) {
-	faulty, err := l.plant(planted)
-	if err != nil {
-		return nil, err
-	}
-	found, err := simulate[sim.Exploration](faulty, "explore", "--fail-fast", "--out", l.scratch,
+func (l *lab) try(faulty int, seeds uint64, shrink bool) (*catch, error) {
+	found, err := simulate[sim.Exploration](l, faulty, "explore", "--fail-fast", "--out", l.scratch,
 		fmt.Sprint("--seeds=", seeds), fmt.Sprint("--shrink=", shrink))
 	if err != nil || len(found.Failures) == 0 {
 		return nil, err
@@ -88,15 +64,15 @@ func (l *lab) try(planted bug, seeds uint64, shrink bool) (*catch, error) {
 }
 
 // confirm checks that a run repeats the failure, and that the bug is its cause.
-func (l *lab) confirm(faulty string, found *catch, args ...string) error {
-	with, err := simulate[sim.Result](faulty, args...)
+func (l *lab) confirm(faulty int, found *catch, args ...string) error {
+	with, err := simulate[sim.Result](l, faulty, args...)
 	if err != nil {
 		return err
 	}
 	if with.OK || with.Violations[0].Invariant != found.Violation.Invariant {
 		return fmt.Errorf("%v does not break %s again", args, found.Violation.Invariant)
 	}
-	without, err := simulate[sim.Result](l.sound, args...)
+	without, err := simulate[sim.Result](l, sound, args...)
 	if err == nil && !without.OK {
 		err = fmt.Errorf("%v fails with no bug planted: %s", args, without.Violations[0].Detail)
 	}
@@ -104,10 +80,10 @@ func (l *lab) confirm(faulty string, found *catch, args ...string) error {
 }
 
 // simulate reads the JSON that a simulator prints. A violation is not an error.
-func simulate[T any](binary string, args ...string) (T, error) {
+func simulate[T any](l *lab, bug int, args ...string) (T, error) {
 	var printed T
-	command := exec.Command(binary, append([]string{"--json"}, args...)...)
-	command.Stderr = os.Stderr
+	command := exec.Command(l.binary, append([]string{"--json"}, args...)...)
+	command.Env, command.Stderr = append(os.Environ(), fmt.Sprint(overlay.MistakeVar, "=", bug)), os.Stderr
 	output, err := command.Output()
 	if err != nil && command.ProcessState.ExitCode() != 1 {
 		return printed, fmt.Errorf("pippa-sim %v: %w", args, err)

@@ -1,6 +1,6 @@
 // Command planted measures whether the simulator has teeth. It builds
-// pippa-sim once for each planted bug, through Go's -overlay so that no source
-// file changes, and reports how many seeds it takes to catch the bug.
+// pippa-sim with bugs planted in it, and reports how many seeds it takes to
+// catch each. Run it at the top of the source tree.
 //
 //	go run ./sim/planted [-seeds N] [-shrink] [BUG...]
 package main
@@ -44,17 +44,21 @@ func hunt(names []string, seeds uint64, shrink bool) (err error) {
 	if err != nil {
 		return err
 	}
-	lab, err := newLab()
+	scratch, err := os.MkdirTemp("", "pippa-planted-")
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(lab.scratch)) }()
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	lab, err := newLab(scratch, chosen)
+	if err != nil {
+		return err
+	}
 
 	const row = "%-38s %6v  %-28s %s\n"
 	fmt.Printf(row, "BUG", "SEEDS", "CAUGHT BY", map[bool]string{true: "SHRUNK TO"}[shrink])
 	var escaped []string
-	for _, planted := range chosen {
-		found, err := lab.try(planted, seeds, shrink)
+	for number, planted := range chosen {
+		found, err := lab.try(number, seeds, shrink)
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", planted.name, err)
