@@ -111,7 +111,8 @@ func describeJob(
 		return info
 	}
 	// Slots are skipped until the last try.
-	if info.NextRun = nextTry(r, record.Job); info.NextRun.After(now) {
+	info.NextRun = nextTry(r, record.Job)
+	if info.NextRun.After(now) {
 		return info
 	}
 	info.NextRun = slots.Next(now, record.Anchor)
