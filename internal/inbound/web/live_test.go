@@ -96,7 +96,8 @@ func TestTheSidekickHidesItsEnvelopeAndSaysWhatWasRefused(t *testing.T) {
 		return !nodetest.Items[messages.Review](t, node.Owner, "/v1/coop/runs")[0].State.Live()
 	})
 	nodetest.Call[struct{}](t, node.Owner, "POST", "/v1/coop/review", struct{}{})
-	b.sees(".standing", "None of this was done")
+	b.sees("#row-2 .standing", "None of this was done")
+	b.sees("#row-4 .standing", "None of this was done: decision 1")
 	b.inspect("refused")
 }
 

@@ -174,3 +174,27 @@ func TestACommandIsShownAsTheShellGetsItAndAlwaysCanBeRevoked(t *testing.T) {
 		t.Errorf("the command wrote %q, %v", log, err)
 	}
 }
+
+func TestADecisionBegunOnOneAttemptIsNotSentForTheNextUnread(t *testing.T) {
+	t.Parallel()
+	node := nodetest.Start(t, "")
+	item := nodetest.Call[messages.Item](t, node.Owner, "POST", "/v1/coop/items", messages.NewItem{Title: "Paint the shed"})
+	worker := node.As(messages.Caller{Name: "painter", Role: messages.RoleWorker})
+	for _, session := range []string{"one", "two"} {
+		nodetest.Call[messages.Enrollment](t, worker, "POST", "/v1/coop/enrollments", map[string]string{"session": session})
+	}
+	nodetest.Call[messages.Binding](t, worker, "POST", "/v1/coop/enrollments/enrollment-1/claim", struct{}{})
+	b := openTab(t, node.NewSignInLink().URL)
+	b.visit(node.URL + item.ID.Page())
+	b.click("#decide", "Abandon")
+	const reason = "#abandon-form [name=reason]"
+	b.write(reason, "Too slow.")
+	nodetest.Call[struct{}](t, node.Owner, "POST", "/v1/coop/items/item-1/move", map[string]string{"to": "enrollment-2"})
+	b.sees("#facts", "attempt 2")
+	b.until(`document.activeElement.matches(%q)`, reason)
+	b.holds(reason, "Too slow.")
+	b.click("#abandon-form", "Abandon")
+	b.sees("#abandon-form [role=alert]", "nothing was sent")
+	b.click("#abandon-form", "Abandon")
+	b.sees("#history", "Too slow.")
+}

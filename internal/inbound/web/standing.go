@@ -32,7 +32,7 @@ func standingOf(store persistence.Reader, row messages.Row) *standing {
 	}
 	if row.Kind == messages.RowAssistant && row.Origin == messages.FromWake {
 		turn := persistence.Turns.GetOrZero(store, row.Turn)
-		if review, found := persistence.Reviews.Get(store, row.Turn); found && turn.State == messages.TurnDone && turn.LastSeq == row.Seq {
+		if review, found := persistence.Reviews.Get(store, row.Turn); found && turn.State.Ended() && turn.LastSeq == row.Seq {
 			shown := reviewStanding(review)
 			shown.Seq, shown.Table = row.Seq, persistence.Reviews.Name()
 			return &shown
@@ -53,7 +53,7 @@ func reviewStanding(review messages.Review) standing {
 	case review.State.Live():
 		return standing{Tone: "quiet", Words: "Not done yet: its decisions are being checked."}
 	case review.State == messages.ReviewFailed:
-		return standing{Tone: "bad", Words: "None of this was done. It was refused: " + brief(review.Error)}
+		return standing{Tone: "bad", Words: "None of this was done: " + brief(review.Error)}
 	default:
 		return standing{Tone: "good", Words: plural(len(review.Decisions), "decision") + " applied."}
 	}
