@@ -121,7 +121,8 @@ func (p itemPage) Passed() *messages.Verification {
 
 // Overridable reports whether only an override can close the item as done.
 func (p itemPage) Overridable() bool {
-	return p.Item.Project != "" && p.Item.Report.Commit != "" && p.Passed() == nil && p.Cause() != messages.CauseLanding
+	cause := p.Cause()
+	return p.Item.Project != "" && p.Item.Report.Commit != "" && p.Passed() == nil && cause != messages.CauseLanding && cause != messages.CauseProtected
 }
 
 // quotable is the start of a reply or report.
