@@ -53,7 +53,7 @@ func TestTheHintAfterAMistakeParsesForEveryVerb(t *testing.T) {
 
 var (
 	// hintPattern finds a command with the marks around it, if it has any. One with none runs on into its sentence.
-	hintPattern = regexp.MustCompile("(`|<code>|<pre>|“|^|[ (])pippa ((?:--)?[a-z][^`<”|;\n]*)(`|</|”)?")
+	hintPattern = regexp.MustCompile("(`|<code>|<pre>|“|^|[ (])pippa ((?:--)?[a-z][^`<>”|;\n]*)(`|</|”)?")
 	// blankPattern is what a hint is filled in with.
 	blankPattern = regexp.MustCompile(`%(\[\d\])?[\d.]*[a-z]|\{\{.*?\}\}`)
 	wordPattern  = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
