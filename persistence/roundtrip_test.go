@@ -123,6 +123,9 @@ func same(wrote, read reflect.Value) bool {
 		return slices.Equal([]rune(wrote.String()), []rune(read.String()))
 	case kind == reflect.Pointer && !wrote.IsNil() && !read.IsNil():
 		return same(wrote.Elem(), read.Elem())
+	case kind == reflect.Pointer && wrote.Elem().Kind() == reflect.Slice:
+		// JSON has one null, for no list and for a list that is nil.
+		return wrote.Elem().IsNil()
 	case kind == reflect.Struct:
 		return everyOne(wrote.NumField(), func(i int) bool { return same(wrote.Field(i), read.Field(i)) })
 	case kind == reflect.Slice:
