@@ -43,7 +43,8 @@ func measure(seed uint64, size, seeds int, withTests bool) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	h := &hunt{scratch: scratch, sites: chosen, caughtBy: map[int]string{}, reached: map[int]bool{}}
-	if h.overlay, err = overlay.Write(scratch, removals(chosen)); err != nil {
+	h.overlay, err = overlay.Write(scratch, removals(chosen))
+	if err != nil {
 		return err
 	}
 
@@ -56,7 +57,8 @@ func measure(seed uint64, size, seeds int, withTests bool) (err error) {
 	if !withTests {
 		return nil
 	}
-	if checks, err = h.testChecks(); err != nil {
+	checks, err = h.testChecks()
+	if err != nil {
 		return err
 	}
 	h.run(checks)

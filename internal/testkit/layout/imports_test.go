@@ -44,6 +44,7 @@ var layers = []struct {
 	{"internal/demo", edge("internal")},
 	{"internal/bench", edge("internal")},
 	{"internal/testkit", edge("actors", "internal")},
+	{"sim/mutate", []string{"sim", "internal/outbound/command"}},
 	{"sim", edge("actors", "internal/config", "internal/ops/verify")},
 	{"cmd/pippa-sim", []string{"", "messages", "internal/config", "internal/rules", "sim"}},
 	// The node must not hold the faulty rules of past incidents, which live in sim.
