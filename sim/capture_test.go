@@ -72,7 +72,7 @@ func TestACaptureReplaysTheSameLines(t *testing.T) {
 			}
 		}
 	}
-	for _, name := range []string{"flapping-job", "storm-of-failures", "snoozed-backup", "answers-keep-questions", "model-refuses-its-key", "job-kills-the-node", "silent-nas"} {
+	for _, name := range []string{"flapping-job", "storm-of-failures", "snoozed-backup", "answers-keep-questions", "model-refuses-its-key", "job-kills-the-node", "silent-nas", "frozen-past-a-timeout"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			wantSameLines(t, must(Capture(name, strings.NewReader(must(exportOf(name))(t)), Selection{}))(t), 1)

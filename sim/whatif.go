@@ -62,8 +62,7 @@ func realNames(settings *messages.Settings) map[string]string {
 }
 
 func withNames(node yamlfile.Node, names map[string]string) yamlfile.Node {
-	rename := func(alias string) string { return cmp.Or(names[alias], alias) }
-	node.Key, node.Text = capture.Aliases.ReplaceAllStringFunc(node.Key, rename), capture.Aliases.ReplaceAllStringFunc(node.Text, rename)
+	node.Key, node.Text = capture.Restore(node.Key, names), capture.Restore(node.Text, names)
 	node.Children = slices.Clone(node.Children)
 	for i, child := range node.Children {
 		node.Children[i] = withNames(child, names)

@@ -66,7 +66,7 @@ func Scenario(name string, in io.Reader, options Options) ([]byte, error) {
 		return nil, err
 	}
 	c := &capture{
-		export: read, Options: options, names: names{options.KeepText, map[string]map[string]int{}, map[string]string{}},
+		export: read, Options: options, names: names{options.KeepText, map[string]map[string]int{}, map[string]string{}, map[messages.JobID]messages.JobID{}},
 		itemIDs: map[messages.ItemID]messages.ItemID{}, appSources: map[messages.Source]messages.Source{},
 	}
 	c.zone = c.ownerZone()

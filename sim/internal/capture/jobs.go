@@ -101,6 +101,14 @@ func (c *capture) addJobs() {
 		}
 	}
 	ids := sortedKeys(c.chosen)
+	// Intervals that began together are a few microseconds apart, in the order of the file.
+	began := func(id messages.JobID) time.Time {
+		if record := c.record(id); strings.HasPrefix(record.Timing, "every ") {
+			return record.CreatedAt
+		}
+		return time.Time{}
+	}
+	c.rank(slices.SortedStableFunc(slices.Values(ids), func(a, b messages.JobID) int { return began(a).Compare(began(b)) }))
 	// A job is added after the one that it follows.
 	slices.SortStableFunc(ids, func(a, b messages.JobID) int { return c.record(a).CreatedAt.Compare(c.record(b).CreatedAt) })
 	for _, id := range ids {

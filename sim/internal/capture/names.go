@@ -27,8 +27,13 @@ func Alias(kind Kind, name string) string {
 	return string(kind) + "-" + messages.Digest(string(kind), name)[:6]
 }
 
-// Aliases finds them in text.
-var Aliases = regexp.MustCompile(`\b(job|queue|model)-[0-9a-f]{6}\b`)
+// aliases finds them in text. A job's has its rank in the middle.
+var aliases = regexp.MustCompile(`\b(job|queue|model)(?:-\d+)?(-[0-9a-f]{6})\b`)
+
+// Restore puts back, in text, each name that is listed under its [Alias].
+func Restore(text string, names map[string]string) string {
+	return aliases.ReplaceAllStringFunc(text, func(found string) string { return cmp.Or(names[aliases.ReplaceAllString(found, "$1$2")], found) })
+}
 
 // names decides what the scenario says in place of each text of the export. No text reaches the scenario except through it.
 type names struct {
@@ -37,6 +42,8 @@ type names struct {
 	numbers map[string]map[string]int
 	// wordings holds the first summary that had each fold key.
 	wordings map[string]string
+	// jobIDs holds the stand-ins of the scenario's jobs.
+	jobIDs map[messages.JobID]messages.JobID
 }
 
 func (n *names) number(family, text string) int {
@@ -69,7 +76,21 @@ func (n *names) aliased(kind Kind, name string) string {
 }
 
 func (n *names) job(id messages.JobID) messages.JobID {
+	if ranked, found := n.jobIDs[id]; found {
+		return ranked
+	}
 	return messages.JobID(n.aliased(OfJob, string(id)))
+}
+
+// rank gives the jobs stand-ins that sort in this order, since those that are due together start in the order of their ids.
+func (n *names) rank(ids []messages.JobID) {
+	if n.keep {
+		return
+	}
+	for i, id := range ids {
+		digest := strings.TrimPrefix(Alias(OfJob, string(id)), string(OfJob))
+		n.jobIDs[id] = messages.JobID(fmt.Sprintf("%s-%0*d%s", OfJob, len(fmt.Sprint(len(ids))), i+1, digest))
+	}
 }
 
 func (n *names) sender(family string, sender messages.Sender) messages.Sender {

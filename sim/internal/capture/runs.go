@@ -127,6 +127,10 @@ func (c *capture) pastRun(run messages.Run, modelDown bool) script.PastRun {
 	case messages.FailNodeDeath, messages.FailPanic, messages.FailCancelled, messages.FailBudget, messages.FailLate, messages.FailTrigger:
 		past.Cut = true
 	}
+	if job := run.Definition; job != nil && !past.Hangs && !past.Cut && past.Takes >= job.TimeLimit() {
+		// It did not time out, so the machine slept for most of that.
+		past.Takes = job.TimeLimit() / 2
+	}
 	if past.Cut || run.Telling == messages.HeldBack {
 		// It must end after what cut it, or after the failures of the same moment that made the storm.
 		past.Takes += messages.Duration(2 * grain)
