@@ -81,7 +81,8 @@ func (c *capture) addAnswers() {
 	for _, row := range c.answers {
 		if job, _ := row.Conversation.Job(); c.chosen[job] && row.Answers.Status == messages.Question && c.within(row.At) {
 			question := cmp.Or(c.summary(row.Answers.Text), script.AnyQuestion)
-			c.do(row.At, script.Action{Answer: &script.JobAnswer{Job: c.job(job), Question: question, Text: cmp.Or(c.numbered("answer", row.Text), "Yes.")}})
+			// It must be stored before a run that it started.
+			c.do(latest(row.At.Add(-grain), c.begin), script.Action{Answer: &script.JobAnswer{Job: c.job(job), Question: question, Text: cmp.Or(c.numbered("answer", row.Text), "Yes.")}})
 		}
 	}
 }
