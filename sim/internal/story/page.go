@@ -90,7 +90,7 @@ func WritePage(out io.Writer, panels ...Panel) error {
 	lanes[laneID{reached, "Master Chief: lines"}] += 0
 	view := pageView{
 		Name: scenario.Name, About: scenario.About, Columns: columns,
-		Span: messages.Duration(scenario.Lasts.Std().Round(time.Second)).String() + " from " + scale.begins.Format("Mon 2 Jan 2006 15:04 MST"),
+		Span: scale.begins.Format("2 Jan 2006 15:04") + " to " + scale.begins.Add(scale.span).Format("2 Jan 15:04 MST"),
 	}
 	if scenario.History != nil {
 		view.NotReplayed = scenario.History.NotReplayed

@@ -98,9 +98,14 @@ func New(scenario *script.Scenario) *Story {
 		if cue.Fault != "" && cue.For > 0 && cue.Fault != script.ClockBack && cue.Fault != script.ClockForward {
 			lane := laneID{faults, string(cue.Fault)}
 			s.lanes[lane] = append(s.lanes[lane], mark{cue.After, cue.After + cue.For.Std(), fault, "for " + cue.For.String()})
+			s.counted[strike(cue.Fault, cue.After)] = true
 		}
 	}
 	return s
+}
+
+func strike(fault script.Fault, at time.Duration) string {
+	return fmt.Sprint(fault, " ", at.Round(time.Millisecond))
 }
 
 // Watch takes each entry of the trace.
@@ -120,7 +125,9 @@ func (s *Story) Watch(entry kernel.Entry) {
 			}
 		}
 	case script.Fault:
-		s.draw(laneID{faults, string(detail)}, "", fault, "struck")
+		if !s.counted[strike(detail, s.now)] {
+			s.draw(laneID{faults, string(detail)}, "", fault, "struck")
+		}
 	}
 }
 
