@@ -79,7 +79,7 @@ func (coopWorkersCmd) Run(a *app) error {
 	sessions.Items = slices.DeleteFunc(sessions.Items, func(e messages.Enrollment) bool { return e.Retired })
 	return a.show(sessions, func() {
 		if len(sessions.Items) == 0 {
-			a.printf("No worker is running. `pippa coop work --help` says how to start one.\n")
+			a.printf("No worker is enrolled. `pippa coop work --help` says how to start one.\n")
 			return
 		}
 		rows := [][]any{{"ID", "WORKER", "SESSION", "HOLDS", "TAKES WORK", "LAST SEEN"}}
