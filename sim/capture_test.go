@@ -146,7 +146,8 @@ func TestNoFieldOfAnExportReachesACapture(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		if captured++; !bytes.Contains(saved, []byte("xjmark")) {
+		captured++
+		if !bytes.Contains(saved, []byte("xjmark")) {
 			continue
 		}
 		// A value that must be one of a few words is then refused, and nothing is written.

@@ -70,7 +70,8 @@ func (a *app) printComparison(found comparison) {
 		fmt.Fprint(table, oneLine(change.Source))
 		after := cells(change.After)
 		for i, was := range cells(change.Before) {
-			if fmt.Fprint(table, "\t", was); was != after[i] {
+			fmt.Fprint(table, "\t", was)
+			if was != after[i] {
 				fmt.Fprint(table, " → ", after[i])
 			}
 		}

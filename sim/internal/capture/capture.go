@@ -73,7 +73,8 @@ func Scenario(name string, in io.Reader, options Options) ([]byte, error) {
 	if err := cmp.Or(c.setWindow(), c.chooseJobs()); err != nil {
 		return nil, err
 	}
-	if c.addJobs(); c.unreadable != nil {
+	c.addJobs()
+	if c.unreadable != nil {
 		return nil, c.unreadable
 	}
 	if len(c.Jobs) == 0 {

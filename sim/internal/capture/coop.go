@@ -97,6 +97,10 @@ func (c *capture) addEvent(event messages.CoopEvent, reports []messages.WorkRepo
 	case deed == messages.DeedBind:
 		c.do(event.At, script.Action{BindChief: &messages.RoleTerms{Authority: c.authority()}})
 	case item == "" || event.Review != "":
+	case deed == messages.DeedReturn && event.Actor == messages.Owner:
+		c.do(event.At, script.Action{ReturnItem: item})
+	case deed == messages.DeedReopen && event.Actor == messages.Owner:
+		c.do(event.At, script.Action{ReopenItem: item})
 	case deed == messages.DeedEdit:
 		c.do(event.At, script.Action{EditItem: item})
 	case deed == messages.DeedReply && event.Actor == messages.Owner:

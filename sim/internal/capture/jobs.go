@@ -165,7 +165,8 @@ func (l *jobLife) start(runs []messages.Run) bool {
 	if at := slices.IndexFunc(runs, func(run messages.Run) bool { return run.Definition != nil }); at >= 0 {
 		first = *runs[at].Definition
 	}
-	if l.define(l.definition(first)); l.unreadable != nil {
+	l.define(l.definition(first))
+	if l.unreadable != nil {
 		return false
 	}
 	born := l.record.CreatedAt

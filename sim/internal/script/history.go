@@ -126,7 +126,8 @@ type Instant struct{ time.Time }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (i *Instant) UnmarshalText(text []byte) (err error) {
-	if i.Time, err = time.Parse(instantLayout, string(text)); err != nil {
+	i.Time, err = time.Parse(instantLayout, string(text))
+	if err != nil {
 		return fmt.Errorf("%.40q is not a time with its offset; write one like 2027-03-01T08:30:00Z", text)
 	}
 	return nil
