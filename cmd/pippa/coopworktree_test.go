@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/pippa-runtime/pippa/internal/testkit/gittest"
+	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -109,4 +110,49 @@ esac`}
 	in.serving.terminate()
 	in.write("pippa.yaml", "")
 	wantContains(t, in.serve().findings(), "item-2 belongs to the project site, which the config lacks")
+}
+
+func TestAWorkerCommitsOnlyItsOwnWorkAndOnlyToItsBranch(t *testing.T) {
+	t.Parallel()
+	repo := gittest.New(t, "echo red > colour")
+	start, stale := repo.Sh("git rev-parse main"), repo.Commit("touch stale")
+	repo.Sh("git checkout -q --detach; git branch " + messages.HoldBranch("item-1", 1) + " " + string(stale) + "; git init -q ../home")
+	in, builder := serveSite(t, repo, "grep blue colour")
+	builder.env = append(builder.env, "HOME="+filepath.Join(repo.Dir, "..", "home"))
+	for n, mishap := range []string{
+		"true", "git checkout -q main", "rm .git", "rm .git; git init -q",
+		// The first run ends blocked, and the second finds its lock.
+		`grep -q red colour && { echo green > colour; touch "$(git rev-parse --git-dir)/index.lock"; exit 1; }`,
+	} {
+		id := fmt.Sprint("item-", n+1)
+		in.run("coop", "add", "Paint", "--project", "site")
+		once := []string{"coop", "work", "--once", "--session", "one", "--", "sh", "-c", mishap + "; echo blue > colour"}
+		builder.run(once...)
+		if strings.Contains(mishap, "index.lock") {
+			in.run("coop", "reply", id, "Go on.")
+			builder.run(once...)
+		}
+		v := runJSON[messages.ItemDetail](in, "coop", "show", id).NewestVerification()
+		if v == nil || !v.Passed() || len(v.Files) != 1 || repo.Sh("git rev-parse main; git -C ../home ls-files") != start {
+			t.Fatalf("after %s:\n%s", mishap, in.run("coop", "show", id))
+		}
+		in.run("coop", "decide", "abandon", id)
+		awaitOnlyMain(t, repo, ".")
+	}
+}
+
+func TestTheAssistantGivesAnItemItsProjectAndPriority(t *testing.T) {
+	t.Parallel()
+	model := modeltest.New(t, modeltest.InOrder(
+		modeltest.Call("coop", `{"action": "add", "title": "Paint", "project": "shed"}`),
+		modeltest.Call("coop", `{"action": "add", "title": "Paint", "project": "site", "priority": "asap"}`),
+		modeltest.Call("coop", `{"action": "add", "title": "Paint", "project": "Site", "priority": "urgent"}`),
+		modeltest.Reply{Text: "It is added."},
+	))
+	in := newInstall(t, model.Config()+"coop: {projects: {site: {repo: site, check: make, workers: [builder]}}}\n").serve()
+	in.run("say", "Have the site painted, urgently")
+	wantContains(t, string(model.Requests()[3].Body), "coop.projects has site", "urgent, high, normal or low", "Added item-1")
+	if item := runJSON[messages.ItemDetail](in, "coop", "show", "item-1"); item.Project != "site" || item.Priority != messages.PriorityUrgent {
+		t.Errorf("the item is %+v", item)
+	}
 }

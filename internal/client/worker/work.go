@@ -94,17 +94,24 @@ func (l *Loop) attempt(ctx context.Context, binding messages.Binding, item messa
 	if binding.Checkout == nil {
 		return run(ctx, program)
 	}
-	tree, err := l.openWorktree(ctx, binding)
+	tree, err := l.openWorktree(ctx, binding, firstRun(item))
 	if err != nil {
 		return messages.NewWorkReport{}, err
 	}
 	program.Dir = tree.dir
 	program.Env = append(program.Env, "PWD="+tree.dir, "PIPPA_PROJECT="+string(tree.Project), "PIPPA_BRANCH="+tree.Branch)
 	result, err := run(ctx, program)
+	err = errors.Join(err, tree.relink())
 	if err != nil {
 		return result, err
 	}
 	return tree.deliver(ctx, item, result)
+}
+
+// firstRun reports whether the hold has no report but the one that began this run.
+func firstRun(item messages.ItemDetail) bool {
+	began := lastReport(item, item.BindingID).ID
+	return !slices.ContainsFunc(item.Reports, func(report messages.WorkReport) bool { return report.Binding == item.BindingID && report.ID != began })
 }
 
 // run returns what the program printed as a final report, which stands only if there is no error.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -30,6 +31,10 @@ type worktree struct {
 	tip string
 	// start is the commit that this run of the command began on.
 	start string
+	// first is set for the hold's first run.
+	first bool
+	// link is what its .git file held when this run began.
+	link []byte
 }
 
 // git runs with the user's own config and credentials, as the command does.
@@ -73,12 +78,12 @@ func (l *Loop) worktreesDir() (string, error) {
 }
 
 // openWorktree makes the hold's worktree or finds it again, and brings the project's tip into it.
-func (l *Loop) openWorktree(ctx context.Context, binding messages.Binding) (*worktree, error) {
+func (l *Loop) openWorktree(ctx context.Context, binding messages.Binding, first bool) (*worktree, error) {
 	parent, err := l.worktreesDir()
 	if err != nil {
 		return nil, err
 	}
-	w := &worktree{Checkout: *binding.Checkout, dir: filepath.Join(parent, binding.Checkout.WorktreeName()), worker: binding.Worker}
+	w := &worktree{Checkout: *binding.Checkout, dir: filepath.Join(parent, binding.Checkout.WorktreeName()), worker: binding.Worker, first: first}
 	clone := cmp.Or(l.Clones[w.Project], l.Clones[""])
 	w.Repo, w.remote = cmp.Or(clone, w.Repo), clone != ""
 	if _, err := os.Stat(w.Repo); err != nil {
@@ -93,7 +98,38 @@ func (l *Loop) openWorktree(ctx context.Context, binding messages.Binding) (*wor
 			return w, err
 		}
 		time.Sleep(retryPause)
+		w.unlock()
 	}
+}
+
+func (w *worktree) linkFile() string { return filepath.Join(w.dir, ".git") }
+
+// unlock removes the lock of a git that was killed. Only this session works in the worktree.
+func (w *worktree) unlock() {
+	if gitDir, linked := strings.CutPrefix(strings.TrimSpace(string(w.link)), "gitdir: "); linked {
+		_ = os.Remove(filepath.Join(gitDir, "index.lock"))
+	}
+}
+
+// relink puts back a .git file that the command removed or replaced. Without it, git would work on whatever repository is above the directory.
+func (w *worktree) relink() error {
+	if now, _ := os.ReadFile(w.linkFile()); bytes.Equal(now, w.link) {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(w.linkFile()), os.WriteFile(w.linkFile(), w.link, 0o600))
+}
+
+// returnToBranch keeps the files and commits as they are. The command may have checked out another branch, even the project's own, which must get no commit from here.
+func (w *worktree) returnToBranch(ctx context.Context) error {
+	own := "refs/heads/" + w.Branch
+	if on, _ := git(ctx, w.dir, "symbolic-ref", "--quiet", "HEAD"); on == own {
+		return nil
+	}
+	if _, err := git(ctx, w.dir, "update-ref", own, "HEAD"); err != nil {
+		return err
+	}
+	_, err := git(ctx, w.dir, "symbolic-ref", "HEAD", own)
+	return err
 }
 
 func (w *worktree) open(ctx context.Context) error {
@@ -108,9 +144,10 @@ func (w *worktree) open(ctx context.Context) error {
 	var err error
 	w.tip, err = git(ctx, w.Repo, "rev-parse", "--verify", base)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot find the branch %s in %s: %w", w.Base, w.Repo, err)
 	}
-	if _, err := os.Stat(filepath.Join(w.dir, ".git")); err != nil {
+	w.link, err = os.ReadFile(w.linkFile())
+	if err != nil {
 		if err := w.add(ctx); err != nil {
 			return err
 		}
@@ -129,13 +166,21 @@ func (w *worktree) open(ctx context.Context) error {
 }
 
 func (w *worktree) add(ctx context.Context) error {
-	if _, err := git(ctx, w.Repo, "rev-parse", "--verify", "refs/heads/"+w.Branch); err != nil {
-		if _, err := git(ctx, w.Repo, "branch", "--", w.Branch, w.tip); err != nil {
+	// Before the first run, a branch of this name is one that an earlier data directory left.
+	if _, err := git(ctx, w.Repo, "rev-parse", "--verify", "refs/heads/"+w.Branch); err != nil || w.first {
+		if _, err := git(ctx, w.Repo, "update-ref", "refs/heads/"+w.Branch, w.tip); err != nil {
 			return err
 		}
 	}
+	if err := os.RemoveAll(w.dir); err != nil {
+		return err
+	}
 	// Without --force, git refuses a directory that it still lists after somebody has deleted it.
 	_, err := git(ctx, w.Repo, "worktree", "add", "--quiet", "--force", "--", w.dir, w.Branch)
+	if err != nil {
+		return err
+	}
+	w.link, err = os.ReadFile(w.linkFile())
 	return err
 }
 
@@ -146,6 +191,9 @@ func (w *worktree) merging(ctx context.Context) bool {
 
 // commit commits all that is in the worktree, unless a merge's conflict markers are still there. Then it lists their files.
 func (w *worktree) commit(ctx context.Context, message string) (unresolved string, err error) {
+	if err := w.returnToBranch(ctx); err != nil {
+		return "", err
+	}
 	if _, err := git(ctx, w.dir, "add", "--all"); err != nil {
 		return "", err
 	}
