@@ -25,6 +25,8 @@ const (
 	keptDiffBytes   = 8 << 10
 )
 
+const submoduleMode = "160000"
+
 // withheld matches the variables that a check does not get: the node's, git's, and any named like a secret.
 var withheld = regexp.MustCompile(`(?i)^(PIPPA_|GIT_|[^=]*(KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH))`)
 
@@ -153,6 +155,12 @@ func merge(ctx context.Context, tree place, tip messages.CommitID, request messa
 		finding.Output = "The commit changes nothing on " + request.Project.Branch + "."
 		return finding, nil
 	}
+	nested, err := nestedRepository(ctx, tree, tip)
+	if err != nil || nested != "" {
+		finding.Output = fmt.Sprintf("%q is a git repository of its own, so the commit holds none of its files. "+
+			"Remove its .git and take it out of the index with git rm --cached, or make it a submodule.", nested)
+		return finding, err
+	}
 	diff, err := tree.run(ctx, "diff-tree", "-r", "--patch", "--find-renames", string(tip), merged)
 	if len(diff) > keptDiffBytes {
 		diff = diff[:keptDiffBytes] + "\n[… the rest was cut …]"
@@ -160,6 +168,22 @@ func merge(ctx context.Context, tree place, tip messages.CommitID, request messa
 	return messages.Finding{
 		Result: messages.CheckPending, Tip: tip, Merge: messages.CommitID(merged), Files: paths(changed), Diff: strings.ToValidUTF8(diff, "\uFFFD"),
 	}, err
+}
+
+// nestedRepository finds a repository that the merge adds and .gitmodules does not name. Its files would go with the worker's worktree.
+func nestedRepository(ctx context.Context, tree place, tip messages.CommitID) (string, error) {
+	listing, err := tree.run(ctx, "diff-tree", "-r", "--raw", "-z", "--no-renames", "--diff-filter=AT", "--ignore-submodules=none", string(tip), "HEAD")
+	for fields := paths(listing); len(fields) > 1; fields = fields[2:] {
+		// An entry is ":OLD_MODE NEW_MODE ...", then the path.
+		if !strings.Contains(fields[0], " "+submoduleMode+" ") {
+			continue
+		}
+		// A .gitmodules that is missing or malformed names nothing.
+		if named, _ := tree.ask(ctx, "config", "--blob", "HEAD:.gitmodules", "--fixed-value", "--get-regexp", "--", `^submodule\..*\.path$`, fields[1]); !named {
+			return fields[1], nil
+		}
+	}
+	return "", err
 }
 
 func paths(listing string) []string {

@@ -126,7 +126,10 @@ func Tip(ctx context.Context, project messages.Project) (messages.CommitID, erro
 	if saidNo(err) {
 		return "", fmt.Errorf("%s has no branch %s", project.Repo, project.Branch)
 	}
-	return messages.CommitID(tip), err
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s as the top directory of a repository: %w", project.Repo, err)
+	}
+	return messages.CommitID(tip), nil
 }
 
 // worktreesOn lists the directories in which the branch is checked out.

@@ -174,3 +174,11 @@ func TestTidyRemovesOnlyWhatAWorkerMade(t *testing.T) {
 		t.Errorf("got %v, with %q left", err, kept)
 	}
 }
+
+func TestANestedRepositoryMustBeASubmodule(t *testing.T) {
+	s := newSite(t)
+	const nest = "git clone -q ../repo ./-lib; git add --no-warn-embedded-repo ."
+	s.check(s.Commit(nest), messages.CheckUnusable, `"-lib" is a git repository of its own`)
+	s.check(s.Commit(nest+"; git config -f .gitmodules submodule.other.path other"), messages.CheckUnusable, "of its own")
+	s.check(s.Commit(nest+"; git config -f .gitmodules -- submodule.lib.path -lib"), messages.CheckPassed, "")
+}
