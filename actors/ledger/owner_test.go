@@ -8,6 +8,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/testkit/actortest"
 	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/persistence"
 )
 
 func (r *rig) acceptAgain(hold messages.Binding) {
@@ -86,6 +87,9 @@ func TestReopeningFreesWhatWasStranded(t *testing.T) {
 	must(r, &messages.ReopenItem{Item: first})
 	if item := r.item(second); !r.item(first).Ready() || item.Hindrance != messages.AwaitsNeeds || item.Obligation != nil {
 		t.Errorf("what needs it is %+v", item)
+	}
+	if open := all(r, persistence.Attention); len(open) != 1 || open[0].State.Live() {
+		t.Errorf("the owner is still told that it is stranded: %+v", open)
 	}
 	if open := must(r, &messages.ClaimItem{Worker: "builder", Enrollment: r.enroll("builder")}); open.Item != first {
 		t.Errorf("the claim got %s", open.Item)

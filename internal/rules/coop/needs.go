@@ -71,7 +71,11 @@ func (l Ledger) updateReadiness(item *messages.Item) {
 	case item.Hindrance == messages.Stranded:
 		l.dropObligation(item.ID)
 		l.setObligation(item.ID, messages.CauseStranded, "")
-	case item.Hindrance == messages.AwaitsNeeds, was == messages.Stranded:
+	case was == messages.Stranded:
+		l.dropObligation(item.ID)
+		l.closeQuestions(*item, messages.ClosedMended)
+		item.Told = ""
+	case item.Hindrance == messages.AwaitsNeeds:
 		l.dropObligation(item.ID)
 	}
 }
