@@ -142,6 +142,8 @@ func TestAnsweringACoopQuestionIsAReplyOnItsItem(t *testing.T) {
 		}
 		question := phone.Await(title + " in which colour?")
 		if n == 0 {
+			// The phone has the message before the node has stored its number, by which a reply is known.
+			awaitEmptyOutbox(in)
 			phone.Reply(question, "Blue, please")
 			phone.Await("your reply on " + string(item.ID))
 		} else {
