@@ -27,6 +27,11 @@ type Project struct {
 // Admits reports whether the worker may take the project's items.
 func (p Project) Admits(worker Sender) bool { return slices.Contains(p.Workers, worker) }
 
+// Terms is a digest of all that a verification's result depends on.
+func (p Project) Terms() string {
+	return Digest(append([]string{p.Repo, p.Branch, p.Check}, p.Protect...)...)
+}
+
 // CommitID is a git commit's full name, in lower-case hexadecimal.
 type CommitID string
 
@@ -93,7 +98,8 @@ type Verification struct {
 	Report  SourceID       `json:"report_id" doc:"The final report that named the commit"`
 	Commit  CommitID       `json:"commit"`
 	Finding
-	MoreFiles int `json:"more_files,omitempty" doc:"How many changed files are not listed"`
+	MoreFiles int    `json:"more_files,omitempty" doc:"How many changed files are not listed"`
+	Terms     string `json:"terms,omitempty" doc:"A digest of the project's repo, branch, check and protect when the check began"`
 
 	Protected  []string     `json:"protected,omitempty" doc:"The changed files that the project protects"`
 	Accepted   bool         `json:"accepted,omitempty" doc:"The owner accepted the change to the protected files"`

@@ -74,10 +74,16 @@ func (l *ledger) callGit(v messages.Verification) messages.Cancel {
 		land = answerWith[messages.LandRequest](messages.LandReply{Obstacle: obstacle})
 	}
 	if v.Result == messages.CheckPending {
-		return kit.Call(l.Self, check, l.rulesOn(b).CheckRequest(v), func(reply messages.CheckReply) {
-			l.endCall(v, reply.Obstacle, func(rules coop.Ledger) { rules.Checked(l.stored(v), reply) })
+		request := l.rulesOn(b).CheckRequest(v)
+		return kit.Call(l.Self, check, request, func(reply messages.CheckReply) {
+			l.endCall(v, reply.Obstacle, func(rules coop.Ledger) { rules.Checked(l.stored(v), request.Project, reply) })
 			l.Metrics.Verifications.WithLabelValues(checkLabel(reply)).Inc()
 		})
+	}
+	// A landing that had started may be on the branch already, so git must still be asked about it.
+	if v.Landing == messages.LandingWanted && l.rulesOn(b).TermsChanged(v) {
+		// As after a tip that has moved, the work is checked again.
+		land = answerWith[messages.LandRequest](messages.LandReply{})
 	}
 	request := l.rulesOn(b).StartLanding(v)
 	l.Commit(b)

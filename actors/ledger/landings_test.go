@@ -172,3 +172,21 @@ func TestAReplyOnWorkThatWaitsForTheOwnerGoesToItsWorker(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkIsCheckedAgainIfItsProjectHasChanged(t *testing.T) {
+	r, hold := projectRig(t)
+	r.deliver(hold, "a")
+	site := r.settings.Projects["site"]
+	site.Check, site.Protect = "make stricter", []string{"main.go"}
+	r.settings.Projects["site"] = site
+	r.checkFinds(messages.CheckPassed, "main.go")
+	r.answer(on(r.wake(), messages.ActionClose))
+	if r.git.landed != nil {
+		t.Fatal("git was asked to land what only the old check had passed")
+	}
+	r.checkFinds(messages.CheckPassed, "main.go")
+	must(r, &messages.AcceptChange{Item: hold.Item})
+	r.answer(on(r.wake(), messages.ActionClose))
+	r.landingGives(messages.LandReply{Landed: true})
+	r.wantState(hold.Item, messages.ItemDone)
+}

@@ -65,6 +65,12 @@ func (b *decisionBatch) override(d messages.Decision, item *messages.Item, newes
 	b.events = append(b.events, b.record(event))
 }
 
+// TermsChanged reports whether the owner has changed the project since the check, so that it no longer shows that the work may land.
+func (l Ledger) TermsChanged(v messages.Verification) bool {
+	project, known := l.Settings.Projects[v.Project]
+	return known && project.Terms() != v.Terms
+}
+
 // StartLanding records that git is about to be asked, and returns what to ask.
 func (l Ledger) StartLanding(v messages.Verification) messages.LandRequest {
 	v.Landing = messages.LandingStarted
@@ -98,7 +104,7 @@ func (l Ledger) LandingEnded(v messages.Verification, reply messages.LandReply) 
 	if !reply.Landed {
 		l.Tx.PutVerification(v)
 		l.queueVerification(&item, messages.Verification{
-			Report: v.Report, Commit: v.Commit, Accepted: v.Accepted, Overridden: v.Overridden, Landing: messages.LandingWanted,
+			Report: v.Report, Commit: v.Commit, Accepted: v.Accepted && !l.TermsChanged(v), Overridden: v.Overridden, Landing: messages.LandingWanted,
 		})
 		return
 	}

@@ -81,17 +81,17 @@ func (l Ledger) CheckRequest(v messages.Verification) messages.CheckRequest {
 	}
 }
 
-// Checked records what came of a pending verification, and moves its item on.
-func (l Ledger) Checked(v messages.Verification, reply messages.CheckReply) {
+// Checked records what came of a pending verification, and moves its item on. The project is as it was when the check began.
+func (l Ledger) Checked(v messages.Verification, project messages.Project, reply messages.CheckReply) {
 	item := must(l.Tx.Item(v.Item))
 	if reply.Obstacle != "" {
 		l.noteObstacle(&item, v, "cannot be checked", reply.Obstacle)
 		return
 	}
 	l.clearObstacle(&item, &v)
-	v.Finding = reply.Finding
+	v.Finding, v.Terms = reply.Finding, project.Terms()
 	if v.Merge != "" {
-		v.Protected = keptFiles(protectedAmong(l.Settings.Projects[v.Project].Protect, v.Files))
+		v.Protected = keptFiles(protectedAmong(project.Protect, v.Files))
 	}
 	v.Files, v.MoreFiles = keptFiles(v.Files), max(len(v.Files)-maxKeptFiles, 0)
 	lands := v.Landing != "" && (v.Passed() || v.Overridden && v.Merge != "")
