@@ -111,6 +111,7 @@ type Turn struct {
 	Failure   FailureKind `json:"failure,omitempty"`
 	SecondAsk *SecondAsk  `json:"second_ask,omitempty" doc:"Set when a run's answer ended without a valid receipt"`
 	ModelDown string      `json:"model_down,omitempty" doc:"The entry of models that could have answered no turn, if that is why this one failed"`
+	Tokens    Tokens      `json:"tokens,omitzero" doc:"What its model calls used, in all"`
 	// Arrival orders the turns that wait in one conversation.
 	Arrival   uint64    `json:"arrival"`
 	FirstSeq  Seq       `json:"first_seq,omitempty"`

@@ -56,6 +56,7 @@ func (c *conversation) write(b *persistence.Batch, writes turn.Writes) []message
 	}
 	for _, used := range writes.Usage {
 		persistence.AddUsage(b, used)
+		running.Tokens = running.Tokens.Plus(used.Tokens)
 	}
 	return rows
 }

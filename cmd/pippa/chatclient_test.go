@@ -8,6 +8,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
+	"github.com/pippa-runtime/pippa/messages"
 )
 
 func TestOpenAIsOwnLibraryIsADoorway(t *testing.T) {
@@ -18,7 +19,7 @@ func TestOpenAIsOwnLibraryIsADoorway(t *testing.T) {
 		if said == "Break" {
 			return modeltest.Reply{Status: http.StatusUnauthorized, Text: "no such key"}
 		}
-		return modeltest.Reply{Text: "Heard " + said, ChunkRunes: 3}
+		return modeltest.Reply{Text: "Heard " + said, ChunkRunes: 3, Tokens: messages.Tokens{Input: 700, Output: 9}}
 	})
 	in := newInstall(t, model.Config()).serve()
 	speaks := strings.TrimSpace(in.run("key", "create", "phone", "--role", "app", "--speaks-for-owner"))
@@ -32,7 +33,7 @@ func TestOpenAIsOwnLibraryIsADoorway(t *testing.T) {
 			t.Fatalf("%v: %s", err, printed)
 		}
 		wantContains(t, string(printed), "models: pippa pippa-plain\n", "whole: Heard First stop\n", "streamed: stop Heard Second\n",
-			"plain: Heard A title\n", `unknown: NotFoundError: 404 there is no model "gpt"`, "no such key",
+			"usage: 700 9 709\n", "plain: Heard A title\n", `unknown: NotFoundError: 404 there is no model "gpt"`, "no such key",
 			"wrong key: PermissionDeniedError: 403 this key cannot speak for the owner")
 	}
 	kept := in.run("export")

@@ -12,6 +12,7 @@ async function main() {
   const history = [{ role: "system", content: "A client's prompt" }, user("An old copy"), { role: "assistant", content: "Yes" }];
   const whole = await client.chat.completions.create({ model: "pippa", temperature: 0.2, messages: [...history, user("First")] });
   console.log("whole:", whole.choices[0].message.content, whole.choices[0].finish_reason);
+  console.log("usage:", whole.usage.prompt_tokens, whole.usage.completion_tokens, whole.usage.total_tokens);
 
   const stream = client.chat.completions.stream({
     model: "pippa", stream_options: { include_usage: true }, messages: [user([{ type: "text", text: "Second" }])],

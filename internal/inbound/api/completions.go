@@ -149,6 +149,7 @@ func (s *server) takeChatTurn(ctx context.Context, caller messages.Caller, out *
 	case turn.State != messages.TurnDone:
 		return "", huma.Error502BadGateway(turn.Error)
 	default:
+		out.tokens = turn.Tokens
 		return turn.Reply, nil
 	}
 }
