@@ -100,7 +100,7 @@ func unindexed(r persistence.Reader, state persistence.SearchState) (blocks map[
 			continue
 		}
 		if row, found := persistence.Rows.Get(r, id.Conversation, id.Seq); found {
-			blocks[id.Block()], size = append(blocks[id.Block()], row), size+len(row.Text)
+			blocks[id.Block()], size = append(blocks[id.Block()], row), size+len(terms.TextOf(row))
 		}
 	}
 	for _, block := range blocksOf(blocks) {

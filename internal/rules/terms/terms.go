@@ -19,7 +19,7 @@ const maxStems = 20_000
 type Analyzer struct{ stems map[string]string }
 
 // Version must change whenever a row's terms do, a new stemmer included. The index is then built again.
-func (*Analyzer) Version() string { return "1 " + unicode.Version + " " + norm.Version }
+func (*Analyzer) Version() string { return "2 " + unicode.Version + " " + norm.Version }
 
 // Of lists a row's terms, with repeats.
 func (a *Analyzer) Of(row messages.Row) []string {
@@ -41,6 +41,12 @@ func TextOf(row messages.Row) string {
 		return jsonSpaces.Replace(row.Text)
 	case row.Plain != "":
 		return row.Plain
+	case row.Attachments != nil:
+		texts := []string{row.Text}
+		for _, file := range row.Attachments.List() {
+			texts = append(texts, file.Name(), file.Text)
+		}
+		return strings.Join(texts, "\n")
 	default:
 		return row.Text
 	}
