@@ -31,6 +31,8 @@ func TestEachKindOfContentIsReadAsText(t *testing.T) {
 	for _, c := range []struct{ contentType, body, want string }{
 		{"text/html", `<title>T</title><script>x()</script><a href="next">On</a>`, "Title: T\n\n[On](SITE/dir/next)"},
 		{"text/html; charset=euc-kr", "<p>\xc7\xd1\xb1\xdb</p>", "한글"},
+		{"text/html", `<meta http-equiv="Refresh" content="0; URL='../new'">`, "The page has moved to SITE/new"},
+		{"text/html", `<div id="app"></div><script>x()</script>`, "(The page has no text. It may need scripts, which are not run.)"},
 		{"application/json", `{"title": "<b>"}`, `{"title": "<b>"}`},
 		{"text/plain", "<p>as it is</p>", "<p>as it is</p>"},
 		{

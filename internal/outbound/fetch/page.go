@@ -3,6 +3,7 @@ package fetch
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,8 @@ func pageText(source string, location *url.URL, whole bool) (text string, mainOn
 	if work(document, 0, len(location.String())) > maxWork {
 		return title + words(document), false, nil
 	}
+	// The conversion drops the head, which this reads.
+	ifEmpty := withoutText(document, location)
 	if !whole && readability.CheckDocument(document) {
 		article, err := readability.FromDocument(document, location)
 		if err == nil && article.Node != nil {
@@ -37,7 +40,26 @@ func pageText(source string, location *url.URL, whole bool) (text string, mainOn
 		}
 	}
 	text, err = markdown(document, location)
+	if strings.TrimSpace(text) == "" {
+		text = ifEmpty
+	}
 	return title + text, mainOnly, err
+}
+
+var refreshTarget = regexp.MustCompile(`(?i)url\s*=\s*['"]?([^'"\s]+)`)
+
+// withoutText says why a page is empty, so that a model does not take it for a page with no news.
+func withoutText(document *html.Node, location *url.URL) string {
+	for node := range document.Descendants() {
+		found := refreshTarget.FindStringSubmatch(attribute(node, "content"))
+		if found == nil || !strings.EqualFold(attribute(node, "http-equiv"), "refresh") {
+			continue
+		}
+		if target, err := location.Parse(found[1]); err == nil {
+			return "The page has moved to " + target.String()
+		}
+	}
+	return "(The page has no text. It may need scripts, which are not run.)"
 }
 
 // head returns the page's title as a heading, and the address that its links start from.
