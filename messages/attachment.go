@@ -25,6 +25,9 @@ type Attachment struct {
 // Name is the file's own name.
 func (a Attachment) Name() string { return path.Base(a.Path) }
 
+// Kept is false for a file that its channel could not hand over. Its path is then only its name.
+func (a Attachment) Kept() bool { return a.Bytes > 0 }
+
 // Attachments are those of one message. Records point to them, and so stay comparable.
 type Attachments []Attachment
 

@@ -56,6 +56,11 @@ func (w Workspace) Keep(name string, data []byte) (string, error) {
 	return kept, w.write(kept, data)
 }
 
+// NotKept stands for a file that a channel could not hand over, so that the rest of its message can go on.
+func NotKept(name, why string) messages.Attachment {
+	return messages.Attachment{Path: plainName(name), Unread: why}
+}
+
 // plainName makes a sender's name for a file safe in a path, a prompt and a terminal.
 func plainName(name string) string {
 	name = strings.Map(func(r rune) rune {

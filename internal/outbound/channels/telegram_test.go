@@ -217,3 +217,28 @@ func TestAFileThatCannotBeHadGetsOneLineAndOneThatIsLateIsTriedAgain(t *testing.
 	o.phone.Await("Answer 1")
 	o.wantPhone(3)
 }
+
+func TestWordsAndOtherFilesArriveWithoutAFileThatCannotBeHad(t *testing.T) {
+	o := newOwner(t, echo, pairedChat, "")
+	film := o.phone.Write(gotgbot.Message{Document: &gotgbot.Document{FileId: "film", FileName: "film.mkv", FileSize: 1 << 30}, Caption: "Remind me"})
+	o.phone.Await("without its file: film.mkv is over the limit of 20 MiB")
+	o.phone.Push(film)
+	o.phone.Write(gotgbot.Message{MediaGroupId: "7", Video: &gotgbot.Video{}, Caption: "Flooded", ForwardOrigin: fromAlex})
+	o.phone.Await("without its file: Pippa cannot read a video")
+	o.phone.Write(gotgbot.Message{MediaGroupId: "8", Document: &gotgbot.Document{FileId: "unknown"}})
+	o.phone.Write(gotgbot.Message{MediaGroupId: "8", Document: o.phone.Document("bill.txt", []byte("Boiler: 480"))})
+	o.phone.Await("invalid file_id")
+	o.wantPhone(3)
+	o.wantSaid("Remind me", forwarded+"> Flooded", "")
+	if told := o.model.Requests()[2].LastUser(); !strings.Contains(told, "Boiler: 480") || !strings.Contains(told, "could not be read") {
+		t.Errorf("the model was told: %s", told)
+	}
+}
+
+func TestASharedLocationOrContactIsATurn(t *testing.T) {
+	o := newOwner(t, echo, pairedChat, "")
+	o.phone.Write(gotgbot.Message{Location: &gotgbot.Location{Latitude: 59.91, Longitude: 10.75}})
+	o.phone.Write(gotgbot.Message{Contact: &gotgbot.Contact{FirstName: "Plumber", PhoneNumber: "555 0100"}})
+	o.phone.Await("Answer 2")
+	o.wantSaid("[Shared location: 59.91, 10.75]", `[Shared contact "Plumber": "555 0100"]`)
+}

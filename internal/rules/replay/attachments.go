@@ -88,8 +88,12 @@ func showEarlierPictures(earlier, own []part, room int) {
 func AttachmentNotes(files messages.Attachments, request messages.ModelRequest, reply messages.ModelReply) string {
 	var notes strings.Builder
 	for _, file := range files {
-		if file.Unread != "" {
+		switch {
+		case file.Unread == "":
+		case file.Kept():
 			fmt.Fprintf(&notes, "\n\n(%s was kept but not read: %s.)", file.Name(), file.Unread)
+		default:
+			fmt.Fprintf(&notes, "\n\n(The message came without its file: %s.)", file.Unread)
 		}
 	}
 	sent := func(picture messages.Picture) bool {

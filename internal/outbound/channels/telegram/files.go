@@ -34,38 +34,50 @@ func fileOf(message *gotgbot.Message) *gotgbot.Document {
 	}
 }
 
-func filesOf(group []gotgbot.Update) (files []*gotgbot.Document) {
+// withFiles lists the messages that have a file, whether or not it is of a kind that can be read.
+func withFiles(group []gotgbot.Update) (found []*gotgbot.Message) {
 	for _, update := range group {
-		if file := fileOf(update.Message); file != nil {
-			files = append(files, file)
+		if hasFile(update.Message) {
+			found = append(found, update.Message)
 		}
 	}
-	return files
+	return found
 }
 
-// keepFiles holds one file in memory at a time.
-func (d *doorway) keepFiles(ctx context.Context, files []*gotgbot.Document) (messages.Attachments, error) {
-	if len(files) == 0 {
-		return nil, nil
-	}
-	workspace := attachments.Workspace(d.nodeSettings().Workspace)
-	var paths []string
-	for _, file := range files {
-		// A size of zero means that Telegram gave none.
-		if err := attachments.CheckSize(file.FileName, max(file.FileSize, 1)); err != nil {
+func hasFile(message *gotgbot.Message) bool {
+	return fileOf(message) != nil || unreadable(message) != ""
+}
+
+// keepFiles holds one file in memory at a time. One that is refused for good costs only itself.
+func (d *doorway) keepFiles(ctx context.Context, group []gotgbot.Update) (files messages.Attachments, err error) {
+	for _, message := range withFiles(group) {
+		file := fileOf(message)
+		if file == nil {
+			files = append(files, attachments.NotKept("", "Pippa cannot read "+unreadable(message)))
+			continue
+		}
+		kept, err := d.keepFile(ctx, file)
+		if err != nil && messages.RefusalOf(err) != messages.Invalid {
 			return nil, err
 		}
-		data, err := d.download(ctx, file.FileId)
 		if err != nil {
-			return nil, err
+			kept = messages.Attachments{attachments.NotKept(file.FileName, err.Error())}
 		}
-		path, err := workspace.Keep(file.FileName, data)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, path)
+		files = append(files, kept...)
 	}
-	return workspace.Read(ctx, paths)
+	return files, nil
+}
+
+func (d *doorway) keepFile(ctx context.Context, file *gotgbot.Document) (messages.Attachments, error) {
+	// A size of zero means that Telegram gave none.
+	if err := attachments.CheckSize(file.FileName, max(file.FileSize, 1)); err != nil {
+		return nil, err
+	}
+	data, err := d.download(ctx, file.FileId)
+	if err != nil {
+		return nil, err
+	}
+	return attachments.Workspace(d.nodeSettings().Workspace).KeepAll(ctx, []attachments.File{{Name: file.FileName, Data: data}})
 }
 
 // download's error is a refusal that says whether to try again, and never holds the token.

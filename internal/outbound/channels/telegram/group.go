@@ -33,14 +33,14 @@ func (d *doorway) firstGroup(updates []gotgbot.Update) (group []gotgbot.Update, 
 			return group, mayGoOn(last) || last.MediaGroupId != ""
 		}
 		next := updates[size].Message
-		if !d.isForTheModel(next) || !continues(last, next) || len(filesOf(updates[:size+1])) > messages.MaxAttachments {
+		if !d.isForTheModel(next) || !continues(last, next) || len(withFiles(updates[:size+1])) > messages.MaxAttachments {
 			return group, false
 		}
 	}
 }
 
 func (d *doorway) isForTheModel(message *gotgbot.Message) bool {
-	if message == nil || message.Chat.Id != d.chat() || message.Text == "" && fileOf(message) == nil {
+	if message == nil || message.Chat.Id != d.chat() || saidIn(message) == "" && !hasFile(message) {
 		return false
 	}
 	name, _ := command(message)

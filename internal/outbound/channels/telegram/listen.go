@@ -37,8 +37,6 @@ type doorway struct {
 	pollTimeout time.Duration
 	// turnTaken starts the typing indicator.
 	turnTaken chan struct{}
-	// album is the last group of pictures, which gets one answer and not one for each.
-	album string
 	// name is the bot's username, once a command has needed it.
 	name string
 }

@@ -37,7 +37,8 @@ func (d *doorway) handle(ctx context.Context, group []gotgbot.Update) error {
 	case d.isForTheModel(message):
 		return d.submit(ctx, group)
 	case message.Text == "":
-		return d.refuseUnreadable(ctx, update)
+		// It is a service message, such as a join.
+		return nil
 	default:
 		return d.obey(ctx, update)
 	}
@@ -119,34 +120,25 @@ func (d *doorway) pair(ctx context.Context, update gotgbot.Update) error {
 	return err
 }
 
-func (d *doorway) refuseUnreadable(ctx context.Context, update gotgbot.Update) error {
-	message, kind := update.Message, unreadable(update.Message)
-	if kind == "" || message.MediaGroupId != "" && message.MediaGroupId == d.album {
-		return nil
-	}
-	err := d.answer(ctx, update, say("I cannot read "+kind+"; please write it as text."))
-	if err == nil {
-		d.album = message.MediaGroupId
-	}
-	return err
-}
-
 // submit stores the owner's words: as the answer to the question that they reply to, or else as a turn.
 func (d *doorway) submit(ctx context.Context, group []gotgbot.Update) error {
 	first, id, text := group[0].Message, d.idOf(group), wordsOf(group)
 	via := &messages.Doorway{Source: messages.ViaTelegram, Topic: topicOf(first)}
 	about := d.repliedNotice(first.ReplyToMessage)
-	files := filesOf(group)
 	// Someone else's words answer nothing for the owner, and an answer cannot carry a file.
-	if d.asks(about) && !isForwarded(first) && len(files) == 0 {
+	if d.asks(about) && !isForwarded(first) && len(withFiles(group)) == 0 {
 		if again := d.askAgain(about); again != nil {
 			return d.answer(ctx, group[0], again...)
 		}
 		return d.passAnswer(ctx, group[0], &messages.AnswerNeed{Need: about.Attention, ID: id, Text: text, Doorway: via})
 	}
-	kept, err := d.keepFiles(ctx, files)
+	kept, err := d.keepFiles(ctx, group)
 	if err != nil {
 		return err
+	}
+	hasWords := slices.ContainsFunc(group, func(update gotgbot.Update) bool { return saidIn(update.Message) != "" })
+	if !hasWords && !slices.ContainsFunc(kept, messages.Attachment.Kept) {
+		return d.answer(ctx, group[0], say("That was not taken: "+kept[0].Unread+"."))
 	}
 	_, err = kit.Request(ctx, d.node, messages.Conversations, &messages.SubmitTurn{Spec: messages.TurnSpec{
 		ID: messages.Owner.Scope(id), Conversation: messages.Master, Sender: messages.Owner, Origin: messages.FromOwner,

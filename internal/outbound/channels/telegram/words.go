@@ -44,7 +44,7 @@ func wordsOf(group []gotgbot.Update) string {
 	gap := ""
 	for _, update := range group {
 		message := update.Message
-		text := withAddresses(message.Text+message.Caption, slices.Concat(message.Entities, message.CaptionEntities))
+		text := saidIn(message)
 		switch {
 		case isForwarded(message):
 			if words.Len() > 0 {
@@ -62,6 +62,20 @@ func wordsOf(group []gotgbot.Update) string {
 		}
 	}
 	return words.String()
+}
+
+// saidIn is one message's words, or the place or contact that it shares.
+func saidIn(message *gotgbot.Message) string {
+	switch venue, place, contact := message.Venue, message.Location, message.Contact; {
+	case venue != nil:
+		return fmt.Sprintf("[Shared place %q at %q: %g, %g]", venue.Title, venue.Address, venue.Location.Latitude, venue.Location.Longitude)
+	case place != nil:
+		return fmt.Sprintf("[Shared location: %g, %g]", place.Latitude, place.Longitude)
+	case contact != nil:
+		return fmt.Sprintf("[Shared contact %q: %q]", strings.TrimSpace(contact.FirstName+" "+contact.LastName), contact.PhoneNumber)
+	default:
+		return withAddresses(message.Text+message.Caption, slices.Concat(message.Entities, message.CaptionEntities))
+	}
 }
 
 // quoteForwarded marks every line, so that no text can pass for the owner's by seeming to end the quote.
@@ -104,8 +118,10 @@ func unreadable(m *gotgbot.Message) string {
 		return "a voice or video note"
 	case m.Sticker != nil:
 		return "a sticker"
-	case m.Animation != nil, m.Audio != nil, m.Video != nil, m.LivePhoto != nil, m.PaidMedia != nil, m.Story != nil, m.RichMessage != nil,
-		m.Checklist != nil, m.Contact != nil, m.Dice != nil, m.Game != nil, m.Poll != nil, m.Venue != nil, m.Location != nil:
+	case m.Animation != nil, m.Video != nil:
+		return "a video"
+	case m.Audio != nil, m.LivePhoto != nil, m.PaidMedia != nil, m.Story != nil, m.RichMessage != nil,
+		m.Checklist != nil, m.Dice != nil, m.Game != nil, m.Poll != nil:
 		return "that kind of message"
 	default:
 		return ""
