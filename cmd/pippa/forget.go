@@ -170,14 +170,20 @@ func printForgetting(printf func(string, ...any), plan forget.Plan, is string) {
 			printf("  %s (%d): %s%s\n", records.Kind, records.Count, oneLine(strings.Join(records.Examples, ", ")), more)
 		}
 	}
-	if len(plan.Changed) == 0 && plan.Memory == "" {
-		printf("No record's text has it, and nor does the memory file.\n")
+	if len(plan.Changed) == 0 && plan.Memory == "" && len(plan.Attachments) == 0 {
+		printf("No record's text has it, and nor does the memory file or an attachment.\n")
 	} else {
 		printf("It %s replaced with %s in:\n", is, forget.Marker)
 	}
 	list(plan.Changed)
 	if plan.Memory != "" {
 		printf("  %s\n", plan.Memory)
+	}
+	for _, path := range plan.Attachments {
+		printf("  %s\n", path)
+	}
+	for _, path := range plan.PDFs {
+		printf("%s %s deleted, since a PDF cannot be changed. Its text stays beside it.\n", path, is)
 	}
 	printf("The store %s written anew, without its search index and what its files kept of earlier records.\n", is)
 	if plan.Reasonings > 0 {

@@ -56,6 +56,11 @@ func TestAPastedKeyIsForgottenByARunningNode(t *testing.T) {
 	})
 	in := newInstall(t, model.Config()).serve()
 	in.run("say", "The plumber quoted 420, and my key is "+pastedKey)
+	attached := filepath.Join(t.TempDir(), "settings.env")
+	if err := os.WriteFile(attached, []byte("BOILER="+pastedKey), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	in.run("say", "--attach", attached)
 	in.run("job", "add", "--id", "leak", "--schedule", "@yearly", "--command", "echo "+pastedKey+"; exit 1")
 	in.start("job", "run", "leak").wait()
 	in.awaitNeeds(1)
@@ -66,7 +71,7 @@ func TestAPastedKeyIsForgottenByARunningNode(t *testing.T) {
 	before := runJSON[client.List[messages.Row]](in, "log").Items
 
 	status, printed := in.forget(pastedKey + "\n")
-	wantContains(t, printed, "will be replaced", "row (", "master 1", "turn (", "job (1): leak", "run (1)", "memory.md", "notes.md", "add --yes")
+	wantContains(t, printed, "will be replaced", "row (", "master 1", "turn (", "job (1): leak", "run (1)", "memory.md", "settings.env", "notes.md", "add --yes")
 	if found := in.filesWith(pastedKeyCore); status != 1 || len(found) < 3 || strings.Contains(printed, pastedKey) {
 		t.Fatalf("unconfirmed, it exited with %d and left the key in %v: %s", status, found, printed)
 	}
@@ -84,6 +89,7 @@ func TestAPastedKeyIsForgottenByARunningNode(t *testing.T) {
 		t.Errorf("the rows were %v, and are %v", before, after)
 	}
 	wantContains(t, in.run("search", "plumbers", "price"), "master #1, you", "The plumber quoted 420, and my key is (forgotten)")
+	wantContains(t, in.run("search", "boiler"), "settings.env BOILER=(forgotten)")
 	if found := runJSON[view.SearchResult](in, "search", pastedKey[3:]); len(found.Items) > 0 {
 		t.Errorf("a search finds %v", found)
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -77,14 +76,14 @@ func (w Workspace) fill(ctx context.Context, file *messages.Attachment, data []b
 		}
 		file.Picture += ".jpg"
 		return w.write(file.Picture, shown)
-	case http.DetectContentType(data) == "application/pdf":
+	case IsPDF(data):
 		text, err := pdfText(ctx, data)
 		if err != nil {
 			return err
 		}
 		// The copy is for the read and search tools.
-		setText(file, text, file.Path+".txt")
-		return w.write(file.Path+".txt", []byte(text))
+		setText(file, text, file.Path+TextCopy)
+		return w.write(file.Path+TextCopy, []byte(text))
 	default:
 		text, err := plainText(data)
 		setText(file, text, file.Path)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"os/exec"
 	"strings"
 	"time"
@@ -27,20 +28,30 @@ const pdfTimeout = 20 * time.Second
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\f", "\n")
 
-// plainText reads UTF-8, UTF-16 with its mark, and else Windows-1252, in which spreadsheets are often saved.
-func plainText(data []byte) (string, error) {
+// TextCopy ends the name of the file that has a PDF's text.
+const TextCopy = ".txt"
+
+// IsPDF goes by the content.
+func IsPDF(data []byte) bool { return http.DetectContentType(data) == "application/pdf" }
+
+// Decode reads a text file: UTF-8, UTF-16 with its mark, and else Windows-1252, in which spreadsheets are often saved.
+func Decode(data []byte) (text string, isText bool) {
 	unmarked := charmap.Windows1252.NewDecoder()
 	if utf8.Valid(data) {
 		unmarked = unicode.UTF8.NewDecoder()
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
-	switch {
-	case err != nil || bytes.IndexByte(text, 0) >= 0:
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked), data)
+	return string(decoded), err == nil && bytes.IndexByte(decoded, 0) < 0 && !IsPDF(data)
+}
+
+func plainText(data []byte) (string, error) {
+	switch text, isText := Decode(data); {
+	case !isText:
 		return "", unreadable("it is not text, a PDF, or a JPEG, PNG, GIF or WebP picture")
-	case len(bytes.TrimSpace(text)) == 0:
+	case strings.TrimSpace(text) == "":
 		return "", unreadable("it is blank")
 	default:
-		return lineEnds.Replace(string(text)), nil
+		return lineEnds.Replace(text), nil
 	}
 }
 

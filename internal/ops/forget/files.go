@@ -51,8 +51,16 @@ func (p Places) otherFiles(text Text) (found []string) {
 	return slices.Compact(found)
 }
 
-// removeFromFile replaces a file whole, or the one that it links to.
 func removeFromFile(path string, text Text) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return replaceFile(path, text.removeFrom(string(content)))
+}
+
+// replaceFile replaces a file whole, or the one that it links to.
+func replaceFile(path, content string) error {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return err
@@ -61,16 +69,12 @@ func removeFromFile(path string, text Text) error {
 	if err != nil {
 		return err
 	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
 	draft, err := os.CreateTemp(filepath.Dir(path), ".pippa-")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(text.removeFrom(string(content)))
+	_, err = draft.WriteString(content)
 	if err := errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}

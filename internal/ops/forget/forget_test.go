@@ -2,6 +2,8 @@ package forget
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -30,6 +32,9 @@ func TestATextIsFoundInEachFormThatIsStored(t *testing.T) {
 		{"비밀번호", "내 비밀번호는", "내 §는"},
 		{"sk-0123456789abcdef", "key sk-0123456789ab… and sk-0123456789a", "key §… and §"},
 		{"sk-0123456789abcdef", "sk-0123456789abXX and sk-01…", "sk-0123456789abXX and sk-01…"},
+		{"sk_live_4", "exit status 1: sklive4", "exit status 1: §"},
+		{"sk_0123456789abcdef", "job: sk0123456789ab [open](/c)", "job: § [open](/c)"},
+		{"_a_b_", "a cab", "a cab"},
 		{"a.c*d", "abccd", "abccd"},
 	} {
 		if got := parse(t, c.given).removeFrom(c.stored); got != strings.ReplaceAll(c.want, "§", Marker) {
@@ -88,5 +93,37 @@ func TestIdsStatesAndSchedulesStayAndAreListed(t *testing.T) {
 	const want = "[{job 1 [daily]} {run 1 [run-1]} {trigger_input 1 [trigger-1]}] [{job 1 [daily]} {occasion 1 [daily]}] [daily] 1"
 	if got := fmt.Sprint(plan.Changed, plan.InNames, plan.Jobs, plan.Reasonings); got != want {
 		t.Errorf("the plan is %s", got)
+	}
+}
+
+func TestAttachmentsLoseTheTextAndAPDFThatHasItIsDeleted(t *testing.T) {
+	const picture, gone = "\x89PNG\r\n\x1a\n\x00", ""
+	files := []struct{ name, content, newName, want string }{
+		{"a.txt", "a hush\r\nb", "a.txt", "a (forgotten)\r\nb"},
+		{"wide.txt", "\xff\xfeh\x00u\x00s\x00h\x00", "wide.txt", Marker},
+		{"bill.pdf", "%PDF-1.7 packed", "bill.pdf", gone},
+		{"bill.pdf.txt", "Pay hush", "bill.pdf.txt", "Pay (forgotten)"},
+		{"other.pdf", "%PDF-1.7 packed", "other.pdf", "%PDF-1.7 packed"},
+		{"hush.png", picture, "(forgotten).png", picture},
+		{"chance.png", picture + "hush", "chance.png", picture + "hush"},
+	}
+	plan, text := Plan{Places: Places{Workspace: t.TempDir()}}, parse(t, "hush")
+	dir := filepath.Join(plan.Workspace, "attachments", "0123")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range files {
+		if err := os.WriteFile(filepath.Join(dir, file.name), []byte(file.content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	plan.planFiles(text)
+	if err := plan.changeAttachments(text); err != nil || len(plan.OtherFiles) != 1 || filepath.Base(plan.OtherFiles[0]) != "chance.png" {
+		t.Errorf("it leaves %v: %v", plan.OtherFiles, err)
+	}
+	for _, file := range files {
+		if got, _ := os.ReadFile(filepath.Join(dir, file.newName)); string(got) != file.want {
+			t.Errorf("%s holds %.40q", file.newName, got)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/pippa-runtime/pippa/internal/rules/attention"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -24,12 +25,14 @@ const (
 const headRunes = 12
 
 // Text is what is to be forgotten, in the forms that a record may have it: in any case, with other
-// white space, and escaped for JSON, Markdown or an address.
+// white space, escaped for JSON, Markdown or an address, and without the marks that a line drops.
 type Text struct {
 	exact string
 	forms *regexp.Regexp
 	// plain is a part that every form has, in lower case. It is far quicker to look for.
 	plain string
+	// inLine is the text as a line has it, if that differs.
+	inLine *Text
 }
 
 // Parse drops the white space around a text, such as the end of its line.
@@ -51,7 +54,14 @@ func Parse(given string) (Text, error) {
 	}
 	forms, err := regexp.Compile("(?i)" + pattern.String())
 	parts := append(strings.FieldsFunc(strings.ToLower(exact), func(r rune) bool { return !isPlain(r) }), "")
-	return Text{exact, forms, slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })}, err
+	text := Text{exact: exact, forms: forms, plain: slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })}
+	if cleaned := attention.Clean(exact); cleaned != exact {
+		// What is left may be too short to look for.
+		if inLine, err := Parse(cleaned); err == nil {
+			text.inLine = &inLine
+		}
+	}
+	return text, err
 }
 
 func isPlain(r rune) bool { return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
@@ -75,22 +85,26 @@ func (t Text) removeFrom(stored string) string {
 	if strings.Contains(strings.ToLower(stored), t.plain) {
 		stored = t.forms.ReplaceAllLiteralString(stored, Marker)
 	}
-	return t.removeCutShort(stored)
+	stored = t.removeCutShort(t.removeCutShort(stored, "…"), " [open](")
+	if t.inLine != nil {
+		return t.inLine.removeFrom(stored)
+	}
+	return stored
 }
 
 func (t Text) in(stored string) bool { return t.removeFrom(stored) != stored }
 
-// removeCutShort finds the start of the text before an ellipsis, or at the very end.
-func (t Text) removeCutShort(stored string) string {
+// removeCutShort finds the start of the text before a mark that follows a cut, or at the very end.
+func (t Text) removeCutShort(stored, mark string) string {
 	head := fmt.Sprintf("%.*s", headRunes, t.exact)
 	if !strings.Contains(stored, head) {
 		return stored
 	}
-	parts := strings.Split(stored, "…")
+	parts := strings.Split(stored, mark)
 	for i, part := range parts {
 		if at := strings.LastIndex(part, head); at >= 0 && strings.HasPrefix(t.exact, part[at:]) {
 			parts[i] = part[:at] + Marker
 		}
 	}
-	return strings.Join(parts, "…")
+	return strings.Join(parts, mark)
 }

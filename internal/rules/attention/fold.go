@@ -60,7 +60,7 @@ func Fold(report messages.Report, open []messages.Attention) (messages.Attention
 // foldKey is what two reports must share to fold. A long one ends in a digest of
 // the whole, so that summaries which differ only at the end do not fold.
 func foldKey(report messages.Report) string {
-	key := clean(report.Summary)
+	key := Clean(report.Summary)
 	if report.Status.Failure() {
 		key = cmp.Or(report.Key, key)
 	}

@@ -15,8 +15,8 @@ const (
 	maxSummary = 200
 )
 
-// clean makes text safe for a line: one run of plain words, with no markup.
-func clean(text string) string {
+// Clean makes text safe for a line: one run of plain words, with no markup.
+func Clean(text string) string {
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
@@ -42,12 +42,12 @@ func cut(text string, codePoints int) string {
 // nameOf is the report's name as its row has it.
 func nameOf(report messages.Report) string {
 	sender, _ := report.Source.Sender()
-	return cut(cmp.Or(clean(report.Name), string(report.Job), string(sender)), maxName)
+	return cut(cmp.Or(Clean(report.Name), string(report.Job), string(sender)), maxName)
 }
 
 // summaryOf is the report's summary as its row has it.
 func summaryOf(report messages.Report) string {
-	return cut(cmp.Or(clean(report.Summary), string(report.Status)), maxSummary)
+	return cut(cmp.Or(Clean(report.Summary), string(report.Status)), maxSummary)
 }
 
 // Line is the text of a report's row.
@@ -57,5 +57,5 @@ func Line(report messages.Report, baseURL string) string {
 
 // MarkdownLine is an item's name and summary, which add no markup of their own.
 func MarkdownLine(item messages.Attention) string {
-	return "**" + clean(item.Name) + "**: " + item.Summary
+	return "**" + Clean(item.Name) + "**: " + item.Summary
 }

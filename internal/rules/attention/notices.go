@@ -9,7 +9,7 @@ import (
 // FromSibling is the report that an outcome at the report door would make.
 func FromSibling(sender messages.Sender, outcome messages.Outcome, link string) messages.Report {
 	return messages.Report{
-		Source: sender.Source(cmp.Or(outcome.Group, cut(clean(outcome.Name), maxName))), Name: outcome.Name,
+		Source: sender.Source(cmp.Or(outcome.Group, cut(Clean(outcome.Name), maxName))), Name: outcome.Name,
 		Status: outcome.Status, Summary: outcome.Summary, Key: outcome.Key, Link: link, Push: true,
 	}
 }
