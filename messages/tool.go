@@ -60,6 +60,8 @@ type Briefing struct {
 	Memory   string
 	Skills   []Skill
 	MCPTools []ToolSpec
+	// Starting names the MCP servers whose first attempt to connect is under way, so that their tools are not known yet.
+	Starting []string
 }
 
 // Approval is a tool call that waits for the owner. It lasts only as long as its turn.

@@ -15,6 +15,7 @@ import (
 	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/internal/testkit/ntfytest"
+	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -224,12 +225,13 @@ func TestSkillsAreListedReadOnDemandAndGivenToAJobThatNamesThem(t *testing.T) {
 	})
 	in := newInstall(t, model.Config()+fmt.Sprintf("skills: [%q]\n", shared)).serve()
 	in.writeInWorkspace("skills/brief/SKILL.md", "---\nname: brief\ndescription: Write a brief.\n---\nThree bullets at most.\n")
+	in.writeInWorkspace("skills/loose/SKILL.md", "---\nname: loose\nargument-hint: [file] [format]\ndescription: Use when: a \"PDF\"\n  is named.\n---\nGo.\n")
 	in.writeInWorkspace("skills/broken/SKILL.md", "No front matter.\n")
 
 	wantContains(t, in.run("say", "Read skills/taxes/SKILL.md"), "Use the rates")
 	wantContains(t, in.run("say", "Read skills/taxes/rates.txt"), "19 percent")
 	listed := model.Requests()[0].System()
-	wantContains(t, listed, "- brief: Write a brief.", "- taxes: Fill in a tax form.")
+	wantContains(t, listed, "- brief: Write a brief.", "- taxes: Fill in a tax form.", `- loose: Use when: a "PDF" is named.`)
 	if strings.Contains(listed, "Three bullets") || strings.Contains(listed, "broken") {
 		t.Errorf("the prompt has more than names and descriptions:\n%s", listed)
 	}
@@ -243,4 +245,23 @@ func TestSkillsAreListedReadOnDemandAndGivenToAJobThatNamesThem(t *testing.T) {
 	doctor := in.start("doctor")
 	doctor.wait()
 	wantContains(t, doctor.stdout.String(), "skills/broken", "must start with its name and description")
+}
+
+func TestAJobWaitsForItsMCPServerToStartAndTheOwnerDoesNot(t *testing.T) {
+	t.Parallel()
+	server, notes := testenv.Program(t, "mcp-server-filesystem"), t.TempDir()
+	model := modeltest.New(t, modeltest.Say("Done."+receipt))
+	held := fmt.Sprintf("until [ -e go ]; do sleep 0.1; done; exec env -i HOME=%s PATH=$PATH %s %[1]s", notes, server)
+	in := newInstall(t, model.Config()+fmt.Sprintf("mcp: {files: {command: [sh, -c, %q]}}\n", held)+
+		"jobs: [{id: tidy, schedule: '@yearly', prompt: Go, tools: [files__read_text_file]}]\n").serve()
+	run := in.start("job", "run", "tidy")
+	nodetest.Eventually(t, "the job's turn has started", func() bool {
+		return strings.Contains(in.run("export"), `"origin":"job"`)
+	})
+	in.run("say", "Hello")
+	in.writeInWorkspace("go", "")
+	run.wait()
+	if asked := model.Requests(); len(asked) != 2 || !slices.Contains(asked[1].ToolNames(), "files__read_text_file") {
+		t.Errorf("the last of %d requests has the tools %v", len(asked), asked[len(asked)-1].ToolNames())
+	}
 }

@@ -9,9 +9,12 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/rules/fence"
 	"github.com/pippa-runtime/pippa/internal/rules/replay"
 	"github.com/pippa-runtime/pippa/messages"
 )
+
+const startingPoll = 200 * time.Millisecond
 
 type turn struct {
 	*kit.Self
@@ -53,7 +56,17 @@ func (t *turn) Start() {
 	t.timeout = cmp.Or(t.task.Spec.Timeout, settings.TurnTimeout, messages.DefaultTurnTimeout)
 	t.deadline = t.Now().Add(t.timeout.Std())
 	t.Deadline(t.timeout.Std(), t.timeOut)
+	t.readBriefing()
+}
+
+// readBriefing waits for a job's MCP servers to start, for up to a quarter of its time:
+// a slot that was missed runs as the node starts, before they have connected.
+func (t *turn) readBriefing() {
 	t.cancelWait = kit.Read(t.Self, t.World.Briefing, func(briefing messages.Briefing) {
+		if fence.ListsAny(t.task.Spec, briefing.Starting) && t.deadline.Sub(t.Now()) > t.timeout.Std()/4*3 {
+			t.cancelWait = t.After(startingPoll, t.readBriefing)
+			return
+		}
 		t.input.Briefing = briefing
 		if name, missing := t.input.MissingSkill(); missing {
 			t.fail(messages.FailSkill, fmt.Sprintf("the skill %.80q is missing or broken; `pippa doctor` says more", name))

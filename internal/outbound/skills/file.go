@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
@@ -51,8 +52,28 @@ func load(dir *os.Root, before parsedFile) parsedFile {
 var (
 	// frontMatter keeps the line breaks before the YAML, so that its errors have the file's line numbers.
 	frontMatter = regexp.MustCompile(`(?s)^(\s*)---[ \t]*(\n.*?)\n---[ \t]*(?:\n|$)`)
-	validName   = regexp.MustCompile(`^[\pL\d][\pL\d_.-]{0,63}$`)
+	// topEntry is a key with the lines of its value.
+	topEntry       = regexp.MustCompile(`(?m)^\w[\w-]*:.*(?:\n+[ \t-].*)*`)
+	plainWithColon = regexp.MustCompile(`^[\pL\d].*:( |$)`)
+	validName      = regexp.MustCompile(`^[\pL\d][\pL\d_.-]{0,63}$`)
 )
+
+// tidied mends what other clients let pass, and so published skills have: a colon in a plain description,
+// and other keys whose values are not YAML. Each line keeps its number.
+func tidied(yaml string) string {
+	return topEntry.ReplaceAllStringFunc(yaml, func(entry string) string {
+		key, value, _ := strings.Cut(entry, ":")
+		value, lineEnds := strings.Join(strings.Fields(value), " "), strings.Repeat("\n", strings.Count(entry, "\n"))
+		switch key = strings.ToLower(key); {
+		case key != "name" && key != "description":
+			return lineEnds
+		case plainWithColon.MatchString(value):
+			return key + ": " + strconv.Quote(value) + lineEnds
+		default:
+			return entry
+		}
+	})
+}
 
 func parse(saved []byte) (messages.Skill, error) {
 	text, err := textfile.Decode(fileName, saved)
@@ -63,7 +84,7 @@ func parse(saved []byte) (messages.Skill, error) {
 	if found == nil {
 		return messages.Skill{}, errors.New(fileName + " must start with its name and description, between two lines of ---")
 	}
-	keys, err := yamlfile.Parse(fileName, []byte(found[1]+found[2]+"\n"))
+	keys, err := yamlfile.Parse(fileName, []byte(found[1]+tidied(found[2])+"\n"))
 	if err != nil {
 		return messages.Skill{}, err
 	}

@@ -27,7 +27,9 @@ func (t *Toolbox) Briefing() messages.Briefing {
 	files := workspace(t.settings().Workspace)
 	persona, _ := t.persona.current(files)
 	memory, _ := t.memory.current(files)
-	return messages.Briefing{Persona: persona, Memory: memory, Skills: t.skillList(), MCPTools: t.servers.Tools()}
+	// This is read before the tools, so that a server which connects in between is not missing from both.
+	starting := t.servers.Starting()
+	return messages.Briefing{Persona: persona, Memory: memory, Skills: t.skillList(), MCPTools: t.servers.Tools(), Starting: starting}
 }
 
 // Warnings says why the persona or the memory does not reach the model whole.

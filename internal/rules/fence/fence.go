@@ -22,6 +22,14 @@ func Offered(turn messages.TurnSpec, settings *messages.Settings, mcp []messages
 	})
 }
 
+// ListsAny reports whether a job's turn lists one of these MCP servers, or a tool of one.
+func ListsAny(turn messages.TurnSpec, servers []string) bool {
+	return slices.ContainsFunc(turn.Tools, func(entry string) bool {
+		named, _, _ := strings.Cut(entry, "__")
+		return slices.ContainsFunc(servers, func(server string) bool { return strings.EqualFold(server, named) })
+	})
+}
+
 func allowed(turn messages.TurnSpec, settings *messages.Settings, tool messages.ToolSpec) bool {
 	owner := turn.Origin == messages.FromOwner
 	listed := func(name string) bool {

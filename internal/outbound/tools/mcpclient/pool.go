@@ -16,6 +16,8 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
+const stillStarting = "it is still starting"
+
 // Status is how one server is doing.
 type Status struct {
 	Name  string
@@ -37,6 +39,8 @@ type Pool struct {
 	servers map[string]*server
 	offered []messages.ToolSpec
 	routes  map[string]route
+	// starting changes with offered, so that no server has left it before its tools are there.
+	starting []string
 }
 
 // route is where a tool's mapped name leads.
@@ -69,7 +73,7 @@ func (p *Pool) Follow(settings *messages.Settings) {
 			name: name, launch: launchOf(settings, wanted), timing: p.timing, log: p.log.With("mcp", name),
 			stop: stop, changed: p.serverChanged, recheck: make(chan struct{}, 1),
 		}
-		added.state.Store(&state{problem: "it is still starting"})
+		added.state.Store(&state{problem: stillStarting})
 		p.servers[name] = added
 		p.running.Go(func() { guard.Task(ctx, added.log, "an MCP server's client", added.keepConnected) })
 	}
@@ -91,6 +95,13 @@ func (p *Pool) Tools() []messages.ToolSpec {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.offered
+}
+
+// Starting names the servers that have neither connected nor failed yet.
+func (p *Pool) Starting() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.starting
 }
 
 // Statuses lists the servers by name.
@@ -124,9 +135,13 @@ func (p *Pool) serverChanged() {
 
 func (p *Pool) nameTools() {
 	var offered []messages.ToolSpec
-	p.routes = map[string]route{}
+	p.routes, p.starting = map[string]route{}, nil
 	for _, name := range slices.Sorted(maps.Keys(p.servers)) {
-		for _, tool := range p.servers[name].state.Load().tools {
+		now := p.servers[name].state.Load()
+		if now.problem == stillStarting {
+			p.starting = append(p.starting, name)
+		}
+		for _, tool := range now.tools {
 			to := route{p.servers[name], tool.Name}
 			tool.Name = mappedName(name, tool.Name)
 			if _, listedTwice := p.routes[tool.Name]; !listedTwice {
