@@ -49,7 +49,7 @@ func TestTheLimitsOfAText(t *testing.T) {
 			t.Errorf("%.20q gave %v", given, err)
 		}
 	}
-	if longest := strings.Repeat("a/ é", MaxBytes/5); parse(t, longest).removeFrom(longest) != Marker {
+	if longest := "z" + strings.Repeat("a/ é", MaxBytes/5); parse(t, longest).removeFrom(longest) != Marker {
 		t.Error("the longest text is not found")
 	}
 }
