@@ -40,7 +40,9 @@ type Printed struct {
 // CommandResult is how a command ended. Its text is valid UTF-8, with no terminal escapes and no secrets.
 type CommandResult struct {
 	Stdout string
-	Stderr string
+	// StdoutCut means that Stdout is not all that was printed.
+	StdoutCut bool
+	Stderr    string
 	// Failure is empty for exit status 0. Otherwise it says what happened,
 	// such as "exit status 2", and names the PATH when a program was not found.
 	Failure string

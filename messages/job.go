@@ -89,12 +89,12 @@ type Job struct {
 	Precheck string `json:"precheck,omitempty" kind:"shell" chat:"" label:"Precheck command" hint:"no output skips the run" placeholder:"LINE" doc:"Run this first, and skip the run if it prints nothing."`
 
 	Hook          bool      `json:"hook,omitempty" chat:"Run on a POST" approve:"true" label:"Run on a POST to its secret address" doc:"Give the job a secret hook_url, and run it on each POST."`
-	HookSecretEnv string    `json:"hook_secret_env,omitempty" kind:"text" approve:"true" label:"Variable with the hook's secret" placeholder:"VARIABLE" doc:"Demand GitHub's or Standard Webhooks' signature, made with the secret in this variable."`
+	HookSecretEnv string    `json:"hook_secret_env,omitempty" kind:"text" chat:"" approve:"true" label:"Variable with the hook's secret" placeholder:"VARIABLE" doc:"Demand GitHub's or Standard Webhooks' signature, made with the secret in this variable."`
 	After         JobID     `json:"after,omitempty" kind:"text" case:"lower" chat:"Job id" label:"Run after the job" hint:"its id" placeholder:"JOB" doc:"Run after each success of this job, on its output."`
 	Watch         string    `json:"watch,omitempty" kind:"shell" chat:"URL or command; act when its text changes" label:"Watch an address or command" hint:"acts only when the text changes" placeholder:"URL|LINE" doc:"Fetch this address or run this command on the schedule, and act only when its text has changed."`
-	Grace         *Duration `json:"grace,omitempty" label:"A ping may be late by" hint:"1h" doc:"How late a ping may be, and how long work may take after its start ping. Default: 1h."`
+	Grace         *Duration `json:"grace,omitempty" chat:"How late a ping may be" label:"A ping may be late by" hint:"1h" doc:"How late a ping may be, and how long work may take after its start ping. Default: 1h."`
 	Retries       int       `json:"retries,omitempty" chat:"" label:"Retries" doc:"How often a run that broke is tried again before anyone is told."`
-	RetryDelay    *Duration `json:"retry_delay,omitempty" label:"Time between tries" hint:"1m" doc:"The time between tries. Default: 1m."`
+	RetryDelay    *Duration `json:"retry_delay,omitempty" chat:"" label:"Time between tries" hint:"1m" doc:"The time between tries. Default: 1m."`
 
 	Notify      Notify      `json:"notify,omitempty" kind:"text" case:"lower" chat:"Omit to report where the owner is. chief (only trouble), a channel or none" placeholder:"WHERE" doc:"chief (a line in Master Chief; the CLI's default), a channel or none."`
 	NotifyOn    NotifyOn    `json:"notify_on,omitempty" kind:"text" choices:"results=Results,always=Every run,actionable=Only what needs me" label:"Channel messages for" placeholder:"WHICH" doc:"Which outcomes go to that channel: results, always or actionable."`
@@ -108,7 +108,7 @@ type Job struct {
 	Model   string    `json:"model,omitempty" kind:"text" case:"lower" label:"Model" hint:"As routed" placeholder:"NAME" doc:"An entry of models."`
 	Tools   []string  `json:"tools,omitempty" case:"lower" chat:"Such as fetch, for URLs in prompt" approve:"true" label:"Extra tools" hint:"fetch, write, remember" placeholder:"NAME" doc:"Tools beyond read, search and status."`
 	Skills  []string  `json:"skills,omitempty" case:"lower" chat:"" label:"Skills" placeholder:"NAME" doc:"Skills whose instructions its prompt is given in full."`
-	Secrets []string  `json:"secrets,omitempty" approve:"true" label:"Only these secrets" hint:"All that the config does not name" placeholder:"VARIABLE" doc:"Give its commands these secrets and no others, or none."`
+	Secrets []string  `json:"secrets,omitempty" chat:"Variable names" approve:"true" label:"Only these secrets" hint:"All that the config does not name" placeholder:"VARIABLE" doc:"Give its commands these secrets and no others, or none."`
 	Paused  bool      `json:"paused" chat:"" doc:"Keep it from firing."`
 }
 

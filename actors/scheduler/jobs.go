@@ -207,6 +207,7 @@ func (s *scheduler) define(b *persistence.Batch, record messages.JobRecord, job 
 	s.jobs[job.ID] = tracked
 	s.setUnknown(tracked, record.Unknowns >= outcome.WorryingUnknowns)
 	s.agenda.plan(tracked)
+	s.hastenRetry(b, job)
 	s.reconsider(job.ID)
 	return record
 }

@@ -100,6 +100,16 @@ func (s *scheduler) pendingRetry(job messages.JobID) (messages.Trigger, bool) {
 	return messages.Trigger{}, false
 }
 
+// hastenRetry keeps a job that was edited from waiting out a delay that it no longer has.
+func (s *scheduler) hastenRetry(b *persistence.Batch, job messages.Job) {
+	retry, pending := s.pendingRetry(job.ID)
+	if due := trigger.Due(job, retry); pending && due.Before(retry.NotBefore) {
+		retry.NotBefore = due
+		s.queues[job.ID][0] = retry
+		persistence.Triggers.Put(b, retry)
+	}
+}
+
 // claimTriggers makes a waiting run of each first trigger that can start. Those of a job that is paused, or away from the file, stay queued.
 func (s *scheduler) claimTriggers(b *persistence.Batch, now time.Time) {
 	for _, id := range s.mayStart {

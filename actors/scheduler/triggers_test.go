@@ -138,6 +138,25 @@ func TestRetriesHoldSlotsBackAndCanBeHurriedOrDropped(t *testing.T) {
 	}
 }
 
+func TestAnEditBringsAWaitingTryForward(t *testing.T) {
+	t.Parallel()
+	job := hooked("sync", "false")
+	job.Retries, job.RetryDelay = 5, new(messages.DefaultRetryDelay*60)
+	r := newRig(t, "08:00")
+	r.add(job)
+	must(r, r.delivery("sync", "push"))
+	r.until("08:02")
+	must(r, edit("sync", `{"retry_delay": "10m"}`))
+	r.bootAt("08:03")
+	r.until("08:12")
+	r.wantRuns("sync", "08:00 failed/exit", "08:10 failed/exit")
+	r.wantOwner(0, 0)
+	must(r, edit("sync", `{"retries": 0}`))
+	r.until("08:13")
+	r.wantRuns("sync", "08:00 failed/exit", "08:10 failed/exit", "08:10 failed/exit")
+	r.wantOwner(1, 1)
+}
+
 func TestAnIntervalCountsFromTheLastPingAndAStartMustEnd(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "08:00", expecting("every 1h", "10m"))

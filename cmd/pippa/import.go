@@ -123,7 +123,7 @@ func (c *jobImportCmd) print(a *app, file importer.File, results []importedEntry
 		a.printf("%s %d: %s", place, result.Line, result.State)
 		if job := result.Job; job != nil {
 			a.printf(", %s (%s), %s\n    %s", job.ID, job.Name,
-				scheduleInWords(*job), strings.ReplaceAll(cmp.Or(job.Command, job.Prompt, job.Remind), "\n", "\n    "))
+				scheduleInWords(*job), strings.ReplaceAll(allThatRuns(*job), "\n", "\n    "))
 		}
 		if result.Note != "" {
 			a.printf("\n    Note: %s", result.Note)
@@ -144,6 +144,18 @@ func (c *jobImportCmd) print(a *app, file importer.File, results []importedEntry
 	default:
 		a.printf("There is nothing to add.\n")
 	}
+}
+
+// allThatRuns is the job's action, and each command that comes before it.
+func allThatRuns(job messages.Job) string {
+	text := cmp.Or(job.Command, job.Prompt, job.Remind)
+	if job.Watch != "" {
+		text += "\nWatch: " + job.Watch
+	}
+	if job.Precheck != "" {
+		text += "\nPrecheck: " + job.Precheck
+	}
+	return text
 }
 
 func scheduleInWords(job messages.Job) string {

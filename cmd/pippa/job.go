@@ -118,9 +118,23 @@ func (c *jobRotateCmd) Run(a *app) error {
 type jobRemoveCmd struct{ jobArg }
 
 func (c *jobRemoveCmd) Run(a *app) error {
+	before, err := listAll(a, "/v1/jobs", func(job view.JobInfo) messages.JobID { return job.ID })
+	if err != nil {
+		return err
+	}
 	job, err := call[messages.Job](a, http.MethodDelete, c.path(""), nil)
 	if err != nil {
 		return err
 	}
-	return a.show(job, func() { a.printf("Removed %s. Its runs stay: `pippa job runs %[1]s`.\n", job.ID) })
+	return a.show(job, func() {
+		a.printf("Removed %s. Its runs stay: `pippa job runs %[1]s`.\n", job.ID)
+		for _, listed := range before.Items {
+			if listed.ID == job.ID && listed.Waiting > 0 {
+				a.printf("It had %s waiting, now dropped.\n", howMany(listed.Waiting, "trigger"))
+			}
+			if listed.After == job.ID {
+				a.printf("warning: %s ran after it; change that with `pippa job edit %[1]s --after JOB`\n", listed.ID)
+			}
+		}
+	})
 }

@@ -172,6 +172,38 @@ func TestASilentNASMakesOneLineThatItsNextPingClears(t *testing.T) {
 	in.wantLinesAndNeeds(2, 0)
 }
 
+func TestAWatchThatIsTooLongToCompareFails(t *testing.T) {
+	t.Parallel()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, strings.Repeat("a line of text\n", 100_000))
+	}))
+	defer site.Close()
+	in := newInstall(t, fmt.Sprintf("fetch: {allow: [%q]}", site.Listener.Addr())).serve()
+	for id, watch := range map[string]string{"command": "seq 400000", "page": site.URL} {
+		in.run("job", "add", id, "--schedule", "every 1s", "--watch", watch, "--command", "true")
+		wantContains(t, in.awaitRuns(id, messages.Failed, 1)[0].Summary, "too long to compare")
+		in.run("job", "pause", id)
+	}
+}
+
+func TestTheOwnerIsToldWhatAJobLacksOrLeavesBehind(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "owner: Sam").serve()
+	in.run("job", "add", "deploy", "--hook", "--paused", "--command", "cat", "--secrets", "NEVER_SET")
+	in.run("job", "add", "notes", "--after", "deploy", "--command", "cat")
+	findings, _ := in.command("doctor").CombinedOutput()
+	wantContains(t, string(findings), "deploy: its commands fail, because the secret NEVER_SET is not set")
+	wantContains(t, curl(t, "-d", "push", in.job("deploy").HookURL), " 202")
+	wantContains(t, in.run("job", "rm", "deploy"), "1 trigger waiting", "notes ran after it")
+
+	list := filepath.Join(t.TempDir(), "jobs.json")
+	if err := os.WriteFile(list, []byte(`[{"name": "Shop", "prompt": "What is new?", "script": "/a.sh", "monitor_script": "/b.sh",
+		"schedule": {"kind": "interval", "minutes": 5}}]`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantContains(t, in.run("job", "import", list), "Precheck: bash '/a.sh'", "Watch: bash '/b.sh'")
+}
+
 func TestAPingsBodyIsPlainTextWithNoSecret(t *testing.T) {
 	t.Parallel()
 	in := newInstall(t, `jobs: [{id: nas, schedule: every 1h, expect: true, notify: chief}]`)

@@ -14,6 +14,8 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
+const setTheSecret = "set it in secrets.env in the data directory, and restart the node"
+
 const (
 	// maxListed keeps a fault that thousands of jobs share from burying the other findings.
 	maxListed = 25
@@ -97,7 +99,12 @@ func (e *exam) jobFaults(record messages.JobRecord) []fault {
 		return faults
 	}
 	if name := record.Job.HookSecretEnv; name != "" && strings.TrimSpace(os.Getenv(name)) == "" {
-		faults = append(faults, fault{"its hook refuses every delivery, because " + name + " is not set", "set it in secrets.env in the data directory, and restart the node"})
+		faults = append(faults, fault{"its hook refuses every delivery, because " + name + " is not set", setTheSecret})
+	}
+	for _, name := range record.Job.Secrets {
+		if _, set := os.LookupEnv(name); !set && name != messages.NoSecrets {
+			faults = append(faults, fault{"its commands fail, because the secret " + name + " is not set", setTheSecret})
+		}
 	}
 	if record.Job.Hook && persistence.Triggers.Count(e.Store, persistence.Under(record.Job.ID)) >= messages.MaxWaitingTriggers {
 		faults = append(faults, fault{"its hook refuses every delivery, because too many are waiting", "resume the job if it is paused, or make its runs quicker"})

@@ -150,7 +150,7 @@ func TestNamesTellJobsApart(t *testing.T) {
 	for _, entry := range mustParse(t, `0 1 * * * sudo -u www-data /usr/bin/php /srv/cron.php
 0 2 * * * sudo nice -n 19 flock -n /tmp/lock restic backup
 0 3 * * * /usr/bin/timeout 5m bash -c "cd /srv && ./tidy.sh"
-0 4 * * * sudo rsync a b
+0 4 * * * [[ -d /mnt ]] && sudo rsync a b
 0 5 * * * sudo rsync c d
 0 5 * * * sudo rsync e f`, Options{}) {
 		names = append(names, entry.Job.Name)

@@ -47,7 +47,10 @@ func (j hermesJob) entry(base messages.Job) Entry {
 	if j.NoAgent {
 		job.Command = hermesScript(j.Script)
 	} else {
-		job.Prompt, job.Precheck, job.Timeout = j.Prompt, hermesScript(j.Script), 0
+		job.Prompt, job.Precheck, job.Timeout, job.Skills = j.Prompt, hermesScript(j.Script), 0, j.Skills
+	}
+	if len(job.Skills) > 0 {
+		entry.AddNote("it fails until its skills (%.100s) are in the workspace's skills folder, or in one that pippa.yaml names", strings.Join(job.Skills, ", "))
 	}
 	if job.Precheck != "" {
 		entry.AddNote("its script is a precheck, so a run is skipped when the script prints nothing")
@@ -61,9 +64,6 @@ func (j hermesJob) entry(base messages.Job) Entry {
 }
 
 func (j hermesJob) noteWhatIsLeft(entry *Entry) {
-	if len(j.Skills) > 0 {
-		entry.AddNote("its skills (%.100s) are not carried over", strings.Join(j.Skills, ", "))
-	}
 	if j.Model != "" {
 		entry.AddNote("its model, %.60q, is not carried over", j.Model)
 	}

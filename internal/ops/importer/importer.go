@@ -4,6 +4,7 @@ package importer
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -94,8 +95,12 @@ func (o Options) checked(entry Entry) Entry {
 // decodeAs converts one job of a list. One whose fields have other types is skipped.
 func decodeAs[T interface{ entry(base messages.Job) Entry }](raw json.RawMessage, base messages.Job) Entry {
 	var job T
-	if err := json.Unmarshal(raw, &job); err != nil {
-		return skipped("its fields are not as expected (%v)", err)
+	err := json.Unmarshal(raw, &job)
+	if wrong, named := errors.AsType[*json.UnmarshalTypeError](err); named && wrong.Field != "" {
+		return skipped("its field %.60q is not as expected", strings.ToLower(wrong.Field))
+	}
+	if err != nil || string(raw) == "null" {
+		return skipped("it is not a job")
 	}
 	return job.entry(base)
 }

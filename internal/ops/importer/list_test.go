@@ -58,6 +58,7 @@ func TestHermesListInEachOfItsShapes(t *testing.T) {
 		`{"id": "c", "name": "Shop", "prompt": "What is new?", "monitor_url": "http://shop.invalid/?a&b", "context_from": ["a"], "schedule": {"kind": "interval", "minutes": 60}}`,
 		`{"id": "d", "name": "Old", "prompt": "Call.", "schedule": {"kind": "once", "run_at": "2020-01-01T09:00:00.123456+01:00"}}`,
 		`{"id": "e", "schedule": 5}`,
+		`null`,
 	}
 	list, byID := "["+strings.Join(jobs, ",")+"]", ""
 	for i, job := range jobs {
@@ -69,6 +70,10 @@ func TestHermesListInEachOfItsShapes(t *testing.T) {
 			[2]string{"RAM|every 5m|command|bash ~/.hermes/scripts/'ram.sh'||true", ""},
 			[2]string{"Shop|every 60m|prompt|curl --fail --silent --show-error --location --url 'http://shop.invalid/?a&b'||false", "context_from"},
 			[2]string{"skipped", "in the past"},
-			[2]string{"skipped", "not as expected"})
+			[2]string{"skipped", `its field "schedule" is not as expected`},
+			[2]string{"skipped", "it is not a job"})
+	}
+	if skills := mustParse(t, list, Options{Now: importedAt})[0].Job.Skills; fmt.Sprint(skills) != "[news]" {
+		t.Errorf("its skills became %q", skills)
 	}
 }

@@ -39,6 +39,10 @@ func nameFor(comments []string, command string) string {
 
 func withoutWrappers(step string) string {
 	const mostWrappers = 8
+	// Bash's test is not among the setup commands, because ids that were already given depend on those.
+	if strings.HasPrefix(step, "[[ ") {
+		return ""
+	}
 	for range mostWrappers {
 		step = strings.TrimLeft(wrapper.ReplaceAllString(step, ""), `"'`)
 	}

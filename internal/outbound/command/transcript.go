@@ -125,6 +125,7 @@ func (t *transcript) end() messages.CommandResult {
 	stdoutRoom, stderrRoom := share(messages.MaxOutputBytes, t.stdout.alone.size(), t.stderr.alone.size())
 	return messages.CommandResult{
 		Stdout: t.stdout.alone.text(stdoutRoom), Stderr: t.stderr.alone.text(stderrRoom), Output: t.both.text(messages.MaxOutputBytes),
+		StdoutCut: t.stdout.alone.size() > stdoutRoom,
 	}
 }
 

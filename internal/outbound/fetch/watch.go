@@ -17,6 +17,7 @@ func Watch(ctx context.Context, settings *messages.Settings, url string) message
 	if err != nil {
 		return messages.CommandResult{Failure: "an error: " + terminal.Show(err.Error()), Finished: ctx.Err() == nil}
 	}
-	text := command.Cut(terminal.ShowMasked(page.Text, mask.Of(settings, os.Getenv).Text), messages.MaxOutputBytes) + "\n"
-	return messages.CommandResult{Stdout: text, Output: text, Finished: true}
+	whole := terminal.ShowMasked(page.Text, mask.Of(settings, os.Getenv).Text)
+	text := command.Cut(whole, messages.MaxOutputBytes) + "\n"
+	return messages.CommandResult{Stdout: text, StdoutCut: page.Cut || len(whole) > messages.MaxOutputBytes, Output: text, Finished: true}
 }

@@ -40,6 +40,7 @@ func TestABadJobNamesItsField(t *testing.T) {
 		{`{"hook_secret_env": "SECRET"}`, "hook_secret_env", "hook: true"},
 		{`{"expect": true}`, "expect", "no action"},
 		{`{"command": null, "expect": true, "hook": true}`, "expect", "runs nothing"},
+		{`{"command": null, "expect": true, "schedule": "@Reboot"}`, "schedule", "when a ping is due"},
 		{`{"grace": "5m"}`, "grace", "expect: true"},
 		{`{"retries": 101}`, "retries", "limit"},
 		{`{"prompt": "hi"}`, "command", "only one of"},

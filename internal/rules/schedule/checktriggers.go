@@ -24,6 +24,8 @@ func checkTriggers(job messages.Job) error {
 		return refuse("grace", "it goes with expect: true")
 	case job.Expect && (job.Hook || job.After != "" || job.Watch != "" || job.Precheck != "" || job.Queue != "" || job.Retries > 0):
 		return refuse("expect", "such a job runs nothing, so it takes no hook, after, watch, precheck, queue or retries")
+	case job.Expect && inLowerCase(job.Schedule) == (atStart{}).String():
+		return refuse("schedule", "@reboot is when this node starts, which says nothing of when a ping is due; give the schedule of the work")
 	case address.Is(job.Watch):
 		return checkWatchedAddress(job.Watch)
 	}

@@ -61,6 +61,9 @@ func parseCron(fields []string, zone *time.Location) (slots, error) {
 	if expanded, ok := descriptors[written]; ok {
 		fields = strings.Fields(expanded)
 	}
+	if len(fields) == len(cronFields)+1 {
+		return nil, fmt.Errorf("%.80q has six fields; write five cron fields, with none for seconds or years", written)
+	}
 	if len(fields) != len(cronFields) || strings.ContainsAny(written, "=") {
 		return nil, notASchedule(written)
 	}

@@ -15,6 +15,9 @@ import (
 
 // InWords says the schedule back, with its zone.
 func (s Schedule) InWords() string {
+	if s.slots == (none{}) {
+		return s.words(s.zone)
+	}
 	return fmt.Sprintf("%s (%s)", s.words(s.zone), strings.Replace(s.zone.String(), "Local", "local time", 1))
 }
 
@@ -128,7 +131,7 @@ func (c cronSlots) daysInWords() string {
 	case either:
 		text += " of the month, and also " + onWeekdays + ","
 	default:
-		text += " of the month, if it is one of " + onWeekdays + ","
+		text += " of the month, if it falls on " + strings.NewReplacer("every ", "a ", " and ", " or ").Replace(onWeekdays) + ","
 	}
 	if months := members(c.spec.Month, 1, 12); len(months) < 12 {
 		text += " in " + rangesInWords(months, func(month int) string { return time.Month(month).String() })

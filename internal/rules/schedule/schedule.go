@@ -62,8 +62,10 @@ func Parse(text string, zone *time.Location) (Schedule, error) {
 		parsed = atStart{}
 	case first == "@every":
 		parsed, err = parseInterval(rest)
-	case first == "at":
+	case first == "at" && !timeFirst.MatchString(text):
 		parsed, err = parseOnce(rest, zone)
+	case startsWithDate.MatchString(text):
+		parsed, err = parseOnce(text, zone)
 	case looksLikeCron.MatchString(first):
 		parsed, err = parseCron(strings.Fields(text), zone)
 	default:
@@ -72,7 +74,11 @@ func Parse(text string, zone *time.Location) (Schedule, error) {
 	return Schedule{parsed, zone}, err
 }
 
-func inLowerCase(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
+var withoutDots = strings.NewReplacer("a.m.", "am", "p.m.", "pm")
+
+func inLowerCase(text string) string {
+	return withoutDots.Replace(strings.Join(strings.Fields(strings.ToLower(text)), " "))
+}
 
 // zoneOf is the job's own zone, or else the owner's.
 func zoneOf(job messages.Job, owner *time.Location) (*time.Location, error) {

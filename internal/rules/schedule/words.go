@@ -15,32 +15,39 @@ import (
 
 // The grammar of schedules in words. Each pattern takes lower-case words with one space between them.
 var (
-	daysAndTimes = regexp.MustCompile(`^(.+?),? (?:at (.+)|(\d+(?::\d\d)? ?[ap]m|\d+:\d\d|noon|midnight))$`)
-	everyOther   = regexp.MustCompile(`^every other (\w+)$`)
-	nthOfMonth   = regexp.MustCompile(`^(?:every |on )?(?:the )?(\w+) (\w+) of (?:the|each|every) month$`)
-	dateOfMonth  = regexp.MustCompile(`^(?:(?:every month|monthly) on the (\d\d?)(?:st|nd|rd|th)|(?:on )?(?:the )?(\d\d?)(?:st|nd|rd|th) of (?:the|each|every) month)$`)
-	daysOfWeek   = regexp.MustCompile(`^(?:(?:every|each|weekly on) (.+)|(?:on )?(daily|\w+days\b.*|weekends))$`)
-	monthAlone   = regexp.MustCompile(`^(?:every month|monthly)(?: at .+)?$`)
-	weekAlone    = regexp.MustCompile(`^(?:every (?:other )?week|weekly) at .+$`)
-	timeOfDay    = regexp.MustCompile(`^(\d\d?)(?::(\d\d))? ?([ap]m)?$`)
-	spelledUnit  = regexp.MustCompile(`(?:\b(an?|\d+) ?|^)(sec|second|min|minute|hr|hour|day|week)s?\b`)
-	listed       = regexp.MustCompile(`,? and |, ?`)
-	dayRange     = regexp.MustCompile(` ?- ?| to | through `)
+	startsWithDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+	daysAndTimes   = regexp.MustCompile(`^(.+?),? (?:at (.+)|(\d+(?::\d\d)? ?[ap]m|\d+:\d\d|noon|midnight))$`)
+	timeFirst      = regexp.MustCompile(`^(at .+?),? ((?:every|each|on|daily)\b.*)$`)
+	everyOther     = regexp.MustCompile(`^every other (\w+)$`)
+	nthOfMonth     = regexp.MustCompile(`^(?:every |on )?(?:the )?(\w+) (\w+) of (?:the|each|every) month$`)
+	dateOfMonth    = regexp.MustCompile(`^(?:(?:every month|monthly) on the (\d\d?)(?:st|nd|rd|th)|(?:on )?(?:the )?(\d\d?)(?:st|nd|rd|th) of (?:the|each|every) month)$`)
+	daysOfWeek     = regexp.MustCompile(`^(?:(?:every|each|weekly on) (.+)|(?:on )?(daily|\w+days\b.*|weekends|\w+(?: ?- ?| to | through )\w+))$`)
+	monthAlone     = regexp.MustCompile(`^(?:every month|monthly)(?: at .+)?$`)
+	weekAlone      = regexp.MustCompile(`^(?:every (?:other )?week|weekly) at .+$`)
+	timeOfDay      = regexp.MustCompile(`^(\d\d?)(?::(\d\d))? ?([ap]m)?$`)
+	spelledUnit    = regexp.MustCompile(`(?:\b(an?|\d+) ?|^)(sec|second|min|minute|hr|hour|day|week)s?\b`)
+	listed         = regexp.MustCompile(`,? and |, ?`)
+	dayRange       = regexp.MustCompile(` ?- ?| to | through `)
 )
 
-var ordinals = []string{"first", "second", "third", "fourth", "fifth"}
+var (
+	ordinals      = []string{"first", "second", "third", "fourth", "fifth"}
+	shortOrdinals = []string{"1st", "2nd", "3rd", "4th", "5th"}
+)
 
 // parseWords reads a schedule that repeats.
 func parseWords(text string, zone *time.Location) (slots, error) {
 	if _, known := descriptors["@"+text]; known && text != "midnight" {
 		return parseCron([]string{"@" + text}, zone)
 	}
+	text = timeFirst.ReplaceAllString(text, "$2 $1")
 	parts := daysAndTimes.FindStringSubmatch(text)
 	if parts == nil {
-		if _, known := cronDays(text); known || everyOther.MatchString(text) {
+		_, named := weekdayNamed(strings.TrimPrefix(text, "every other "))
+		if _, known := cronDays(text); known || named && everyOther.MatchString(text) {
 			return nil, fmt.Errorf("%q does not say at what time; write %q", text, text+" at 9:00")
 		}
-		if length, repeats := strings.CutPrefix(text, "every "); repeats && length != "month" {
+		if length, repeats := strings.CutPrefix(text, "every "); repeats && length != "month" && !strings.HasPrefix(length, "other ") {
 			return parseInterval(length)
 		}
 		return nil, notASchedule(text)
@@ -77,6 +84,8 @@ func notASchedule(text string) error {
 		return fmt.Errorf(`%.80q does not say on which day; write "every month on the 1st at 9:00" or "first monday of the month at 9:00"`, text)
 	case weekAlone.MatchString(text):
 		return fmt.Errorf(`%.80q does not say on which day; write "every monday at 9:00" or "every other monday at 9:00"`, text)
+	case strings.HasPrefix(text, "every other "):
+		return fmt.Errorf(`%.80q is not a schedule; write "every other monday at 9:00", or an interval such as "every 2 days"`, text)
 	default:
 		return fmt.Errorf("%.80q is not a schedule; %s", text, forms)
 	}
@@ -88,7 +97,7 @@ func cronDays(text string) (string, bool) {
 		return parts[1] + parts[2] + " * *", true
 	}
 	if parts := nthOfMonth.FindStringSubmatch(text); parts != nil {
-		nth := strconv.Itoa(slices.Index(ordinals, parts[1]) + 1)
+		nth := strconv.Itoa(max(slices.Index(ordinals, parts[1]), slices.Index(shortOrdinals, parts[1])) + 1)
 		if parts[1] == "last" {
 			nth = "l"
 		}

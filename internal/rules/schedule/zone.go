@@ -49,7 +49,7 @@ func ParseTime(text string, zone *time.Location) (time.Time, error) {
 			return instantOf(wall, zone), nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("%q is not a date and time; write one like 2027-03-01T09:00", written)
+	return time.Time{}, fmt.Errorf("%.80q is not a date and time; write one like 2027-03-01T09:00", text)
 }
 
 // instantOf finds when the zone's clocks show a time. As for cron, one that

@@ -21,6 +21,16 @@ func Retry(job messages.Job, run messages.Run, now time.Time) (messages.Trigger,
 	return next, true
 }
 
+// Due is when a waiting try is to be made by the job as it is now. An edit can bring it forward, and never puts it off.
+// One that the job's retries no longer allow is made at once, so that someone is told if it breaks.
+func Due(job messages.Job, retry messages.Trigger) time.Time {
+	pause := job.RetryPause().Std()
+	if retry.Retry > job.Retries {
+		pause = 0
+	}
+	return retry.At.Add(min(pause, retry.NotBefore.Sub(retry.At)))
+}
+
 // Wait is how long a trigger has still to wait. A clock that has gone back past its last try does not prolong that.
 func Wait(next messages.Trigger, now time.Time) time.Duration {
 	if now.Before(next.At) || !now.Before(next.NotBefore) {

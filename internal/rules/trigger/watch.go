@@ -23,6 +23,9 @@ func OfWatch(result messages.CommandResult) outcome.Work {
 	work := outcome.OfCommand(result, false)
 	if work.Failure != "" {
 		work.Failure, work.Cause = messages.FailWatch, "the watch failed with "+work.Cause
+	} else if result.StdoutCut {
+		return outcome.Broken(messages.FailWatch, "the watch's text is too long to compare whole, so a change could be missed; "+
+			"use a command that prints under 1 MiB, as with grep or sha256sum")
 	}
 	return work
 }

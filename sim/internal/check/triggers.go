@@ -135,7 +135,7 @@ func (c *Checker) checkTry(starting *run) {
 		c.Fail(TriggerOnce, "%s starts %s of %s, which is not owed another try", starting.ID, owed.TriggerID, owed.Job)
 	case starting.RetryOf != "" && starting.Retry != c.runs[starting.RetryOf].Retry+1:
 		c.Fail(RetriesHold, "%s has lost count of the tries before it", starting.ID)
-	case starting.RetryOf != "" && !starting.Manual && c.undisturbedSince(owed.At) && c.kernel.Now().Before(c.runs[starting.RetryOf].RetryAt):
+	case starting.RetryOf != "" && !starting.Manual && c.undisturbedSince(owed.At) && c.stillDelayed(starting, owed.At):
 		c.Fail(RetriesHold, "%s started before its retry_delay was over", starting.ID)
 	}
 	owed.started = starting
@@ -145,6 +145,12 @@ func (c *Checker) checkTry(starting *run) {
 	if starting.Trigger != messages.ByRetry && first >= 0 && c.stillOwed[first] != owed {
 		c.Fail(TriggerOnce, "%s of %s started ahead of %s", owed.TriggerID, owed.Job, c.stillOwed[first].TriggerID)
 	}
+}
+
+// stillDelayed allows for an edit since the last try, which can shorten the delay or end it.
+func (c *Checker) stillDelayed(starting *run, broke time.Time) bool {
+	job, now := c.jobs[starting.Job], c.kernel.Now()
+	return now.Before(c.runs[starting.RetryOf].RetryAt) && starting.Retry <= job.Retries && now.Sub(broke) < job.RetryPause().Std()
 }
 
 func (c *Checker) undisturbedSince(at time.Time) bool {
