@@ -115,7 +115,7 @@ func TestDoctorNamesTheToolsThatDoNotFit(t *testing.T) {
 	offered, findings := f.model.Requests()[0].ToolNames(), f.findings()
 	_, left, _ := strings.Cut(findings, "do not fit its window: ")
 	left, _, _ = strings.Cut(left, " remove MCP")
-	if names := strings.Split(left, ", "); len(offered) == 0 || len(offered)+len(names) != 7 || slices.Contains(offered, names[0]) {
+	if names := strings.Split(left, ", "); len(offered) == 0 || len(offered)+len(names) != 8 || slices.Contains(offered, names[0]) {
 		t.Errorf("%v were offered, and doctor found %s", offered, findings)
 	}
 }
