@@ -101,7 +101,14 @@ jobs:
 	}
 	// The scheduler drops the snapshots when its timer next fires.
 	nodetest.Call[body](t, f.Owner, "PATCH", "/v1/jobs/tick", body{"paused": false})
-	nodetest.Eventually(t, "the timer fires", func() bool { return persistence.HasRuns(f.Store, "tick") })
+	nodetest.Eventually(t, "the timer fires", func() bool {
+		newest, _ := persistence.First(persistence.RunsByJob.Scan(f.Store, persistence.Range{Prefix: persistence.Key{"tick"}, Reverse: true}))
+		return !newest.StartedAt.IsZero()
+	})
+	nodetest.Eventually(t, "the search index has let go of the output", func() bool {
+		index := persistence.SearchStateOf(f.Store)
+		return index.Rows >= runs && index.Words < 10*runs
+	})
 
 	copied := filepath.Join(t.TempDir(), "store")
 	if err := f.Store.Checkpoint(copied); err != nil {

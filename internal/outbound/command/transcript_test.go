@@ -18,12 +18,16 @@ func TestBothStreamsKeepTheirOrder(t *testing.T) {
 		t.Skip("only Linux tells the order of writes to two pipes")
 	}
 	var want strings.Builder
-	for i := range 1000 {
+	// A pipe holds all of these, however late its reader is.
+	for i := range 100 {
 		fmt.Fprintf(&want, "out %d\nerr %[1]d\nmore\n", i)
 	}
-	got := run(t, `for i in $(seq 0 999); do echo out $i; echo err $i >&2; echo more; done`)
-	if got.Output != want.String() || strings.Contains(got.Stdout, "err") || strings.Count(got.Stderr, "\n") != 1000 {
+	got := run(t, `for i in $(seq 0 99); do echo out $i; echo err $i >&2; echo more; done`)
+	if got.Output != want.String() || strings.Contains(got.Stdout, "err") || strings.Count(got.Stderr, "\n") != 100 {
 		t.Errorf("got %q", got.Output)
+	}
+	if got := run(t, `for i in $(seq 2000); do echo out; echo err >&2; done`); got.Stdout != strings.Repeat("out\n", 2000) || len(got.Output) != 2*len(got.Stdout) {
+		t.Errorf("of a burst, %d bytes came, and %d of them on standard output", len(got.Output), len(got.Stdout))
 	}
 	if got := run(t, `printf 'a '; printf 'b ' >&2; echo c; echo d >/dev/stderr`); got.Output != "a b c\nd\n" {
 		t.Errorf("got %+v", got)

@@ -126,7 +126,7 @@ func TestCallsOverBothTransports(t *testing.T) {
 		}
 	}
 	if tools := pool.Tools(); len(tools) != 10 || tools[1].Name != "far__echo" || tools[1].Server != "far" || !strings.Contains(string(tools[1].Parameters), `"text"`) {
-		t.Errorf("the tools are %s", tools)
+		t.Errorf("the tools are %+v", tools)
 	}
 }
 
