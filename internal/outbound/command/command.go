@@ -90,9 +90,13 @@ func runNoted(ctx context.Context, shell *exec.Cmd, printed *transcript, dataDir
 	})
 }
 
-// RunProgram is [Run] for a program that the caller has prepared with the same ctx.
+// RunProgram is [Run] for a program that the caller has prepared with the same ctx. It also ends what the program left running.
 func RunProgram(ctx context.Context, program *exec.Cmd) messages.CommandResult {
-	return runInSession(ctx, program, newTranscript(mask.Mask{}), func() {})
+	result := runInSession(ctx, program, newTranscript(mask.Mask{}), func() {})
+	if program.Process != nil {
+		endSession(program.Process.Pid)
+	}
+	return result
 }
 
 func runInSession(ctx context.Context, program *exec.Cmd, printed *transcript, started func()) messages.CommandResult {
