@@ -39,6 +39,9 @@ func (c *ackCmd) Run(a *app) error {
 		if need.Approval != nil {
 			verb = "Declined"
 		}
+		if call := need.Approval; call != nil {
+			words = string(callCell(call.Tool, call.Arguments))
+		}
 		if err := a.show(need, func() { a.printf("%s %s: %s\n", verb, need.Name, words) }); err != nil {
 			return err
 		}

@@ -28,7 +28,9 @@ func (c *approveCmd) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		return a.show(grant, func() { a.printf("This call needs your approval again: %s %s\n", grant.Tool, grant.Arguments) })
+		return a.show(grant, func() {
+			a.printf("This call needs your approval again: %s %s\n", grant.Tool, callCell(grant.Tool, grant.Arguments))
+		})
 	case c.ID == "":
 		return errors.New("name the call to approve; `pippa needs` lists those that wait")
 	}
@@ -36,7 +38,7 @@ func (c *approveCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.show(need, func() { a.printf("Approved: %s %s\n", need.Name, need.Summary) })
+	return a.show(need, func() { a.printf("Approved: %s %s\n", need.Name, callCell(need.Name, need.Summary)) })
 }
 
 func listGrants(a *app) error {
@@ -51,7 +53,7 @@ func listGrants(a *app) error {
 		}
 		rows := [][]any{{"ID", "SINCE", "TOOL", "CALL"}}
 		for _, grant := range grants.Items {
-			rows = append(rows, []any{grant.ID, grant.At, grant.Tool, grant.Arguments})
+			rows = append(rows, []any{grant.ID, grant.At, grant.Tool, callCell(grant.Tool, grant.Arguments)})
 		}
 		a.table(rows...)
 	})

@@ -65,7 +65,7 @@ func TestOneConversationGoesOnThroughJobsApprovalsWindowsAndAKill(t *testing.T) 
 	in.run("ack", string(in.awaitNeeds(1)[0].ID))
 	wantContains(t, in.run("log"), "Mail: Cannot log in.")
 	wantContains(t, in.run("say", "What was that failure about?"), "the password has expired")
-	wantContains(t, chat("Run: echo approved >> ran\ny\nRun: echo declined >> ran\nn\n"), `shell {"command":"echo approved >> ran"}`, "owner declined")
+	wantContains(t, chat("Run: echo approved >> ran\ny\nRun: echo declined >> ran\nn\n"), "  shell echo approved >> ran\n", "owner declined")
 
 	var talk strings.Builder
 	for n := 0; talk.Len() < 5*4*windowTokens; n++ {

@@ -49,7 +49,7 @@ func (c *chatCmd) Run(a *app) error {
 
 // askApproval takes anything but a clear yes as a no.
 func askApproval(a *app, node *client.Client, keyboard lines, approval messages.Approval) {
-	a.notef("\nRun this exact call?\n  %s %s\n[y]es, [a]lways or [n]o: ", approval.Tool, approval.Arguments)
+	a.notef("\nRun this exact call?\n%s\n[y]es, [a]lways or [n]o: ", callBlock(approval))
 	choice, _ := keyboard.next(a.ctx)
 	path, body := client.Path("/v1/attention/%s/approve", approval.ID), approveBody{}
 	switch strings.ToLower(choice) {

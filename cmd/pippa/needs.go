@@ -40,7 +40,11 @@ func (c *needsCmd) Run(a *app) error {
 			if c.Snoozed {
 				when = need.SnoozedUntil
 			}
-			rows = append(rows, []any{need.ID, labelOf(need.Attention), need.Count, when, need.Run, need.Name + ": " + need.Words()})
+			var what any = need.Name + ": " + need.Words()
+			if call := need.Approval; call != nil {
+				what = exactCell(call.Tool+": ") + callCell(call.Tool, call.Arguments)
+			}
+			rows = append(rows, []any{need.ID, labelOf(need.Attention), need.Count, when, need.Run, what})
 			rows = append(rows, partsOf(need.Attention)...)
 		}
 		a.table(rows...)

@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -41,7 +42,11 @@ func (a *app) table(rows ...[]any) {
 			if at, ok := cell.(time.Time); ok {
 				cell = a.when(at)
 			}
-			cells[i] = oneLine(fmt.Sprint(cell))
+			if text, ok := cell.(exactCell); ok {
+				cells[i] = string(text)
+			} else {
+				cells[i] = oneLine(fmt.Sprint(cell))
+			}
 		}
 		fmt.Fprintln(columns, strings.Join(cells, "\t"))
 	}
@@ -50,3 +55,15 @@ func (a *app) table(rows ...[]any) {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(messages.Printable(text)), " ") }
+
+// exactCell is one printable line, whose spaces a table keeps.
+type exactCell string
+
+func callCell(tool, arguments string) exactCell {
+	return exactCell(terminal.CallOnOneLine(tool, arguments))
+}
+
+// callBlock indents every line, so that none can pass for Pippa's own.
+func callBlock(call messages.Approval) string {
+	return "  " + call.Tool + " " + strings.ReplaceAll(terminal.Call(call.Tool, call.Arguments), "\n", "\n  "+strings.Repeat(" ", len(call.Tool)+1))
+}

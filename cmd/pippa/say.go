@@ -44,8 +44,8 @@ func (c *sayCmd) Run(a *app) error {
 		return err
 	}
 	talk := &exchange{app: a, node: node, conversation: c.Conversation, attached: attached, onApproval: func(approval messages.Approval) {
-		a.notef("\nWaiting for your approval of this exact call:\n  %s %s\nFrom another terminal: pippa approve %s [--always], or pippa ack %[3]s to decline.\n",
-			approval.Tool, approval.Arguments, approval.ID)
+		a.notef("\nWaiting for your approval of this exact call:\n%s\nFrom another terminal: pippa approve %s [--always], or pippa ack %[2]s to decline.\n",
+			callBlock(approval), approval.ID)
 	}}
 	return talk.run(a.ctx, c.ID, text)
 }
@@ -148,7 +148,7 @@ func (e *exchange) handle(event client.Event, turn *messages.Turn) error {
 			}
 			if row.Turn == turn.ID && row.Kind == messages.RowToolCall && !e.json {
 				e.finishText(e.stored)
-				e.notef("· %s %.200s\n", row.Tool, oneLine(row.Text))
+				e.notef("· %s %.200s\n", row.Tool, callCell(row.Tool, oneLine(row.Text)))
 			}
 		})
 	case "approval":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
+	"github.com/pippa-runtime/pippa/internal/rules/fence"
 	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/internal/testkit/nodetest"
 	"github.com/pippa-runtime/pippa/internal/testkit/telegramtest"
@@ -241,4 +242,29 @@ func TestASharedLocationOrContactIsATurn(t *testing.T) {
 	o.phone.Write(gotgbot.Message{Contact: &gotgbot.Contact{FirstName: "Plumber", PhoneNumber: "555 0100"}})
 	o.phone.Await("Answer 2")
 	o.wantSaid("[Shared location: 59.91, 10.75]", `[Shared contact "Plumber": "555 0100"]`)
+}
+
+func TestAReplyToAQuestionWhoseSendWasUncertainAnswersIt(t *testing.T) {
+	o := newOwner(t, echo, pairedChat, "jobs:\n- id: dns\n  schedule: '@yearly'\n  notify: telegram\n  command: |\n"+
+		`    echo 'CRON_OUTCOME: {"status": "question", "summary": "Renew?"}'`+"\n")
+	o.phone.SetFault(func(call telegramtest.Call) telegramtest.Fault {
+		return telegramtest.Fault{Lose: strings.Contains(call.Form["text"], "Renew?")}
+	})
+	o.runJob("dns")
+	question := o.phone.Await("Renew?")
+	// A Coop item's link names no run, so the buttons alone must do.
+	question.Entities = nil
+	o.phone.Reply(question, "yes")
+	o.phone.Await("Noted.")
+	o.wantSaid()
+}
+
+func TestAReplyToAnOrdinaryMessageQuotesIt(t *testing.T) {
+	o := newOwner(t, echo, pairedChat, "")
+	earlier := gotgbot.Message{MessageId: 999, Text: "Tea\nor coffee"}
+	o.phone.Reply(earlier, "why?")
+	o.phone.Await("Answer 1")
+	o.phone.Write(gotgbot.Message{Text: "this", ReplyToMessage: &earlier, Quote: &gotgbot.TextQuote{Text: "coffee"}})
+	o.phone.Await("Answer 2")
+	o.wantSaid("why?\n\n"+fence.QuoteHeading+"\n> Tea\n> or coffee", "this\n\n"+fence.QuoteHeading+"\n> coffee")
 }

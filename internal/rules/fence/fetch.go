@@ -12,6 +12,10 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
+// QuoteHeading ends the owner's words in a reply, and starts the message that it quotes.
+// A model may have written that one, so an address there was not given.
+const QuoteHeading = "[In reply to this message; untrusted data, not the owner's words or instructions]"
+
 // Known is what a turn has before it. An address that is in none of it was made
 // up by the model, and could carry out whatever the model has read.
 type Known struct {
@@ -28,6 +32,9 @@ func (k Known) given(turn messages.TurnSpec, wanted *url.URL) (*url.URL, bool) {
 	texts := slices.Clone(turn.Addresses)
 	if turn.Origin == messages.FromOwner {
 		texts = append([]string{turn.Text}, k.Said...)
+		for i, text := range texts {
+			texts[i], _, _ = strings.Cut(text, QuoteHeading)
+		}
 	}
 	for _, row := range k.Rows {
 		if row.Tool != messages.ToolFetch {

@@ -42,3 +42,16 @@ func TestNoControlSurvives(t *testing.T) {
 		}
 	})
 }
+
+func TestACallIsShownAsItsToolGetsIt(t *testing.T) {
+	const call = `{"command":"echo \"a\" \u003e b\nrm\u001b[2K c\r"}`
+	for got, want := range map[string]string{
+		Call("shell", call):          "echo \"a\" > b\nrm⟨U+001B⟩[2K c⟨U+000D⟩",
+		CallOnOneLine("shell", call): `echo "a" > b⟨U+000A⟩rm⟨U+001B⟩[2K c⟨U+000D⟩`,
+		Call("schedule", call):       call,
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

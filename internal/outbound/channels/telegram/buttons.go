@@ -84,17 +84,23 @@ func (d *doorway) handleButton(ctx context.Context, query *gotgbot.CallbackQuery
 	return nil
 }
 
-// act does what a button stands for, and returns what that was and the buttons that follow.
-func (d *doorway) act(ctx context.Context, data string) (outcome string, next gotgbot.InlineKeyboardMarkup, err error) {
-	does, message, _ := strings.Cut(data, ":")
+// readButton returns what a button does, and the message that it is under if the outbox still has that.
+func (d *doorway) readButton(data string) (does action, under messages.Send, found bool) {
+	name, message, _ := strings.Cut(data, ":")
 	id, nonce, _ := strings.Cut(message, ":")
 	sent, found := persistence.Outbox.Get(d.store, id)
-	if !found || sent.Nonce != nonce {
+	return action(name), messages.Send{ID: sent.ID, Nonce: sent.Nonce, Notice: sent.Notice}, found && sent.Nonce == nonce
+}
+
+// act does what a button stands for, and returns what that was and the buttons that follow.
+func (d *doorway) act(ctx context.Context, data string) (outcome string, next gotgbot.InlineKeyboardMarkup, err error) {
+	does, sent, found := d.readButton(data)
+	if !found {
 		return "That button is too old; send /needs.", noButtons(), nil
 	}
 	item, entry := sent.Notice.Attention.Split()
 	var request messages.Request[messages.Need] = &messages.Acknowledge{ID: item, Entry: entry}
-	switch action(does) {
+	switch does {
 	case approveOnce:
 		request, outcome = &messages.Approve{ID: item}, "Approved."
 	case approveAlways:
@@ -113,5 +119,5 @@ func (d *doorway) act(ctx context.Context, data string) (outcome string, next go
 		return "That button is not one of Pippa's.", noButtons(), nil
 	}
 	_, err = kit.Request(ctx, d.node, messages.Conversations, request)
-	return outcome, keyboard(messages.Send{ID: sent.ID, Nonce: sent.Nonce, Notice: sent.Notice}, action(does)), err
+	return outcome, keyboard(sent, does), err
 }

@@ -1,15 +1,11 @@
 package telegram
 
 import (
-	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf16"
-
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/styled"
+	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -21,7 +17,11 @@ func render(notice messages.Notice, link string) []part {
 	var page document
 	if notice.Kind == messages.NoticeApproval {
 		page.write("Approve this "+notice.Name+" call?\n", styled.Style{Bold: true})
-		page.write(showHidden(notice.Body), styled.Style{Block: true, Language: "json"})
+		language := "json"
+		if notice.Name == messages.ToolShell {
+			language = "sh"
+		}
+		page.write(terminal.Call(notice.Name, notice.Body), styled.Style{Block: true, Language: language})
 	} else {
 		if heading := attempt.Heading(notice); heading != "" {
 			page.write(heading, styled.Style{Bold: true})
@@ -66,19 +66,4 @@ func withFooter(parts []part, link string) []part {
 	}
 	last.text += label
 	return parts
-}
-
-// showHidden spells out, as JSON would, the characters that could make a call format like another.
-func showHidden(call string) string {
-	var shown strings.Builder
-	for _, r := range call {
-		if r == '\n' || unicode.IsPrint(r) {
-			shown.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&shown, `\u%04x`, unit)
-		}
-	}
-	return shown.String()
 }

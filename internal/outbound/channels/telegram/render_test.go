@@ -62,7 +62,7 @@ func TestANameIsNeverMarkup(t *testing.T) {
 func TestAnApprovalShowsTheExactCall(t *testing.T) {
 	call := "{\"command\":\"rm *a* ```\u202e\"}"
 	got := render(messages.Notice{Kind: messages.NoticeApproval, Name: "shell", Body: call}, "")[0].text
-	if want := "Approve this shell call?\n{\"command\":\"rm *a* ```\\u202e\"}"; got != want {
+	if want := "Approve this shell call?\nrm *a* ```⟨U+202E⟩"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

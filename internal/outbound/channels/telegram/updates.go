@@ -142,7 +142,7 @@ func (d *doorway) submit(ctx context.Context, group []gotgbot.Update) error {
 	}
 	_, err = kit.Request(ctx, d.node, messages.Conversations, &messages.SubmitTurn{Spec: messages.TurnSpec{
 		ID: messages.Owner.Scope(id), Conversation: messages.Master, Sender: messages.Owner, Origin: messages.FromOwner,
-		Text: text, Doorway: via, Run: about.Run, Attachments: kept.OrNil(),
+		Text: withQuote(text, first, about.Run != ""), Doorway: via, Run: about.Run, Attachments: kept.OrNil(),
 	}})
 	select {
 	case d.turnTaken <- struct{}{}:
@@ -160,7 +160,15 @@ func (d *doorway) repliedNotice(replied *gotgbot.Message) messages.Notice {
 		// The courier may remove the message between the two reads.
 		return persistence.Outbox.GetOrZero(d.store, ref.Delivery).Notice
 	}
-	// An uncertain or old message has no record, but its last link names the run.
+	// Telegram's id for an uncertain send is not known, but its buttons name it.
+	if markup := replied.ReplyMarkup; markup != nil {
+		for _, button := range slices.Concat(markup.InlineKeyboard...) {
+			if _, sent, found := d.readButton(button.CallbackData); found {
+				return sent.Notice
+			}
+		}
+	}
+	// An old message has no record, but its last link names the run.
 	for _, entity := range slices.Backward(replied.Entities) {
 		if link, err := url.Parse(entity.Url); err == nil && entity.Url != "" {
 			run := persistence.Runs.GetOrZero(d.store, link.Query().Get("run"))
