@@ -44,6 +44,9 @@ type scheduler struct {
 	unknownJobs int
 }
 
+// AwaitJobs is answered once the file's jobs are in the store, as they are before any message is handled.
+type AwaitJobs struct{ messages.Reply[struct{}] }
+
 // New builds the actor.
 func New(self *kit.Self) kit.Actor {
 	return &scheduler{Self: self, jobs: map[messages.JobID]*entry{}, live: map[messages.JobID]*liveRun{}, cancelTimer: func() {}}
@@ -63,6 +66,9 @@ func (s *scheduler) Start() {
 func (s *scheduler) Receive(message any) {
 	b := s.Batch()
 	switch message := message.(type) {
+	case *AwaitJobs:
+		message.Answer(struct{}{})
+		return
 	case workEnded:
 		s.finish(message)
 		return

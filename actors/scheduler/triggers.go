@@ -172,7 +172,7 @@ func (s *scheduler) triggerFollowers(b *persistence.Batch, ended messages.Run, w
 			return run
 		}
 		// A stored job that hides one of the file's can close a cycle that neither check saw.
-		problem := cmp.Or(s.checkRoom(job.ID), schedule.CheckAfter(job, s.afterOf))
+		problem := cmp.Or(s.checkRoom(job.ID), schedule.CheckAfter(job, s.afterOf), outcome.CheckPassedOn(ended, work))
 		switch {
 		case job.Paused:
 			s.skip(b, notRun(), "the job was paused when "+string(ended.ID)+" succeeded", now)

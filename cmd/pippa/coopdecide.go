@@ -115,11 +115,11 @@ func (c *coopDecideCmd) decision(a *app) (messages.Decision, error) {
 	case action.Target == coop.OnEnrollment:
 		d.Enrollment = messages.EnrollmentID(c.Subject)
 		return d, nil
-	case action.Target == coop.OnEnvelope && strings.HasPrefix(c.Subject, "envelope-"):
-		d.Envelope = messages.EnvelopeID(c.Subject)
+	case action.Target == coop.OnEnvelope && strings.HasPrefix(strings.ToLower(c.Subject), "envelope-"):
+		d.Envelope = messages.EnvelopeID(strings.ToLower(c.Subject))
 		return d, nil
 	}
-	item, err := a.coop().Item(a.ctx, messages.ItemID(c.Subject))
+	item, err := a.coop().Item(a.ctx, messages.ItemID(strings.ToLower(c.Subject)))
 	if err != nil {
 		return d, err
 	}

@@ -88,7 +88,7 @@ func run(args []string) int {
 	} else if args[0] == "serve" {
 		grammar = &line.serveLine
 	}
-	parser := kong.Must(grammar, kong.Name("pippa"),
+	parser := kong.Must(grammar, kong.Name("pippa"), idsInAnyCase(),
 		kong.Description("An always-on assistant that tells you only what needs you."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
 	command, err := parser.Parse(args)

@@ -247,7 +247,7 @@ func TestSkillsAreListedReadOnDemandAndGivenToAJobThatNamesThem(t *testing.T) {
 	wantContains(t, doctor.stdout.String(), "skills/broken", "must start with its name and description")
 }
 
-func TestAJobWaitsForItsMCPServerToStartAndTheOwnerDoesNot(t *testing.T) {
+func TestAJobWaitsLongerThanTheOwnerForAnMCPServerToStart(t *testing.T) {
 	t.Parallel()
 	server, notes := testenv.Program(t, "mcp-server-filesystem"), t.TempDir()
 	model := modeltest.New(t, modeltest.Say("Done."+receipt))

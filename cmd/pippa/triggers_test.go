@@ -218,3 +218,30 @@ func TestAPingsBodyIsPlainTextWithNoSecret(t *testing.T) {
 		t.Error("the limit left a part of the secret")
 	}
 }
+
+func TestAFollowerIsNotGivenPartOfAnOutput(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "owner: Sam").serve()
+	in.run("job", "add", "list", "--hook", "--command", "seq 400000")
+	in.run("job", "add", "count", "--after", "list", "--command", "wc -l")
+	in.run("job", "run", "list")
+	wantContains(t, in.awaitRuns("count", messages.Failed, 1)[0].Summary, "too long to hand over whole", "have list print under 1 MiB")
+}
+
+func TestAddingAJobWarnsOfWhatWillNotWork(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "owner: Sam").serve()
+	added, _ := in.command("job", "add", "review", "--hook", "--hook-secret-env", "NEVER_SET", "--prompt", "Review it.",
+		"--skills", "nope", "--retry-delay", "5m").CombinedOutput()
+	wantContains(t, string(added), "Added review", "NEVER_SET is not set", "skill nope is missing", "retry_delay does nothing without retries")
+}
+
+func TestAnIDIsFoundInAnyLetterCase(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t, "owner: Sam").serve()
+	in.run("report", "--name", "Backup", "--status", "failed", "--summary", "The disk is full.")
+	wantContains(t, in.run("why", "NEED-1"), "need-1")
+	wantContains(t, in.run("ack", "NEED-1"), "The disk is full.")
+	in.run("coop", "add", "Paint the shed")
+	wantContains(t, in.run("coop", "show", "ITEM-1"), "Paint the shed")
+}

@@ -18,6 +18,7 @@ type whyCmd struct {
 }
 
 func (c *whyCmd) Run(a *app) error {
+	c.ID = strings.ToLower(c.ID)
 	run, err := fetchRun(a, c.ID)
 	if client.StatusOf(err) == http.StatusNotFound {
 		job, notJob := call[view.JobInfo](a, http.MethodGet, client.Path("/v1/jobs/%s", c.ID), nil)

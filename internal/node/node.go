@@ -22,6 +22,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/actors"
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/actors/scheduler"
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/inbound/api"
@@ -133,6 +134,7 @@ func (n *Node) start() error {
 	n.keepConfig(loaded, replaced)
 	n.useSettings(loaded.settings)
 	n.System = actors.Start(n.env(collected))
+	n.awaitJobs()
 	n.startChannels()
 	n.Ops, n.Outbox = n.opsDeps(), n.outboxDeps()
 	n.Ops.Places, n.Ops.Restart = n.places, n.restart
@@ -142,6 +144,16 @@ func (n *Node) start() error {
 	n.background("the search index", n.keepSearchIndex)
 	n.background("the config watcher", n.watchConfig)
 	return n.writeNodeFile()
+}
+
+// awaitJobs keeps the doors shut until the file's jobs are stored. A scheduler
+// that cannot start does not keep them shut, or doctor could not say so.
+func (n *Node) awaitJobs() {
+	ctx, cancel := context.WithTimeout(n.life, 30*time.Second)
+	defer cancel()
+	if _, err := kit.Request(ctx, n.System, messages.Scheduler, &scheduler.AwaitJobs{}); err != nil {
+		n.log.Error("the scheduler has not started", "error", err)
+	}
 }
 
 func (n *Node) openStore(collected *metrics.Metrics) (err error) {

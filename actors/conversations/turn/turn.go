@@ -59,11 +59,22 @@ func (t *turn) Start() {
 	t.readBriefing()
 }
 
-// readBriefing waits for a job's MCP servers to start, for up to a quarter of its time:
-// a slot that was missed runs as the node starts, before they have connected.
+// ownersPatience is how long an owner's turn waits for MCP servers that it may not need.
+const ownersPatience = 10 * time.Second
+
+// awaitsServers reports whether to wait for MCP servers that are starting: a missed slot, or a message that
+// waited in Telegram, runs as the node starts. A job waits for those that it lists, for up to a quarter of its time.
+func (t *turn) awaitsServers(starting []string) bool {
+	waited, longest := t.timeout.Std()-t.deadline.Sub(t.Now()), t.timeout.Std()/4
+	if t.task.Spec.Origin == messages.FromOwner {
+		return len(starting) > 0 && waited < min(longest, ownersPatience)
+	}
+	return fence.ListsAny(t.task.Spec, starting) && waited < longest
+}
+
 func (t *turn) readBriefing() {
 	t.cancelWait = kit.Read(t.Self, t.World.Briefing, func(briefing messages.Briefing) {
-		if fence.ListsAny(t.task.Spec, briefing.Starting) && t.deadline.Sub(t.Now()) > t.timeout.Std()/4*3 {
+		if t.awaitsServers(briefing.Starting) {
 			t.cancelWait = t.After(startingPoll, t.readBriefing)
 			return
 		}

@@ -35,6 +35,11 @@ func (s *server) chatClientRoutes() {
 	register(s, completionsRoute, "Speak as the owner from a chat client, in OpenAI's form", ownerOrApp, s.complete)
 	register(s, modelsRoute, "The model names that a chat client may use", ownerOrApp, s.listModels)
 	register(s, modelRoute, "One of those names", ownerOrApp, s.getModel)
+	for _, pattern := range []string{completionsRoute, modelsRoute, modelRoute} {
+		s.mux.HandleFunc(strings.Replace(pattern, "/v1", "", 1), func(w http.ResponseWriter, _ *http.Request) {
+			problemWriterOf(pattern)(w, http.StatusNotFound, "the client's base address lacks /v1; add that to its end")
+		})
+	}
 }
 
 type listedModel struct {

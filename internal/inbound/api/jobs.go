@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
+	"github.com/pippa-runtime/pippa/internal/ops/doctor"
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/internal/view"
@@ -108,7 +109,9 @@ func (s *server) changeJob(ctx context.Context, change messages.Request[messages
 	if err != nil {
 		return view.JobInfo{}, err
 	}
-	return view.DescribeJob(s.Store, s.Settings(), s.Clock.Now(), record).WithAddress(s.Settings()), nil
+	job := view.DescribeJob(s.Store, s.Settings(), s.Clock.Now(), record).WithAddress(s.Settings())
+	job.Warnings = append(job.Warnings, doctor.Lacks(record.Job, s.Settings())...)
+	return job, nil
 }
 
 type scheduleQuery struct {

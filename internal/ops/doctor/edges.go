@@ -88,9 +88,12 @@ func (e *exam) mcpServers() {
 		return
 	}
 	for _, server := range e.Running.Servers {
-		if server.Problem != "" {
+		switch {
+		case server.Starting():
+			e.add(Warning, topicMCP, server.Name+" is still starting, so its tools are not known yet", "run `pippa doctor` again in a minute")
+		case server.Problem != "":
 			e.add(Problem, topicMCP, fmt.Sprintf("%s is not connected, so turns lack its tools: %s", server.Name, server.Problem), remedy(server.Name))
-		} else {
+		default:
 			e.fine(topicMCP, "%s is connected; tools: %d", server.Name, server.Tools)
 		}
 		if len(server.Lacks) > 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/skills"
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/internal/view"
@@ -98,14 +99,7 @@ func (e *exam) jobFaults(record messages.JobRecord) []fault {
 	if e.Running == nil {
 		return faults
 	}
-	if name := record.Job.HookSecretEnv; name != "" && strings.TrimSpace(os.Getenv(name)) == "" {
-		faults = append(faults, fault{"its hook refuses every delivery, because " + name + " is not set", setTheSecret})
-	}
-	for _, name := range record.Job.Secrets {
-		if _, set := os.LookupEnv(name); !set && name != messages.NoSecrets {
-			faults = append(faults, fault{"its commands fail, because the secret " + name + " is not set", setTheSecret})
-		}
-	}
+	faults = append(faults, unsetSecrets(record.Job)...)
 	if record.Job.Hook && persistence.Triggers.Count(e.Store, persistence.Under(record.Job.ID)) >= messages.MaxWaitingTriggers {
 		faults = append(faults, fault{"its hook refuses every delivery, because too many are waiting", "resume the job if it is paused, or make its runs quicker"})
 	}
@@ -125,4 +119,28 @@ func (e *exam) jobFaults(record messages.JobRecord) []fault {
 		}
 	}
 	return faults
+}
+
+func unsetSecrets(job messages.Job) (faults []fault) {
+	if name := job.HookSecretEnv; name != "" && strings.TrimSpace(os.Getenv(name)) == "" {
+		faults = append(faults, fault{"its hook refuses every delivery, because " + name + " is not set", setTheSecret})
+	}
+	for _, name := range job.Secrets {
+		if _, set := os.LookupEnv(name); !set && name != messages.NoSecrets {
+			faults = append(faults, fault{"its commands fail, because the secret " + name + " is not set", setTheSecret})
+		}
+	}
+	return faults
+}
+
+// Lacks warns of the secrets and skills that a job names and this process does not have.
+func Lacks(job messages.Job, settings *messages.Settings) (warnings []messages.JobWarning) {
+	faults := unsetSecrets(job)
+	if len(job.Skills) > 0 {
+		faults = append(faults, missingSkills(job, new(skills.Finder).Find(settings))...)
+	}
+	for _, fault := range faults {
+		warnings = append(warnings, messages.JobWarning{Kind: messages.WarnSettings, Message: fault.Message + "; " + fault.Remedy})
+	}
+	return warnings
 }

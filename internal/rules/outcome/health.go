@@ -20,6 +20,9 @@ func Warnings(job messages.Job, settings *messages.Settings, anchor time.Time) [
 	if job.Push && Eligible(job) && settings.Channels.Push == "" {
 		warnings.add(messages.WarnSettings, "push is true, but pippa.yaml has no channels.push")
 	}
+	if job.RetryDelay != nil && job.Retries == 0 {
+		warnings.add(messages.WarnSettings, "retry_delay does nothing without retries; set retries, or remove it")
+	}
 	if err := schedule.CheckReferences(job, settings); err != nil {
 		warnings.add(messages.WarnSettings, "%v", err)
 	}

@@ -15,7 +15,9 @@ import (
 type Work struct {
 	// Answer is the model's final answer, the command's standard output or the reminder.
 	Answer string
-	Stderr string
+	// AnswerCut means that the command printed more than is kept.
+	AnswerCut bool
+	Stderr    string
 	// Output is both streams of a command, in their order.
 	Output string
 	// SecondAsk is set when the answer ended without a valid receipt, and the turn tried to get one.
@@ -42,7 +44,7 @@ func (w Work) As(broken Work) Work {
 
 // OfCommand is the work of a command, or of a precheck that failed.
 func OfCommand(result messages.CommandResult, precheck bool) Work {
-	work := Work{Answer: result.Stdout, Stderr: result.Stderr, Output: result.Output}
+	work := Work{Answer: result.Stdout, AnswerCut: result.StdoutCut, Stderr: result.Stderr, Output: result.Output}
 	if result.Failure == "" {
 		return work
 	}

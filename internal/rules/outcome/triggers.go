@@ -62,6 +62,14 @@ func PassedOn(work Work) string {
 	}
 }
 
+// CheckPassedOn refuses to hand a follower only a part of what the run printed.
+func CheckPassedOn(ended messages.Run, work Work) error {
+	if !work.AnswerCut {
+		return nil
+	}
+	return fmt.Errorf("the output of %s is too long to hand over whole; have %s print under 1 MiB, and write the rest to a file", ended.ID, ended.Job)
+}
+
 // quietLooks are the summaries of runs whose watch left them nothing to do.
 var quietLooks = map[messages.WatchResult]string{
 	messages.WatchFirst:     "the first look set the baseline",

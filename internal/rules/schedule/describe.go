@@ -133,10 +133,23 @@ func (c cronSlots) daysInWords() string {
 	default:
 		text += " of the month, if it falls on " + strings.NewReplacer("every ", "a ", " and ", " or ").Replace(onWeekdays) + ","
 	}
-	if months := members(c.spec.Month, 1, 12); len(months) < 12 {
-		text += " in " + rangesInWords(months, func(month int) string { return time.Month(month).String() })
+	return inMonths(text, members(c.spec.Month, 1, 12))
+}
+
+func inMonths(days string, months []int) string {
+	named := rangesInWords(months, func(month int) string { return time.Month(month).String() })
+	which, monthly := strings.CutSuffix(days, " of the month")
+	date, notOneDate := strconv.Atoi(strings.TrimPrefix(which, "day "))
+	switch {
+	case len(months) == 12:
+		return days
+	case !monthly || strings.Contains(which, " of the month") || strings.Contains(which, "every "):
+		return days + " in " + named
+	case len(months) == 1 && notOneDate == nil:
+		return fmt.Sprintf("every %d %s", date, named)
+	default:
+		return which + " of " + named
 	}
-	return text
 }
 
 func members(set uint64, least, most int) (numbers []int) {

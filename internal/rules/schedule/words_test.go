@@ -54,7 +54,8 @@ func TestSchedulesAreUnderstoodAndSaidBack(t *testing.T) {
 		{"*/60 * * * *", "every hour on the hour", "03-19 12:00"},
 		{"5 */2 * * *", "every 2 hours from 00:05", "03-19 12:05"},
 		{"0 9 1 * 1", "day 1 of the month, and also every Monday, at 09:00", "03-22 09:00, 03-29 09:00, 04-01 09:00"},
-		{"0 0 1 1,7 *", "day 1 of the month in January and July at 00:00", "07-01 00:00"},
+		{"0 0 1 1,7 *", "day 1 of January and July at 00:00", "07-01 00:00"},
+		{"0 0 1 7 *", "every 1 July at 00:00", "07-01 00:00"},
 		{"@reboot", "each time the node starts", ""},
 	} {
 		parsed, err := save(c.text)

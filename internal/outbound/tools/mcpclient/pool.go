@@ -28,6 +28,9 @@ type Status struct {
 	Lacks []string
 }
 
+// Starting reports whether its first attempt to connect is under way.
+func (s Status) Starting() bool { return s.Problem == stillStarting }
+
 // Pool is safe for concurrent use. No method but Call and Close waits for a server.
 type Pool struct {
 	log     *slog.Logger
