@@ -107,7 +107,7 @@ const timeBytes, postingBytes = 4, 3
 
 func (list PostingList) with(row messages.Row, times, words int) PostingList {
 	if list == nil {
-		list = make(PostingList, timeBytes)
+		list = binary.BigEndian.AppendUint32(nil, 0)
 	}
 	binary.BigEndian.PutUint32(list, uint32(max(list.Newest(), row.At.Unix())))
 	return append(list, byte(row.Seq%SearchBlockRows), byte(min(times, math.MaxUint8)), byte(min(math.Sqrt(float64(4*words)), math.MaxUint8)))

@@ -47,7 +47,7 @@ func someDecisions(t *rapid.T, r *rig, obligations []coop.Owed) []messages.Decis
 			if rapid.Bool().Draw(t, "any source") {
 				d.Evidence = evidence(pick(t, r, persistence.WorkReports).ID, "tests pass")
 			}
-		default:
+		case messages.ActionDefer, messages.ActionEscalate, messages.ActionPark, messages.ActionRelease, messages.ActionAbandon, messages.ActionAdopt:
 		}
 		return d
 	}), 1, 2).Draw(t, "decisions")

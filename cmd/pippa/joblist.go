@@ -80,11 +80,12 @@ func (a *app) warnOf(job view.JobInfo) {
 
 func (a *app) showChange(verb string, job view.JobInfo) error {
 	return a.show(job, func() {
-		if job.Paused {
+		switch {
+		case job.Paused:
 			a.printf("%s %s. It fires again after `pippa job resume %[2]s`.\n", verb, job.ID)
-		} else if job.Expect {
+		case job.Expect:
 			a.printf("%s %s. Next ping: %s, and up to %s later.\n", verb, job.ID, a.nextRun(job, slotLayout), job.GraceLimit())
-		} else {
+		default:
 			a.printf("%s %s. Next run: %s. `pippa job run %[2]s` runs it now.\n", verb, job.ID, a.nextRun(job, slotLayout))
 		}
 		if job.Schedule != "" {

@@ -48,7 +48,8 @@ func TestTheFirstHoursJobsCanBeAddedAsWritten(t *testing.T) {
 	in := newInstall(t, firstHourDone).serve()
 	script := strings.Join(fromManual(t, "first-hour.md", `(?m)^(pippa job add .*)$`, 3), " --paused\n") + " --paused"
 	shell := exec.CommandContext(t.Context(), "sh", "-ec", script)
-	shell.Env = append(in.command().Env, "PATH="+filepath.Dir(binary))
+	in.env = []string{"PATH=" + filepath.Dir(binary)}
+	shell.Env = in.command().Env
 	if printed, err := shell.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, printed)
 	}

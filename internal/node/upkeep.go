@@ -27,7 +27,7 @@ func (n *Node) startUpkeep() {
 }
 
 func (n *Node) newHeartbeat() *upkeep.Heartbeat {
-	return &upkeep.Heartbeat{Settings: n.settings.Load, Ready: n.Deps.Ready, Metrics: n.Metrics.Upkeep, Log: n.log}
+	return &upkeep.Heartbeat{Settings: n.settings.Load, Ready: n.Ready, Metrics: n.Metrics.Upkeep, Log: n.log}
 }
 
 // repeat calls step at the time that it last returned, if not sooner, and after each reload.

@@ -121,7 +121,7 @@ func run(ctx context.Context, program *exec.Cmd) (messages.NewWorkReport, error)
 		return messages.NewWorkReport{}, err
 	}
 	program.ExtraFiles = []*os.File{watched}
-	result := command.RunProgram(ctx, program)
+	result := command.RunProgram(program)
 	_, _ = alive.WriteString("\n")
 	_, _ = alive.Close(), watched.Close()
 	stdout, stderr := strings.TrimSpace(result.Stdout), strings.TrimSpace(result.Stderr)

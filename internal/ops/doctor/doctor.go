@@ -99,6 +99,7 @@ func Examine(ctx context.Context, input Input) Report {
 	e.config()
 	e.keyFiles()
 	e.disk()
+	e.pdfReader()
 	if e.Store != nil {
 		e.setAside()
 		e.clock()

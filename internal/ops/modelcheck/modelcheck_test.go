@@ -117,7 +117,8 @@ func soundly(facts coop.ReviewFacts, owed coop.Owed) messages.Decision {
 		if facts.Now.Sub(facts.Enrollments[0].SeenAt) > time.Hour {
 			d.Action = messages.ActionRelease
 		}
-	case messages.CauseBlocked, messages.CauseStranded, messages.CauseRevised:
+	case messages.CauseVerifying, messages.CauseProtected, messages.CauseLanding:
+	case messages.CauseBlocked, messages.CauseStranded, messages.CauseRevised, messages.CauseCheckFailed:
 		d.Action = messages.ActionPark
 	case messages.CauseLegacyTake:
 		d.Action = messages.ActionAdopt

@@ -65,7 +65,7 @@ func copyEntry(from, to string, entry fs.DirEntry) error {
 	if err != nil {
 		return err
 	}
-	switch info.Mode().Type() {
+	switch info.Mode().Type() { //nolint:exhaustive // A file mode is a set of bits, not an enum.
 	case fs.ModeDir:
 		return os.Mkdir(to, info.Mode().Perm()|0o700)
 	case fs.ModeSymlink:

@@ -211,9 +211,9 @@ func TestTheHeartbeatBeatsOnlyWhileReadyAndHidesItsAddress(t *testing.T) {
 		Settings: func() *messages.Settings { return &messages.Settings{HeartbeatURL: monitor.URL + "/hidden"} },
 		Ready:    func() bool { return ready }, Metrics: metrics.New().Upkeep, Log: slog.New(slog.NewTextHandler(&log, nil)),
 	}
-	beat := func(minute time.Duration, wantCalls int32, wantError string) {
+	beat := func(minute int, wantCalls int32, wantError string) {
 		t.Helper()
-		heartbeat.CallIfDue(t.Context(), monday.Add(minute*time.Minute))
+		heartbeat.CallIfDue(t.Context(), monday.Add(time.Duration(minute)*time.Minute))
 		if got := heartbeat.Last().Error; calls.Load() != wantCalls || got != wantError {
 			t.Errorf("at minute %d: %d calls and %q, want %d and %q", minute, calls.Load(), got, wantCalls, wantError)
 		}

@@ -40,7 +40,8 @@ func (l *Live) Run(ctx context.Context, settings *messages.Settings, command mes
 		return messages.CommandResult{Failure: err.Error()}
 	}
 	shell := exec.CommandContext(ctx, "/bin/sh", "-c", afterNote, "sh", command.Line)
-	shell.Dir, shell.Env = settings.Workspace, append(environment, "PWD="+settings.Workspace)
+	environment = append(environment, "PWD="+settings.Workspace)
+	shell.Dir, shell.Env = settings.Workspace, environment
 	if command.Input != "" {
 		shell.Stdin = strings.NewReader(command.Input)
 	}
@@ -63,16 +64,16 @@ func (l *Live) Run(ctx context.Context, settings *messages.Settings, command mes
 		l.byRun.Store(command.Run, printed)
 		defer l.byRun.Delete(command.Run)
 	}
-	return runNoted(ctx, shell, printed, settings.DataDir)
+	return runNoted(shell, printed, settings.DataDir)
 }
 
 // RunNoted is [RunProgram] for a shell whose line starts with [AwaitNote]. If the node dies, its next start ends the shell.
-func RunNoted(ctx context.Context, shell *exec.Cmd, dataDir string) messages.CommandResult {
-	return runNoted(ctx, shell, newTranscript(mask.Mask{}), dataDir)
+func RunNoted(shell *exec.Cmd, dataDir string) messages.CommandResult {
+	return runNoted(shell, newTranscript(mask.Mask{}), dataDir)
 }
 
 // runNoted keeps a note of the shell's session while it runs, for [EndLeftovers].
-func runNoted(ctx context.Context, shell *exec.Cmd, printed *transcript, dataDir string) messages.CommandResult {
+func runNoted(shell *exec.Cmd, printed *transcript, dataDir string) messages.CommandResult {
 	waiting, noted, err := os.Pipe()
 	if err != nil {
 		return messages.CommandResult{Failure: err.Error()}
@@ -81,7 +82,7 @@ func runNoted(ctx context.Context, shell *exec.Cmd, printed *transcript, dataDir
 	path := filepath.Join(dataDir, runningDir, mark)
 	defer func() { _, _, _ = waiting.Close(), noted.Close(), os.Remove(path) }()
 	shell.ExtraFiles, shell.Env = []*os.File{waiting}, append(shell.Env, markVariable+"="+mark)
-	return runInSession(ctx, shell, printed, func() {
+	return runInSession(shell, printed, func() {
 		if dataDir != "" {
 			// A full disk must not stop the job that would clear it.
 			_ = writeNote(path, shell.Process.Pid)
@@ -90,16 +91,16 @@ func runNoted(ctx context.Context, shell *exec.Cmd, printed *transcript, dataDir
 	})
 }
 
-// RunProgram is [Run] for a program that the caller has prepared with the same ctx. It also ends what the program left running.
-func RunProgram(ctx context.Context, program *exec.Cmd) messages.CommandResult {
-	result := runInSession(ctx, program, newTranscript(mask.Mask{}), func() {})
+// RunProgram is [Run] for a program that the caller has prepared with a context. It also ends what the program left running.
+func RunProgram(program *exec.Cmd) messages.CommandResult {
+	result := runInSession(program, newTranscript(mask.Mask{}), func() {})
 	if program.Process != nil {
 		endSession(program.Process.Pid)
 	}
 	return result
 }
 
-func runInSession(ctx context.Context, program *exec.Cmd, printed *transcript, started func()) messages.CommandResult {
+func runInSession(program *exec.Cmd, printed *transcript, started func()) messages.CommandResult {
 	pipes, err := openPipes(&printed.stdout, &printed.stderr)
 	if err != nil {
 		return messages.CommandResult{Failure: err.Error()}

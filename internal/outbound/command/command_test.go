@@ -182,7 +182,7 @@ func TestCutFitsAndSplitsNoCharacter(t *testing.T) {
 
 func TestAProgramLeavesNothingRunning(t *testing.T) {
 	program := exec.CommandContext(t.Context(), "/bin/sh", "-c", "sleep 60 & echo done")
-	if result := RunProgram(t.Context(), program); result.Failure != "" || result.Stdout != "done\n" {
+	if result := RunProgram(program); result.Failure != "" || result.Stdout != "done\n" {
 		t.Errorf("it came to %+v", result)
 	}
 	if left := sessionOf(program.Process.Pid); len(left) > 0 {

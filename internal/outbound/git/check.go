@@ -200,7 +200,7 @@ func (c Checker) runCheck(ctx context.Context, project messages.Project, dir str
 	shell := confine.Shell(ctx, limits, command.AwaitNote+"exec 2>&1; "+project.Check)
 	shell.Dir = dir
 	shell.Env = append(slices.DeleteFunc(slices.Clone(c.Env), withheld.MatchString), "PWD="+dir, "TMPDIR="+temp)
-	result := command.RunNoted(ctx, shell, c.DataDir)
+	result := command.RunNoted(shell, c.DataDir)
 	if shell.Process == nil {
 		return "", "", errors.New("the check could not be started: " + result.Failure)
 	}

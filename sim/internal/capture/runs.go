@@ -119,7 +119,7 @@ func (c *capture) pastRun(run messages.Run, modelDown bool) script.PastRun {
 		past.In, past.Text = script.Stage(run.Failure), cmp.Or(past.Text, "It failed.")
 	case messages.FailTimeout:
 		past.Hangs = true
-	case messages.FailModel, messages.FailNoModel, messages.FailLimit:
+	case messages.FailModel, messages.FailNoModel, messages.FailLimit, messages.FailSkill:
 		past.Fault = script.ModelCut
 		if modelDown {
 			past.Fault = script.ModelError

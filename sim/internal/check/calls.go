@@ -126,7 +126,7 @@ func misplaced(message messages.ModelMessage, last messages.Speaker, owed []mess
 
 func (c *Checker) mayUse(user *turn, tool string) bool {
 	reads := slices.Contains([]string{messages.ToolRead, messages.ToolSearch, messages.ToolStatus}, tool)
-	switch user.Origin {
+	switch user.Origin { //nolint:exhaustive // Any other origin may use no tool.
 	case messages.FromOwner:
 		return true
 	case messages.FromWake:

@@ -187,6 +187,6 @@ func (c *Checker) checkTurnRow(owner *turn, row messages.Row) {
 		if tool := owner.toolCalls[row.CallID]; !row.Failed && !c.mayUse(owner, tool) {
 			c.Fail(ToolsFenced, "the %s turn %s used %q", owner.Origin, owner.ID, tool)
 		}
-	default:
+	case messages.RowAssistant, messages.RowReport, messages.RowSummary:
 	}
 }

@@ -89,7 +89,7 @@ func (c *Checker) tookEffect(event messages.CoopEvent, item *work) bool {
 	}
 	hold := c.bindings[item.BindingID]
 	sent := c.envelopes[hold.Envelope]
-	switch event.Action {
+	switch event.Action { //nolint:exhaustive // The other events only record what another check judges.
 	case "defer":
 		return c.stirred(event, owed) || !owed.Parked && c.about(owed.DueAt, c.waitOf(event, owed, deferredFor))
 	case "escalate":

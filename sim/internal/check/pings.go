@@ -101,7 +101,7 @@ func (c *Checker) noteExpecting(id messages.JobID) {
 func (c *Checker) checkPingRun(expecting *job, entry *run) {
 	books, since := c.pingsOf(entry.Job), entry.ScheduledAt
 	books.stir(since)
-	switch entry.Failure {
+	switch entry.Failure { //nolint:exhaustive // A ping fails in only these two ways.
 	case messages.FailLate:
 	case messages.FailExit:
 		c.countPing(books, entry, messages.PingFail)

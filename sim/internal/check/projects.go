@@ -131,7 +131,7 @@ func (c *Checker) takeProjectEvent(event messages.CoopEvent) {
 	if event.Item == "" {
 		return
 	}
-	switch p, byOwner := &c.item(event.Item).progress, event.Actor == messages.Owner; event.Action {
+	switch p, byOwner := &c.item(event.Item).progress, event.Actor == messages.Owner; event.Action { //nolint:exhaustive // The other events do not bear on a landing.
 	case "close":
 		p.closed = true
 	case messages.DeedReturn, messages.DeedMove:

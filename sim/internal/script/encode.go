@@ -21,8 +21,8 @@ func encode(value reflect.Value) yamlfile.Node {
 		text, _ := known.MarshalText()
 		return yamlfile.Pair("", string(text))
 	}
-	switch kind := value.Kind(); {
-	case kind == reflect.Struct:
+	switch value.Kind() { //nolint:exhaustive // Any other kind is a scalar.
+	case reflect.Struct:
 		mapping := yamlfile.Node{Shape: yamlfile.Mapping}
 		for _, field := range reflect.VisibleFields(value.Type()) {
 			if inner := value.FieldByIndex(field.Index); !field.Anonymous && field.Name != "Line" && !inner.IsZero() {
@@ -30,7 +30,7 @@ func encode(value reflect.Value) yamlfile.Node {
 			}
 		}
 		return mapping
-	case kind == reflect.Slice:
+	case reflect.Slice:
 		list := yamlfile.Node{Shape: yamlfile.List}
 		for _, entry := range value.Seq2() {
 			list.Children = append(list.Children, encode(entry))

@@ -44,12 +44,12 @@ func flow(node yamlfile.Node) string {
 			parts[i] = quoted(child.Key) + ": " + parts[i]
 		}
 	}
-	switch {
-	case node.Shape == yamlfile.Mapping:
+	switch node.Shape { //nolint:exhaustive // A node with no shape is null.
+	case yamlfile.Mapping:
 		return "{" + strings.Join(parts, ", ") + "}"
-	case node.Shape == yamlfile.List:
+	case yamlfile.List:
 		return "[" + strings.Join(parts, ", ") + "]"
-	case node.Shape == yamlfile.Scalar:
+	case yamlfile.Scalar:
 		return quoted(node.Text)
 	default:
 		return "null"

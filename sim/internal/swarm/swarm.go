@@ -169,7 +169,7 @@ func (a *author) addFaults() {
 	a.some(3, func() {
 		down := a.pick("1s", "1s", "40s", "3m", "90m")
 		switch fault := kernel.Pick(a.Rand, script.CrashBeforeCommit, script.CrashAfterCommit, script.CrashAfterCommit,
-			script.CrashBeforeCommit, script.FailedCommit, script.FailedSync, script.Crash, script.Stop); fault {
+			script.CrashBeforeCommit, script.FailedCommit, script.FailedSync, script.Crash, script.Stop); fault { //nolint:exhaustive // Only those that were just listed can come.
 		case script.Crash, script.Stop:
 			a.step("fault: %s, for: %s", fault, down)
 		default:

@@ -220,7 +220,7 @@ func (t *Tally) run(run messages.Run) {
 	if !run.State.Ended() || !t.place("run "+string(run.ID), "", false) {
 		return
 	}
-	switch run.State {
+	switch run.State { //nolint:exhaustive // Any other state is a run.
 	case messages.RunMissed:
 		t.AddFor(run.Job, "missed", max(run.Missed, 1))
 	case messages.RunSkipped:

@@ -65,7 +65,7 @@ func soundAction(owed coop.Owed, anyIdle bool) messages.Action {
 		return messages.ActionPark
 	case messages.CauseBlocked, messages.CauseStranded:
 		return messages.ActionPark
-	case messages.CauseRevised:
+	case messages.CauseRevised, messages.CauseCheckFailed, messages.CauseVerifying, messages.CauseProtected, messages.CauseLanding:
 	}
 	return messages.ActionDefer
 }
@@ -91,7 +91,7 @@ func decision(action messages.Action, owed coop.Owed, idle []messages.Enrollment
 		if last := len(item.Reports) - 1; last >= 0 {
 			d.Message = item.Reports[last].Text
 		}
-	default:
+	case messages.ActionDefer, messages.ActionRelease, messages.ActionAbandon, messages.ActionAdopt:
 	}
 	d.Obligation = owed.ID
 	if item.Binding != nil {

@@ -33,7 +33,7 @@ func (w *World) inject(step *script.Step) {
 		w.node.Arm(machine.Trap{Kind: kind, On: step.On, Skip: step.Skip, Down: down, Sprung: func() { w.struck(fault) }})
 		return
 	}
-	switch fault {
+	switch fault { //nolint:exhaustive // The others last for a time, and strike the calls in it.
 	case script.Crash, script.Stop:
 		w.takeDown(fault, down)
 	case script.SlowActors:

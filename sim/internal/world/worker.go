@@ -112,7 +112,7 @@ func (k *worker) drop(binding messages.BindingID) {
 }
 
 func (k *worker) seek() {
-	switch k.Style {
+	switch k.Style { //nolint:exhaustive // The other styles all claim.
 	case script.Waits:
 	case script.Legacy:
 		k.look(k.takeOrResume)
