@@ -17,7 +17,8 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const banner = "Demo: the engine is real, the model and the workers are scripted, and nothing is kept."
+const banner = "Demo: the engine is real, the model and the workers are scripted, and nothing is kept. " +
+	"Watch a storm of failures become one line; under Coop, “Ship orders…” is caught lying about its tests."
 
 // config ends in its coop section, which the shop adds to.
 //

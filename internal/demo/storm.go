@@ -23,7 +23,7 @@ func mirrorJobs() (jobs []messages.Job) {
 	for _, folder := range strings.Fields("books calendar contacts invoices letters maps music notes recipes scans taxes videos") {
 		jobs = append(jobs, messages.Job{
 			ID: messages.JobID("mirror-" + folder), Name: "Mirror " + folder, Schedule: "every 5s", Notify: messages.NotifyChief,
-			Command: fmt.Sprintf("if [ -e %s ]; then echo 'The server for %s does not answer' >&2; exit 1; fi", outageFile, folder),
+			Command: fmt.Sprintf("if [ -e %s ]; then echo 'The mirror server does not answer' >&2; exit 1; fi", outageFile),
 		})
 	}
 	return jobs

@@ -111,7 +111,7 @@ func describeJob(
 		return info
 	}
 	// Slots are skipped until the last try.
-	info.NextRun = nextTry(r, record.Job)
+	info.NextRun = NextTry(r, record.Job)
 	if info.NextRun.After(now) {
 		return info
 	}

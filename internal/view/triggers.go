@@ -80,8 +80,8 @@ func waitingTriggers(r persistence.Reader, job messages.Job) int {
 	return persistence.Triggers.Count(r, persistence.Under(job.ID))
 }
 
-// nextTry is when a run that broke is to be tried again, or the zero time. Its trigger is the job's oldest, unless the run was started by hand.
-func nextTry(r persistence.Reader, job messages.Job) time.Time {
+// NextTry is when a run that broke is to be tried again, or the zero time. Its trigger is the job's oldest, unless the run was started by hand.
+func NextTry(r persistence.Reader, job messages.Job) time.Time {
 	if job.Retries == 0 {
 		return time.Time{}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// faults lists what scrolls sideways, controls with no label or out of the keyboard's reach, and ids that are used twice.
+// faults lists what scrolls sideways, tabs that wrap, controls with no label or out of the keyboard's reach, and ids that are used twice.
 const faults = `[
 	...[...document.querySelectorAll("html, nav, nav a, .count, main, .dock, .scroller")]
 		.filter((e) => e.scrollWidth > e.clientWidth).map((e) => "too wide: " + e.cloneNode().outerHTML),
@@ -16,6 +16,7 @@ const faults = `[
 		.filter((e) => !e.labels.length && !e.ariaLabel && !(e.matches("button") && e.textContent)).map((e) => "no label: " + e.outerHTML),
 	...[...document.querySelectorAll("a[href], input, textarea, select, button, summary")]
 		.filter((e) => e.tabIndex < 0 && e.checkVisibility() && !e.closest("[aria-hidden]")).map((e) => "out of reach: " + e.outerHTML),
+	...(innerWidth > 320 && new Set([...document.querySelectorAll(".top nav a")].map((e) => e.offsetTop)).size > 1 ? ["the tabs take two rows"] : []),
 	...[...document.querySelectorAll("[id]")].filter((e) => document.getElementById(e.getAttribute("id")) !== e)
 		.map((e) => "a second #" + e.getAttribute("id")),
 ]`

@@ -45,8 +45,8 @@ func (s *site) newJobRow(store persistence.Reader, record messages.JobRecord, no
 	if live, found := persistence.Runs.Get(store, row.Running); found {
 		row.Live = &live
 	}
-	if row.Last != nil && row.Live == nil && row.Waiting > 0 {
-		row.Retry = persistence.Runs.GetOrZero(store, row.Last.ID).RetryAt
+	if row.Live == nil {
+		row.Retry = view.NextTry(store, record.Job)
 	}
 	for run := range persistence.RunsByJob.Scan(store, persistence.Range{Prefix: persistence.Key{row.ID}, Reverse: true, Limit: stripReach}) {
 		if len(row.Recent) == stripRuns {

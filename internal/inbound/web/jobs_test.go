@@ -199,6 +199,53 @@ func TestARemovedJobsRunGoesOnInSightAndCanBeStopped(t *testing.T) {
 	b.until(`!document.querySelector("#leftover-run-1")`)
 }
 
+func TestAllOfARunningCommandsOutputCanBeRead(t *testing.T) {
+	t.Parallel()
+	node := nodetest.Start(t, `jobs: [{id: loud, schedule: "@yearly", command: "echo the start; seq 9000; echo the end; sleep 600"}]`)
+	started := nodetest.Call[messages.Run](t, node.Owner, "POST", "/v1/jobs/loud/run", nil)
+	result := func(query string) string {
+		_, shown, _ := strings.Cut(get(t, node, "/parts/run/"+string(started.ID)+query).body, `id="result"`)
+		return shown
+	}
+	nodetest.Eventually(t, "the command has printed", func() bool { return strings.Contains(result(""), "the end") })
+	if cut := result(""); strings.Contains(cut, "the start") || !strings.Contains(cut, "Show all of it") {
+		t.Error("the latest output is not cut, with a link to the rest")
+	}
+	if whole := result("?all"); !strings.Contains(whole, "the start") || !strings.Contains(whole, "the end") || !strings.Contains(whole, "data-moving") {
+		t.Error("all of the output is cut, or does not stay live")
+	}
+	nodetest.Call[any](t, node.Owner, "POST", "/v1/runs/"+string(started.ID)+"/cancel", nil)
+}
+
+func TestAJobsPageSaysWhatRemovingItEndsAndWhenItTriesAgain(t *testing.T) {
+	t.Parallel()
+	node := nodetest.Start(t, "")
+	nodetest.Call[any](t, node.Owner, "POST", "/v1/jobs", map[string]any{"id": "fetch", "hook": true, "command": "false", "retries": 1, "retry_delay": "5h"})
+	nodetest.Call[any](t, node.Owner, "POST", "/v1/jobs", map[string]any{"id": "next", "name": "Publish", "after": "fetch", "command": "true"})
+	nodetest.Call[any](t, node.Owner, "POST", "/v1/jobs/fetch/run", nil)
+	nodetest.Eventually(t, "a try waits", func() bool { return strings.Contains(get(t, node, "/jobs/fetch").body, "next try") })
+	nodetest.Call[any](t, node.Owner, "PATCH", "/v1/jobs/fetch", map[string]any{"retry_delay": "1h"})
+	page := get(t, node, "/jobs/fetch").body
+	if !strings.Contains(page, "next try") || strings.Contains(page, "tries again") {
+		t.Errorf("the try has two times: %s", page)
+	}
+	if !strings.Contains(page, "The runs that wait to start are dropped. It will not start “Publish” any more.") {
+		t.Errorf("Remove does not say what it ends: %s", page)
+	}
+}
+
+func TestARunsPageExplainsItsTerms(t *testing.T) {
+	t.Parallel()
+	node := nodetest.Start(t, `jobs: [{id: mute, schedule: "@yearly", command: "echo 'CRON_OUTCOME: {\"status\": \"failed\", \"summary\": \"No\"}'"}]`)
+	ended := runNow(t, node, "mute")
+	page := get(t, node, ended.Job.Page(ended.ID)).body
+	for _, want := range []string{"in which a run says how it went", "choose under “Tell me”"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("%q is missing from %s", want, page)
+		}
+	}
+}
+
 func TestAMissingNotifyStaysMissingUntilItIsChosen(t *testing.T) {
 	t.Parallel()
 	node := nodetest.Start(t, "")

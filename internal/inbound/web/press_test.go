@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,6 +92,55 @@ func TestASecondTapLeavesTheNextCardAndTheFirstCanBeUndone(t *testing.T) {
 	b.click("#bar", "Undo")
 	b.sees("#row-1 .standing", "still open")
 	b.until(`document.title.startsWith("(2) ")`)
+}
+
+func TestAPressIsNotRepeatedWhileThePageStillShowsTheOldState(t *testing.T) {
+	t.Parallel()
+	node := nodetest.Start(t, `jobs: [{id: once, schedule: "@yearly", command: "true"}]`)
+	l, b := openOverLink(t, node)
+	b.visit(l.URL + "/jobs")
+	l.suffer(func(w http.ResponseWriter, r *http.Request, node http.Handler) {
+		if r.URL.Path == "/jobs" {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		node.ServeHTTP(w, r)
+	})
+	evaluate[bool](b, `window.sent = 0, addEventListener("submit", () => sent++), true`)
+	pressRunNow := func() int {
+		b.until(`!document.querySelector("[aria-busy]")`)
+		evaluate[bool](b, `delete document.querySelector("#start-once button").place`)
+		b.press("#start-once button")
+		return evaluate[int](b, `sent`)
+	}
+	if first, second := pressRunNow(), pressRunNow(); first != 1 || second != 1 {
+		t.Fatalf("the presses had sent %d and then %d requests", first, second)
+	}
+	l.mend()
+	b.sees("#job-once", "success ×1")
+	if sent := pressRunNow(); sent != 2 {
+		t.Errorf("after a press on the fresh page, %d requests were sent", sent)
+	}
+}
+
+func TestTheKeyboardKeepsItsPlaceAndCanUndo(t *testing.T) {
+	t.Parallel()
+	node := nodetest.Start(t, "")
+	for _, name := range []string{"One", "Two", "Three"} {
+		report(t, node, name, "This?")
+	}
+	b := openTab(t, node.NewSignInLink().URL)
+	b.click(".chat", "Skip to the message box")
+	b.until(`document.activeElement.matches(".composer textarea")`)
+	b.click("#need-need-2", "Snooze")
+	b.sees("#need-need-2", "2 hours")
+	run(b, chromedp.KeyEvent("\x1b"))
+	b.until(`!document.querySelector(".menu[open]")`)
+	b.click("#need-need-2", "Acknowledge")
+	b.until(`document.activeElement.id === "need-need-3"`)
+	b.sees("#bar", "Undo")
+	evaluate[bool](b, `document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "z", ctrlKey: true, bubbles: true}))`)
+	b.sees("#need-need-2", "This?")
 }
 
 func TestTryingAgainAfterALostAnswerAddsOnce(t *testing.T) {

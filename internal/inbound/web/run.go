@@ -70,8 +70,12 @@ func (s *site) findRun(store persistence.Reader, id messages.RunID, whole bool) 
 		run.Output, run.Clipped = clip(run.Output, resultBytes)
 	}
 	if output := s.LiveOutput(id); output != nil {
-		printed, _ := output(-resultBytes)
-		run.Output = printed.Text + printed.Unfinished
+		from := -resultBytes
+		if whole {
+			from = 0
+		}
+		printed, length := output(from)
+		run.Output, run.Clipped = printed.Text+printed.Unfinished, !whole && length > resultBytes
 	}
 	if item, ok := persistence.Attention.Get(store, info.Attention); ok && item.State.Live() {
 		run.Need = new(newNeed(store, item, s.Settings(), false))

@@ -19,12 +19,14 @@ type searchPage struct {
 	Within  messages.ConversationID
 	Refusal error
 	query   *terms.Query
+	store   persistence.Reader
 }
 
 func loadSearch(r *http.Request, store persistence.Reader) (searchPage, error) {
 	loaded := searchPage{
 		heading: heading{"Search", tabSearch},
 		Words:   strings.TrimSpace(r.URL.Query().Get("q")), Within: messages.ConversationID(r.URL.Query().Get("conversation")),
+		store: store,
 	}
 	if loaded.Words != "" {
 		loaded.query, loaded.Refusal = terms.Parse(loaded.Words)
@@ -33,6 +35,15 @@ func loadSearch(r *http.Request, store persistence.Reader) (searchPage, error) {
 		loaded.SearchResult = view.Search(store, view.SearchRequest{Query: loaded.query, Limit: listedHits, Conversation: loaded.Within})
 	}
 	return loaded, nil
+}
+
+// NameOf calls a job's conversation by the job's name, while it has one.
+func (p searchPage) NameOf(id messages.ConversationID) string {
+	job, _ := id.Job()
+	if record, found := persistence.Jobs.Get(p.store, job); found {
+		return jobName(record.Job)
+	}
+	return conversationName(id)
 }
 
 // marked is a stretch of an excerpt, and the match that follows it.

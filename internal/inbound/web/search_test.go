@@ -22,6 +22,16 @@ func TestTheSearchPageLeadsToTheRow(t *testing.T) {
 	page.sees("#row-7.target", "quoted 420")
 }
 
+func TestTheSearchPageNamesAJobAndLeadsToTheOtherLists(t *testing.T) {
+	t.Parallel()
+	node := nodetest.Start(t, `jobs: [{id: j7, name: Count birds, schedule: "@yearly", command: "echo one heron"}]`)
+	runNow(t, node, "j7")
+	nodetest.Eventually(t, "the hit has the job's name", func() bool { return strings.Contains(get(t, node, "/search?q=heron").body, ">Count birds</a>") })
+	if got := get(t, node, "/search?q=a%26b").body; !strings.Contains(got, `"/jobs?q=a%26b"`) || !strings.Contains(got, `"/coop/items?search=a%26b"`) {
+		t.Errorf("the words do not lead to the jobs and the items: %s", got)
+	}
+}
+
 func TestTheSearchPageSaysWhyItListsNothing(t *testing.T) {
 	t.Parallel()
 	node := nodetest.Start(t, "")

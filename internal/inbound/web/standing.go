@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/coop"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -52,8 +53,10 @@ func reviewStanding(review messages.Review) standing {
 	switch {
 	case review.State.Live():
 		return standing{Tone: "quiet", Words: "Not done yet: its decisions are being checked."}
-	case review.State == messages.ReviewFailed:
+	case review.Fault == messages.FaultRefused:
 		return standing{Tone: "bad", Words: "None of this was done: " + brief(review.Error)}
+	case review.State == messages.ReviewFailed:
+		return standing{Tone: "bad", Words: "None of this was done. " + brief(coop.WhyFailed(review))}
 	default:
 		return standing{Tone: "good", Words: plural(len(review.Decisions), "decision") + " applied."}
 	}

@@ -28,7 +28,8 @@ func shorten(text string, limit int) string {
 var plainWords = map[string]string{
 	"approval_required": "needs approval",
 	"noop":              "nothing to do",
-	"unknown":           "no receipt",
+	"unknown":           "outcome unknown",
+	"served":            "result",
 }
 
 // words is any status, state or cause as the owner reads it.

@@ -23,14 +23,22 @@ func Why(run messages.Run) string {
 			return "The node was down or asleep when a ping was due, and may not have heard it.\nThat is not held against the job."
 		}
 		return "It did not run: " + run.Summary + ".\n" +
-			"After the node has been down or asleep, only the newest slot runs, and only within the job's catch_up.\n" +
+			"After the node has been down or asleep, only the newest slot runs, and only if it is no later than the job allows (“Run late by up to”, or catch_up).\n" +
 			"A missed slot is recorded and never reported."
 	case messages.RunReporting, messages.RunDone:
-		steps := []string{whyStarted(run), whyAnswers(run), cmp.Or(whyNoWork(run), whyWork(run)), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyUnknowns(run), whyNotice(run)}
+		steps := []string{whyStarted(run), whyAnswers(run), cmp.Or(whyNoWork(run), explainReceipt(whyWork(run))), whyQueue(run), whyGate(run), whyTelling(run), whyCleared(run), whyUnknowns(run), whyNotice(run)}
 		return strings.Join(slices.DeleteFunc(steps, func(step string) bool { return step == "" }), "\n")
 	default:
 		return fmt.Sprintf("Its state, %q, is not one that this version knows.", run.State)
 	}
+}
+
+// explainReceipt follows steps that use the word with its meaning.
+func explainReceipt(steps string) string {
+	if !strings.Contains(steps, "receipt") {
+		return steps
+	}
+	return steps + " (A receipt is a last line, starting with CRON_OUTCOME, in which a run says how it went.)"
 }
 
 func whyWork(run messages.Run) string {
@@ -47,13 +55,13 @@ func whyWork(run messages.Run) string {
 	case run.SecondAsk != nil:
 		return whySecondAsk(*run.SecondAsk)
 	case receipt.State == messages.ReceiptValid:
-		return fmt.Sprintf("The worker's receipt said %s.", receipt.Status)
+		return fmt.Sprintf("Its receipt said %s.", receipt.Status)
 	case receipt.State == messages.ReceiptMalformed:
 		return fmt.Sprintf("The receipt on the last line is malformed (%s), which counts as unknown.", receipt.Problem)
 	case job.Action() == messages.DoCommand:
 		return "The command exited 0 and printed no receipt, which counts as success."
 	case !Eligible(job):
-		return "The worker was not asked for a receipt and gave none, which counts as unknown."
+		return "The model was not asked for a receipt and gave none, which counts as unknown."
 	default:
 		return "The answer's last line is not a receipt, which counts as unknown: Pippa never guesses from prose."
 	}
@@ -78,7 +86,7 @@ func whyQueue(run messages.Run) string {
 	}
 	verdict := "none is new or revised, and an unchanged backlog is no news"
 	if check.NewDrafts > 0 {
-		verdict = fmt.Sprintf("%d new or revised, and Pippa trusts the queue over the worker", check.NewDrafts)
+		verdict = fmt.Sprintf("%d new or revised, and Pippa trusts the queue over what the run said", check.NewDrafts)
 	}
 	return fmt.Sprintf("The queue %s held %s %s and %d after: %s.",
 		name, plural(check.Before.Size(), "draft"), before, check.After.Size(), verdict)
@@ -97,9 +105,9 @@ func whyGate(run messages.Run) string {
 	case messages.GateSiblingJob:
 		return outcome + ". The job belongs to the app " + run.Definition.App + silent
 	case messages.GateNeverReport:
-		return outcome + ". The job has chief_report: never" + silent
+		return outcome + ". The job is set to make no lines (“Lines in Master Chief”, or chief_report: never)" + silent
 	case messages.GateOptedOut:
-		return outcome + ". The job's notify is missing or off" + silent + " Set notify to chief to change that."
+		return outcome + ". The job is not set to tell you" + silent + " To change that, edit it and choose under “Tell me”, or give it notify: chief."
 	default:
 		return fmt.Sprintf("%s. The gate's reason, %q, is not one that this version knows.", outcome, run.Gate)
 	}
@@ -118,7 +126,7 @@ func whyTelling(run messages.Run) string {
 	case messages.Joined:
 		return fmt.Sprintf("Another job had failed for want of the same model, so it shares that job's line. The item %s lists them.", run.Attention)
 	case messages.HeldBack:
-		return fmt.Sprintf("It came in a storm: as many lines about failures as storm_lines allows were open from the last hour. "+
+		return fmt.Sprintf("It came in a storm: the last hour had already made as many open lines about failures as Pippa allows (storm_lines in pippa.yaml). "+
 			"So it opened the item %s with no line, and the daily mention lists it.", run.Attention)
 	case messages.ToldFlapping:
 		return fmt.Sprintf("Its item had cleared and come back three times within six hours, so one line said that it is flapping. "+
@@ -167,7 +175,7 @@ func whyNotice(run messages.Run) string {
 	case sharesBudgetLine(run):
 		return fmt.Sprintf("Nothing of its own went to %s: the budget's one line stands for every job.", channel)
 	case run.Notified == "":
-		return fmt.Sprintf("Nothing went to %s: notify_on is %s.", channel, cmp.Or(job.NotifyOn, messages.OnResults))
+		return fmt.Sprintf("Nothing went to %s: the job sends no message for this outcome (“Channel messages for”, or notify_on, is %s).", channel, cmp.Or(job.NotifyOn, messages.OnResults))
 	case run.Telling == messages.Returned:
 		return ""
 	case run.Telling == messages.Joined:

@@ -42,6 +42,8 @@ export async function upload({ files, dataset }) {
   if (files.length > dataset.most) return { problem: { detail: `A message may have ${dataset.most} attachments.` } };
   const large = [...files].find((file) => file.size > dataset.bytes);
   if (large) return { problem: { detail: `${large.name} is over the limit of ${dataset.bytes >> 20} MiB for an attachment.` } };
+  const empty = [...files].find((file) => file.size === 0);
+  if (empty) return { problem: { detail: `${empty.name} is empty, so nothing was sent.` } };
   const paths = [];
   for (const file of files) {
     const response = await fetch("/v1/attachments?" + new URLSearchParams({ name: file.name }), { method: "POST", body: file });

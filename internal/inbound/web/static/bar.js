@@ -1,5 +1,5 @@
 // The bar at the foot of the page says what a press did, and offers a way back.
-import { button, element } from "./controls.js";
+import { button, element, isText } from "./controls.js";
 import { shifting } from "./press.js";
 
 const SHOWN_MS = 20000;
@@ -9,6 +9,12 @@ let timer;
 export function hush() {
   if (bar.contains(document.activeElement)) Object.assign(document.getElementById("main"), { tabIndex: -1 }).focus({ preventScroll: true });
   shifting(() => bar.replaceChildren());
+}
+
+// The bar is a whole list away by Tab. In a text box these keys undo the typing.
+export function undoByKey(event) {
+  if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || isText(event.target)) return;
+  [...bar.children].find((offer) => offer.textContent === "Undo")?.click();
 }
 
 // actions maps a button's label to what it does.

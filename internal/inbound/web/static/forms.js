@@ -5,7 +5,7 @@ import { element, fieldsOf, held, isText, untouch, written } from "./controls.js
 import { clashes, draftOf, forget, remember, whileSending } from "./drafts.js";
 import { announce, coalesce, on, read, redraw, refreshAll } from "./live.js";
 import { morph } from "./morph.js";
-import { shifting, unsettle } from "./press.js";
+import { shifting, stale, unsettle } from "./press.js";
 import { bodyOf, call, chosen, newKey } from "./request.js";
 
 function clearErrors(form) {
@@ -106,6 +106,7 @@ async function send(form, submitter) {
   }
   const { ok, refused, answer } = await call(api, "list" in form.dataset ? [body] : body, key);
   if (ok || refused) delete draft.pending;
+  if (ok && form.closest("[data-live]")) stale.add(form);
   refreshAll();
   if (!ok) return showProblem(form, answer);
   if (then) {
@@ -167,6 +168,11 @@ function typed({ target }) {
   showChosen(form);
 }
 
+function closeMenu(menu) {
+  menu?.querySelector("summary").focus();
+  menu?.removeAttribute("open");
+}
+
 function previewFires(output) {
   const { schedule, timezone } = output.form.elements;
   const preview = coalesce(async () => {
@@ -182,6 +188,7 @@ function previewFires(output) {
 export function wireForms() {
   document.addEventListener("submit", submit);
   document.addEventListener("input", typed);
+  document.addEventListener("keydown", ({ key, target }) => key === "Escape" && closeMenu(target.closest(".menu[open]")));
   document.addEventListener("filled", ({ target }) => showChosen(target));
   // Back can bring a page out of memory as it was left.
   addEventListener("pageshow", ({ persisted }) => persisted && document.querySelector("form[inert]") && location.reload());

@@ -2,7 +2,7 @@
 // is read again whenever the stream opens, so a break leaves no gap.
 import { element } from "./controls.js";
 import { morph, parse } from "./morph.js";
-import { shifting } from "./press.js";
+import { shifting, stale } from "./press.js";
 
 const RETRY_MS = 1500;
 const HIDDEN_POLL_MS = 20000;
@@ -64,11 +64,14 @@ function showCount() {
   document.title = (count ? `(${count}) ` : "") + document.title.replace(/^\(\d+\) /, "");
 }
 
-// redraw changes the page under the reader, who keeps their focus, or else gets the nearest thing that holds it.
+// redraw changes the page under the reader, who keeps their focus, or else gets the next card or the nearest thing that holds it.
 export function redraw(change) {
   shifting(() => {
     const holders = [];
-    for (let at = document.activeElement; at && at !== document.body; at = at.parentElement) holders.push(at);
+    for (let at = document.activeElement; at && at !== document.body; at = at.parentElement) {
+      holders.push(at);
+      if (at.matches("li") && at.nextElementSibling) holders.push(at.nextElementSibling);
+    }
     change();
     announce("redrawn");
     const nearest = holders.find((holder) => holder.isConnected && holder.checkVisibility());
@@ -83,11 +86,13 @@ export function redraw(change) {
 function keepLive(region) {
   let due;
   const refresh = coalesce(async () => {
+    const outdated = [...region.querySelectorAll("form")].filter((form) => stale.has(form));
     const { status, page } = await load(region.dataset.src ?? location.href);
     if (!page && status !== 404) return false;
     const fresh = page?.getElementById(region.id);
     const gone = element("p", { className: "empty", role: "status" }, region.dataset.gone ?? "This is no longer here.");
     redraw(() => (fresh ? morph(region, fresh) : region.replaceChildren(gone)));
+    outdated.forEach((form) => stale.delete(form));
     showCount();
     awaitDue();
     if (fresh && "moving" in region.dataset && !document.hidden) refresh();

@@ -1,3 +1,4 @@
+import { undoByKey } from "./bar.js";
 import { wireChat } from "./chat.js";
 import { keepDrafts } from "./drafts.js";
 import { wireForms } from "./forms.js";
@@ -7,6 +8,7 @@ import { guardPresses } from "./press.js";
 
 guardPresses();
 wireForms();
+document.addEventListener("keydown", undoByKey);
 keepDrafts();
 document.querySelectorAll("[data-conversation]").forEach(wireChat);
 document.querySelectorAll("main, .dock").forEach(keepScroll);

@@ -18,6 +18,9 @@ function survey() {
 
 export const unsettle = (control) => changes.set(control, { at: performance.now(), dx: Infinity, dy: Infinity });
 
+// stale holds the forms whose press has been dealt with, while the page does not show that yet.
+export const stale = new WeakSet();
+
 // shifting makes a change to the page that the owner did not ask for.
 export function shifting(change) {
   const before = survey();
@@ -39,7 +42,7 @@ function recent(control, at) {
 }
 
 function unmeant(control, { detail, timeStamp, clientX, clientY }) {
-  if (control.type === "submit" && (detail > 1 || timeStamp - shownAt < SETTLE_MS)) return true;
+  if (control.type === "submit" && (detail > 1 || stale.has(control.form) || timeStamp - shownAt < SETTLE_MS)) return true;
   const change = recent(control, timeStamp);
   if (!change) return false;
   const { left, right, top, bottom } = control.getBoundingClientRect();
