@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
 )
@@ -176,7 +178,7 @@ func (b *tab) click(scope, label string) {
 	b.until("%s", find)
 	// Focus and Enter reach a control even if a live page moves it, and prove that the keyboard does.
 	if evaluate[bool](b, `((e) => e.tagName === "LABEL" ? (e.click(), false) : (e.focus(), true))(%s)`, find) {
-		run(b, chromedp.KeyEvent("\r"))
+		b.pressEnter()
 	}
 }
 
@@ -205,7 +207,16 @@ func (b *tab) choose(selector, value string) {
 func (b *tab) enter(selector, text string) {
 	b.t.Helper()
 	b.write(selector, text)
-	run(b, chromedp.KeyEvent("\r"))
+	b.pressEnter()
+}
+
+// pressEnter sends the key with its character, as a keyboard does. chromedp sends the character later, and it is typed even if the page took the key.
+func (b *tab) pressEnter() {
+	b.t.Helper()
+	run(b, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kb.KeyDown, Key: "Enter", Code: "Enter", WindowsVirtualKeyCode: 13, Text: "\r"})
+		return err
+	}))
 }
 
 func (b *tab) confirmDialogs() {

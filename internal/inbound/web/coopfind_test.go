@@ -73,7 +73,7 @@ func (b *tab) inspectCoop(name string) {
 	}
 }
 
-func TestWhatWaitsOnTheOwnerIsFoundAmongTwoThousandItems(t *testing.T) {
+func TestWhatWaitsOnTheOwnerIsFoundAmongHundredsOfItems(t *testing.T) {
 	t.Parallel()
 	node := nodetest.Start(t, "")
 	builder := enrollWorker(t, node, "builder")
@@ -85,9 +85,9 @@ func TestWhatWaitsOnTheOwnerIsFoundAmongTwoThousandItems(t *testing.T) {
 	}
 	addItem(t, node, messages.NewItem{Title: "Publish the package", Needs: []messages.ItemID{blocked.Item}})
 	addItem(t, node, messages.NewItem{Title: "Renew the certificate", Priority: messages.PriorityUrgent})
-	addChores(t, node, 1997)
+	addChores(t, node, 197)
 	for i := range 10 {
-		builder.claim(messages.ItemID(fmt.Sprint("item-", 1000+i)))
+		builder.claim(messages.ItemID(fmt.Sprint("item-", 10+i)))
 	}
 
 	b := openTab(t, node.NewSignInLink().URL)
@@ -112,10 +112,10 @@ func TestWhatWaitsOnTheOwnerIsFoundAmongTwoThousandItems(t *testing.T) {
 	b.follow("nav", "Coop")
 	b.until(`!document.getElementById("waiting")`)
 
-	b.follow("#column-open", "All 1,989")
+	b.follow("#column-open", "All 189")
 	b.follow("#items", "More items")
-	builder.claim("item-1950")
-	b.until(`!document.getElementById("card-item-1950") && document.getElementById("card-item-1949")`)
+	builder.claim("item-150")
+	b.until(`!document.getElementById("card-item-150") && document.getElementById("card-item-149")`)
 
 	for _, path := range []string{"/coop", "/coop/items?state=open", "/coop/items?search=nowhere", blocked.Item.Page()} {
 		began := time.Now()

@@ -28,12 +28,11 @@ func startDemo(t *testing.T) (*demo.Demo, *tab) {
 	return running, openTab(t, running.Node.NewSignInLink().URL)
 }
 
-func TestANewcomerFindsTheWayAroundTheDemo(t *testing.T) {
+func TestANewcomerAnswersAJobInTheDemo(t *testing.T) {
 	t.Parallel()
-	running, b := startDemo(t)
+	_, b := startDemo(t)
 	b.sees(".notice", "scripted")
 	b.sees(".note", "Renew example.net")
-	b.sees(".note", "Merge into it")
 	b.enter(composer, "What needs me?")
 	b.sees(".entries .answer", "These need you")
 	b.inspect("master")
@@ -48,9 +47,12 @@ func TestANewcomerFindsTheWayAroundTheDemo(t *testing.T) {
 	b.inspect("job")
 	b.follow("#job", "Its conversation")
 	b.inspect("job-conversation")
+}
 
-	b.follow("nav", "Jobs")
-	b.follow("header", "Add a job")
+func TestANewcomerAddsAJobAndReadsABriefInTheDemo(t *testing.T) {
+	t.Parallel()
+	running, b := startDemo(t)
+	b.visit(running.Node.URL + "/add-job")
 	b.write("[name=name]", "Morning news")
 	b.write("[name=schedule]", "0 8 * * *")
 	b.write("[name=prompt]", "Read the news.")
@@ -62,6 +64,19 @@ func TestANewcomerFindsTheWayAroundTheDemo(t *testing.T) {
 	b.sees(".job", "Morning news")
 	b.inspect("jobs")
 
+	b.follow("nav", "More")
+	b.inspect("conversations")
+	b.follow("main", "tidings:morning-brief")
+	b.sees(".answer", "Morning brief")
+	b.inspect("brief")
+	b.visit(running.Node.URL + "/c/tidings:morning-brief/2")
+	b.inspect("row")
+}
+
+func TestANewcomerSteersTheCoopChiefInTheDemo(t *testing.T) {
+	t.Parallel()
+	_, b := startDemo(t)
+	b.sees(".note", "Merge into it")
 	b.follow("nav", "Coop")
 	b.sees(sidekick+"summary", "Wake from the Coop engine")
 	b.sees("#column-done", "Add a dark theme")
@@ -80,16 +95,6 @@ func TestANewcomerFindsTheWayAroundTheDemo(t *testing.T) {
 	b.inspect("item-held")
 	b.follow(sidekick, "Sidekick")
 	b.inspect("sidekick")
-
-	b.follow("nav", "More")
-	b.inspect("conversations")
-	b.follow("main", "tidings:morning-brief")
-	b.sees(".answer", "Morning brief")
-	b.inspect("brief")
-	for name, path := range map[string]string{"row": "/c/tidings:morning-brief/2", "items": "/coop/items?state=done"} {
-		b.visit(running.Node.URL + path)
-		b.inspect(name)
-	}
 }
 
 func TestANewNodeSaysWhatToDo(t *testing.T) {

@@ -128,7 +128,7 @@ func TestTimesAreInTheOwnersZone(t *testing.T) {
 	t.Parallel()
 	node := nodetest.Start(t, "timezone: Asia/Seoul\n")
 	got := get(t, node, "/parts/fires?schedule=at+2099-03-01T09:00&timezone=UTC").body
-	if !strings.Contains(got, ">1 Mar 2099 18:00<") {
+	if !strings.Contains(got, ">1 Mar 2099 09:00 UTC</time> (18:00 KST)") {
 		t.Errorf("09:00 UTC is shown as %s", got)
 	}
 }
