@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 	"github.com/pippa-runtime/pippa/sim/internal/capture"
@@ -62,6 +63,7 @@ func wantSameLines(t *testing.T, captured *Scenario, sources int) Result {
 }
 
 func TestACaptureReplaysTheSameLines(t *testing.T) {
+	testenv.SkipUnderRace(t)
 	t.Parallel()
 	real := must(must(Load(nightFile))(t).Run(Options{Seed: 1}))(t)
 	for _, keep := range []bool{false, true} {
@@ -118,6 +120,7 @@ func mark(value any, at, path string, paths map[string]bool) any {
 
 // This covers a field that is added to any record later, whatever its text looks like.
 func TestNoFieldOfAnExportReachesACapture(t *testing.T) {
+	testenv.SkipUnderRace(t)
 	t.Parallel()
 	export, paths := must(nightExport())(t), map[string]bool{}
 	marked := func(path string) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
 	"github.com/pippa-runtime/pippa/sim"
 	"github.com/pippa-runtime/pippa/sim/internal/script"
 )
@@ -20,6 +21,7 @@ func explore(t *testing.T, search sim.Search) sim.Exploration {
 }
 
 func TestAFixedRangeOfSeedsHoldsUnderEveryMainFault(t *testing.T) {
+	testenv.SkipUnderRace(t)
 	t.Parallel()
 	unstruck := []script.Fault{
 		script.CrashBeforeCommit, script.CrashAfterCommit, script.Panic, script.FailedCommit,

@@ -51,6 +51,7 @@ func broken(result sim.Result) []check.Invariant {
 }
 
 func TestEveryShippedScenarioHolds(t *testing.T) {
+	testenv.SkipUnderRace(t)
 	t.Parallel()
 	scenarios, err := sim.Shipped()
 	if err != nil {
@@ -62,8 +63,8 @@ func TestEveryShippedScenarioHolds(t *testing.T) {
 			if scenario.About() == "" || !bytes.Contains(scenario.File(), []byte("\nexpect:")) {
 				t.Error("a shipped scenario says what it is about, and what it expects")
 			}
-			if scenario.Name() == "noisy-year" && (testenv.Race() || testing.Short()) {
-				t.Skip("a year takes too long here; .ci/run plays it without the race detector")
+			if scenario.Name() == "noisy-year" && testing.Short() {
+				t.Skip("a year takes too long for -short")
 			}
 			if result := run(t, scenario, sim.Options{Seed: scenario.Seed()}); !result.OK {
 				t.Errorf("%+v", result.Violations)
@@ -86,6 +87,7 @@ var incidents = []struct {
 }
 
 func TestIncidentsBreakAsTheyHappened(t *testing.T) {
+	testenv.SkipUnderRace(t)
 	t.Parallel()
 	for _, incident := range incidents {
 		t.Run(incident.name, func(t *testing.T) {
@@ -102,6 +104,7 @@ func TestIncidentsBreakAsTheyHappened(t *testing.T) {
 }
 
 func TestFoldingAloneFloods(t *testing.T) {
+	testenv.SkipUnderRace(t)
 	t.Parallel()
 	for _, name := range []string{"storm-of-failures", "model-refuses-its-key", "flapping-job"} {
 		if result := run(t, load(t, name), sim.Options{Seed: 1, FoldOnly: true}); !slices.Contains(broken(result), check.NoFlood) {

@@ -7,10 +7,17 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
 )
 
 func init() {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
+	err := flag.Set("rapid.seed", "1")
+	if err == nil && testenv.Race() {
+		// Pebble checks its own invariants then, and is some fifteen times as slow.
+		err = flag.Set("rapid.checks", "25")
+	}
+	if err != nil {
 		panic(err)
 	}
 }
