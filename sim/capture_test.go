@@ -26,11 +26,11 @@ func exportOf(nameOrPath string) (string, error) {
 		return "", err
 	}
 	var export strings.Builder
-	_, err = scenario.Run(Options{Seed: scenario.Seed(), inspect: func(store persistence.Reader) {
+	_, err = scenario.Run(Options{Seed: scenario.Seed(), inspect: new(func(store persistence.Reader) {
 		for table, record := range persistence.Records(store) {
 			fmt.Fprintf(&export, "{\"table\":%q,\"record\":%s}\n", table, record)
 		}
-	}})
+	})})
 	return export.String(), err
 }
 

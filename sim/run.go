@@ -46,8 +46,8 @@ type Options struct {
 	Story bool
 
 	stopAtViolation bool
-	// inspect reads the store at the end.
-	inspect func(persistence.Reader)
+	// inspect reads the store at the end. It is a pointer so that options can be compared.
+	inspect *func(persistence.Reader)
 }
 
 // Violation is an invariant or expectation that did not hold.
@@ -121,7 +121,7 @@ func (s *Scenario) Run(options Options) (Result, error) {
 	if r.node.Running() {
 		r.verify(r.node.Store())
 		if options.inspect != nil {
-			options.inspect(r.node.Store())
+			(*options.inspect)(r.node.Store())
 		}
 	}
 	r.node.Close()

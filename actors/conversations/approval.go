@@ -58,7 +58,7 @@ func (c *conversation) recordVerdict(consent messages.Consent) messages.Need {
 		})
 	}
 	c.Commit(b)
-	c.running.child.Send(turn.Verdict{Consent: consent})
+	c.running.child.Send(turn.Verdict{Approved: consent != messages.ConsentDeclined, Consent: consent})
 	answered := approval.Need()
 	answered.State = messages.AttentionAcknowledged
 	return answered

@@ -59,6 +59,11 @@ func (m *masterChief) snooze(request *messages.Snooze) {
 
 func (m *masterChief) reopen(request *messages.Reopen) {
 	m.changeItem(request.ID, &request.Reply, func(item messages.Attention) (messages.Attention, error) {
+		if item.Source == messages.StormSource {
+			if last := lastStorm(m.Store); last.ID != item.ID {
+				return item, messages.Conflict.Errorf("%s is about an earlier storm; %s has taken its place", item.ID, last.ID)
+			}
+		}
 		return attention.Reopen(item, liveItems(m.Store, item.Source), m.Now())
 	})
 }

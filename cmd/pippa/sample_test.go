@@ -18,7 +18,7 @@ var writeSample = flag.Bool("sample.write", false, "write the sample of the curr
 
 const sampleConfig = `
 queues: {drafts: {dir: .}}
-backup: {dir: backups, schedule: every 1s, keep: 1}
+backup: {dir: ../backups, schedule: every 1s, keep: 1}
 coop: {projects: {site: {repo: %q, branch: main, check: grep blue colour, workers: [painter]}}}
 jobs:
   - {id: drafts, schedule: "@yearly", command: "echo new > draft.md", queue: drafts, notify: chief}
@@ -40,7 +40,7 @@ func TestWriteTheSample(t *testing.T) {
 		return modeltest.Reply{Reasoning: "It is a greeting.", Text: "Hello."}
 	})
 	config := model.Config() + fmt.Sprintf(sampleConfig, gittest.New(t, "echo red > colour").Dir)
-	in := newInstall(t, config+`  - {id: leaves, schedule: "@yearly", remind: Rake.}`).withFormat1Sample()
+	in := newInstall(t, config+`  - {id: leaves, schedule: "@yearly", remind: Rake., notify: chief}`).withFormat1Sample()
 	// A clean stop puts the old records in a table file. What follows stays in the log.
 	in.serve().serving.terminate()
 	in.configure(config)
@@ -48,6 +48,7 @@ func TestWriteTheSample(t *testing.T) {
 	in.run("job", "run", "drafts")
 	in.run("job", "run", "watcher")
 	in.run("say", "Hello.")
+	curl(t, strings.TrimSpace(in.run("open", "--print")))
 	curl(t, "-H", "Idempotency-Key: first", "-d", "A delivery.", in.job("hooked").HookURL)
 	for _, signal := range []string{"/fail", "", "/log"} {
 		curl(t, "-d", "A ping.", in.job("nas").PingURL+signal)

@@ -36,7 +36,7 @@ var bugs = []bug{
 	{"fetch-a-made-up-address", "internal/rules/fence/fetch.go",
 		"permit.NeedsApproval = true", "permit.NeedsApproval = false"},
 	{"run-a-declined-call", "actors/conversations/approval.go",
-		"turn.Verdict{Consent: consent}", "turn.Verdict{Consent: messages.ConsentOnce}"},
+		"Approved: consent != messages.ConsentDeclined,", "Approved: true,"},
 	{"forget-the-days-spending-at-start", "actors/kit/budget.go",
 		"\t\tspent += usage.Total()\n", "\t\tspent += usage.Cached\n"},
 

@@ -56,7 +56,11 @@ func Cancelled() Ending {
 type Recorded struct{ Rows []messages.Row }
 
 // Verdict tells the turn the owner's answer to its approval.
-type Verdict struct{ Consent messages.Consent }
+type Verdict struct {
+	Approved bool
+	// Consent is what the call's result records.
+	Consent messages.Consent
+}
 
 // Cancel tells the turn to end now.
 type Cancel struct{}

@@ -100,7 +100,7 @@ func (t *turn) applyVerdict(verdict Verdict) {
 		return
 	}
 	t.awaiting, t.consent = nil, verdict.Consent
-	if t.consent == messages.ConsentDeclined {
+	if !verdict.Approved {
 		t.recordResult(toolDeclined, "the owner declined this call, so it was not run")
 		return
 	}

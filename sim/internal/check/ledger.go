@@ -182,7 +182,8 @@ func (c *Checker) takeBinding(record messages.Binding) *work {
 }
 
 func (c *Checker) takeEvent(event messages.CoopEvent) {
-	if event.Item == "" {
+	// A new priority answers no question, and voids no decision.
+	if event.Item == "" || event.Action == messages.DeedEdit && strings.HasPrefix(event.Reason, "priority ") {
 		return
 	}
 	item := c.item(event.Item)

@@ -134,8 +134,10 @@ func (c *Checker) takeProjectEvent(event messages.CoopEvent) {
 	switch p, byOwner := &c.item(event.Item).progress, event.Actor == messages.Owner; event.Action { //nolint:exhaustive // The other events do not bear on a landing.
 	case "close":
 		p.closed = true
-	case messages.DeedReturn, messages.DeedMove:
+	case messages.DeedReturn:
 		p.closed, p.overridden = false, false
+	case messages.DeedMove:
+		*p = progress{landed: p.landed}
 	case messages.DeedOverride:
 		p.overridden = byOwner
 	case messages.DeedAcceptChange:
