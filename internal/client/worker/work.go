@@ -92,7 +92,7 @@ func (l *Loop) attempt(ctx context.Context, binding messages.Binding, item messa
 	program.Env = append(os.Environ(), "PIPPA_SESSION="+l.Name, "PIPPA_ITEM="+string(item.ID), "PIPPA_TITLE="+item.Title,
 		"PIPPA_BINDING="+string(binding.ID), fmt.Sprint("PIPPA_GENERATION=", binding.Generation), fmt.Sprint("PIPPA_REVISION=", binding.Revision))
 	if binding.Checkout == nil {
-		return run(ctx, program)
+		return run(program)
 	}
 	tree, err := l.openWorktree(ctx, binding, firstRun(item))
 	if err != nil {
@@ -100,7 +100,7 @@ func (l *Loop) attempt(ctx context.Context, binding messages.Binding, item messa
 	}
 	program.Dir = tree.dir
 	program.Env = append(program.Env, "PWD="+tree.dir, "PIPPA_PROJECT="+string(tree.Project), "PIPPA_BRANCH="+tree.Branch)
-	result, err := run(ctx, program)
+	result, err := run(program)
 	err = errors.Join(err, tree.relink())
 	if err != nil {
 		return result, err
@@ -115,7 +115,7 @@ func firstRun(item messages.ItemDetail) bool {
 }
 
 // run returns what the program printed as a final report, which stands only if there is no error.
-func run(ctx context.Context, program *exec.Cmd) (messages.NewWorkReport, error) {
+func run(program *exec.Cmd) (messages.NewWorkReport, error) {
 	watched, alive, err := os.Pipe()
 	if err != nil {
 		return messages.NewWorkReport{}, err

@@ -168,11 +168,11 @@ func (a *author) addFaults() {
 	// A restart costs as much as a hundred commits, so there are few of them, and they are aimed.
 	a.some(3, func() {
 		down := a.pick("1s", "1s", "40s", "3m", "90m")
-		switch fault := kernel.Pick(a.Rand, script.CrashBeforeCommit, script.CrashAfterCommit, script.CrashAfterCommit,
-			script.CrashBeforeCommit, script.FailedCommit, script.FailedSync, script.Crash, script.Stop); fault { //nolint:exhaustive // Only those that were just listed can come.
-		case script.Crash, script.Stop:
+		fault := kernel.Pick(a.Rand, script.CrashBeforeCommit, script.CrashAfterCommit, script.CrashAfterCommit,
+			script.CrashBeforeCommit, script.FailedCommit, script.FailedSync, script.Crash, script.Stop)
+		if fault == script.Crash || fault == script.Stop {
 			a.step("fault: %s, for: %s", fault, down)
-		default:
+		} else {
 			a.step("fault: %s, on: %s, skip: %d, for: %s", fault, a.pick(a.tables...), a.IntN(4), a.pick("1s", down))
 		}
 	})
