@@ -23,7 +23,12 @@ const (
 // most urgent first, so the cost does not grow with the backlog.
 func (l Ledger) UpdateOffers() {
 	stale := l.Tx.Offers()
-	if idle := l.idleSessions(); len(idle) > 0 {
+	var idle []messages.Enrollment
+	// Each poll leaves a deleted entry in the sessions' index, so it is read only when there is work to offer.
+	if len(firstOf(l.Tx.ReadyItems(), 1)) > 0 {
+		idle = l.idleSessions()
+	}
+	if len(idle) > 0 {
 		room := messages.MaxReviewObligations
 		for item := range l.Tx.ReadyItems() {
 			delay, wanted := l.offerDelay(item, idle)

@@ -86,12 +86,15 @@ func (f *logFile) Sync() error {
 	f.disk.mu.Lock()
 	defer f.disk.mu.Unlock()
 	f.disk.stalled += f.disk.slowness
+	// Only a commit's sync fails. At that of a log's trailer, Pebble would end the simulator's own process.
+	const longestTrailer = 32
+	fails := f.disk.failing && len(f.unsynced) > longestTrailer
 	var err error
-	if !f.disk.failing || f.disk.keeps {
+	if !fails || f.disk.keeps {
 		_, err = f.File.Write(f.unsynced)
 	}
 	f.unsynced = f.unsynced[:0]
-	if f.disk.failing {
+	if fails {
 		return errSyncFailed
 	}
 	return err
