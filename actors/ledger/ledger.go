@@ -52,8 +52,6 @@ func (l *ledger) Receive(message any) {
 		_, budgetSpent := l.Budget.Spent()
 		b.Then(func() { l.Send(messages.ChiefRunner, messages.ReviewEnded{}) })
 		commitOrRefuse(l, b, &m.Reply)(rules.ReviewNow(m.Item, budgetSpent))
-	case messages.SettingsChanged:
-		l.nextDue = time.Time{}
 	case *messages.AwaitHandovers:
 		m.Answer(struct{}{})
 	case *messages.Decide:

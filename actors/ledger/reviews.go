@@ -10,12 +10,8 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-const (
-	// maxLookahead bounds how far ahead a tick looks.
-	maxLookahead = time.Hour
-	// stalledLookEvery is for work that is due while no wake can run. Only a change or a new day ends that.
-	stalledLookEvery = time.Minute
-)
+// maxLookahead bounds how far ahead a tick looks.
+const maxLookahead = time.Hour
 
 func (l *ledger) tick(b *persistence.Batch) messages.Tick {
 	rules := l.rulesOn(b)
@@ -33,9 +29,6 @@ func (l *ledger) tick(b *persistence.Batch) messages.Tick {
 		next = first.DueAt
 	}
 	l.Metrics.OldestDue.Set(max(rules.Now.Sub(next), 0).Seconds())
-	if !next.After(rules.Now) && rules.Tx.Pace().Stall != "" {
-		next = rules.Now.Truncate(stalledLookEvery).Add(stalledLookEvery)
-	}
 	if first, queued := persistence.First(persistence.QueuedEnvelopes.Scan(b, persistence.Range{Before: persistence.Key{next}})); queued {
 		next = first.ExpiresAt
 	}

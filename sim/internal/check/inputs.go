@@ -59,9 +59,7 @@ func (c *Checker) ownerGot(request, answer any) bool {
 		return c.items[sent.ID].State == "snoozed" && c.about(c.items[sent.ID].SnoozedUntil, sent.For.Std())
 	case *messages.Reopen:
 		return c.items[sent.ID].State == "open"
-	case *messages.RetryDeliveries:
-		return !slices.ContainsFunc(slices.Collect(maps.Values(c.deliveries)), (*delivery).givenUp)
-	case *messages.DropDeliveries:
+	case *messages.RetryDeliveries, *messages.DropDeliveries:
 		return !slices.ContainsFunc(slices.Collect(maps.Values(c.deliveries)), (*delivery).givenUp)
 	}
 	return true

@@ -63,8 +63,9 @@ func (c *Checker) checkDeliveries(batch commit) {
 			}
 		}
 		if known.Ended() && !record.Ended() {
-			// The owner has asked for another try.
-			known.born, known.arrivals, c.unended = c.commits, retried(known.arrivals, record.PartsSent), append(c.unended, known)
+			// The owner has asked for another try, so the part that failed counts its arrivals afresh.
+			delete(known.arrivals, record.PartsSent)
+			known.born, c.unended = c.commits, append(c.unended, known)
 		}
 		known.Delivery = record
 		if !record.Ended() && record.State != messages.DeliverySending {
@@ -83,12 +84,6 @@ func (c *Checker) checkDeliveries(batch commit) {
 	if owed != 0 {
 		c.Fail(DeliveredOnce, "the courier took %+d more notices than it put in the outbox", owed)
 	}
-}
-
-// retried forgets how often the part that failed may have arrived.
-func retried(arrivals map[int]int, part int) map[int]int {
-	delete(arrivals, part)
-	return arrivals
 }
 
 func (c *Checker) checkNewDelivery(notice messages.Notice) {

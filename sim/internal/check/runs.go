@@ -206,17 +206,12 @@ func (c *Checker) checkStart(starting *run, was messages.Run) {
 	}
 	starting.startedIn = c.commits
 	c.checkNotPaused(starting)
-	running := 0
 	for _, other := range c.liveRuns {
-		if other.State != messages.RunRunning {
-			continue
-		}
-		running++
-		if other != starting && other.Job == starting.Job {
+		if other.State == messages.RunRunning && other != starting && other.Job == starting.Job {
 			c.Fail(RunsBounded, "%s of %s started while %s was running", starting.ID, starting.Job, other.ID)
 		}
 	}
-	if limit := c.settings().MaxConcurrentRuns; running > limit {
+	if running, limit := c.running(), c.settings().MaxConcurrentRuns; running > limit {
 		c.Fail(RunsBounded, "%d runs are running, and the limit is %d", running, limit)
 	}
 }
