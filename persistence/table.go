@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"iter"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -62,8 +64,9 @@ func (t *Table[V]) decode(r Reader, value []byte) (record V) {
 	return record
 }
 
+// unmarshal uses a decoder that is several times quicker than the standard one. Its encoder lacks omitzero.
 func unmarshal(table space, value []byte, record any) {
-	if err := json.Unmarshal(value, record); err != nil {
+	if err := fastjson.Unmarshal(value, record); err != nil {
 		check(fmt.Errorf("a record of %s is %w: %w", table, ErrDamaged, err))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/asynkron/protoactor-go/actor"
+	cmap "github.com/orcaman/concurrent-map"
 
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -38,6 +39,11 @@ type System struct {
 	mailboxes map[messages.Address]*mailbox
 	early     []func()
 }
+
+// ShrinkRegistry is for a program's main, before any system starts. Proto.Actor
+// splits its list of actors 1,024 ways and each part 32 ways more, which costs
+// every system 3 MB and milliseconds. This drops the second split, for the whole process.
+func ShrinkRegistry() { cmap.SHARD_COUNT = 1 }
 
 // Start spawns the tree. It takes mail at once, though nothing runs until the dispatcher does.
 func Start(env Env, services ...Service) *System {

@@ -13,6 +13,8 @@ import (
 	"unicode"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/pippa-runtime/pippa/actors/kit"
 )
 
 type commandLine struct {
@@ -40,6 +42,7 @@ const gcPercent = 400
 
 func main() {
 	debug.SetGCPercent(gcPercent)
+	kit.ShrinkRegistry()
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 

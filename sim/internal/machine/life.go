@@ -43,6 +43,8 @@ type life struct {
 	// restartAfter is how long the node stays down once a failed commit has halted it.
 	restartAfter time.Duration
 	overlap      int
+	// stepping counts the mailboxes that are running. With none, it is the simulator that reads the store.
+	stepping int
 	// reading means that what runs is a read that an actor asked for, and not a step.
 	reading bool
 
@@ -89,7 +91,12 @@ func (l *life) hangUp(connection int) bool {
 }
 
 // Schedule implements Proto.Actor's dispatcher.
-func (l *life) Schedule(run func()) {
+func (l *life) Schedule(mailbox func()) {
+	run := func() {
+		l.stepping++
+		mailbox()
+		l.stepping--
+	}
 	switch {
 	case l.dead:
 	case l.kernel.Elapsed() < l.slowUntil && l.chance.IntN(3) == 0:
