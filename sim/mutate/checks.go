@@ -39,21 +39,21 @@ func (h *hunt) simulatorChecks(seeds int) ([]check, error) {
 	if _, err := output("", "go", "build", "-overlay", h.overlay, "-o", binary, "./cmd/pippa-sim"); err != nil {
 		return nil, err
 	}
-	var checks []check
-	for from := 1; from <= seeds; from += seedsPerCheck {
-		count := min(seedsPerCheck, seeds-from+1)
-		checks = append(checks, check{name: fmt.Sprintf("seeds %d to %d", from, from+count-1), command: []string{
-			binary, "explore", "--workers=1", "--fail-fast", "--no-shrink", fmt.Sprint("--from=", from), fmt.Sprint("--seeds=", count),
-		}})
-	}
 	printed, err := output("", binary, "--json", "list")
 	if err != nil {
 		return nil, err
 	}
 	var scenarios struct{ Items []struct{ Name string } }
 	err = json.Unmarshal([]byte(printed), &scenarios)
+	var checks []check
 	for _, scenario := range scenarios.Items {
 		checks = append(checks, check{name: scenario.Name, command: []string{binary, "run", scenario.Name}})
+	}
+	for from := 1; from <= seeds; from += seedsPerCheck {
+		count := min(seedsPerCheck, seeds-from+1)
+		checks = append(checks, check{name: fmt.Sprintf("seeds %d to %d", from, from+count-1), command: []string{
+			binary, "explore", "--workers=1", "--fail-fast", "--no-shrink", fmt.Sprint("--from=", from), fmt.Sprint("--seeds=", count),
+		}})
 	}
 	return checks, err
 }

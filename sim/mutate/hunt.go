@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -16,69 +20,106 @@ import (
 )
 
 // A check that takes slowdown times as long as on sound code, and leeway more, has hung.
+// One that spins is ended sooner, by the processor time that it has used.
 const (
-	slowdown = 5
-	leeway   = 20 * time.Second
+	slowdown   = 5
+	leeway     = time.Minute
+	spinLeeway = 2 * time.Second
 	// soundLimit is for a check on sound code.
 	soundLimit = 10 * time.Minute
 )
+
+// times is how long a check took or may take, by the clock and on the processor.
+type times struct{ clock, processor time.Duration }
 
 // hunt runs checks against the removals that nothing has caught yet.
 type hunt struct {
 	scratch, overlay string
 	sites            []site
+	// skip matches the checks to leave out, if it is set.
+	skip *regexp.Regexp
 
 	mu       sync.Mutex
 	caughtBy map[int]string
 	reached  map[int]bool
 }
 
+// trial is a check that passes on sound code, with the sites that it comes to.
+type trial struct {
+	check
+	took    times
+	reaches []int
+}
+
+// run tries each check on sound code. Then each site faces the checks that came to it, the quickest first.
 func (h *hunt) run(checks []check) {
-	queue := make(chan check)
+	trials := make([]trial, len(checks))
+	inParallel(len(checks), func(at int) {
+		if h.skip != nil && h.skip.MatchString(checks[at].name) {
+			return
+		}
+		var err error
+		trials[at], err = h.trySound(checks[at])
+		if err != nil {
+			fmt.Printf("left out %s, which fails on sound code: %v\n", checks[at].name, err)
+		}
+	})
+	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.took.clock, b.took.clock) })
+	inParallel(len(h.sites), func(number int) {
+		for _, t := range trials {
+			if slices.Contains(t.reaches, number) && h.reach(number) && h.catches(t, number) {
+				h.catch(number, t.name)
+			}
+		}
+	})
+}
+
+func inParallel(count int, do func(at int)) {
+	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			for next := range queue {
-				if err := h.try(next); err != nil {
-					fmt.Printf("left out %s, which fails on sound code: %v\n", next.name, err)
-				}
+			for at := int(next.Add(1)) - 1; at < count; at = int(next.Add(1)) - 1 {
+				do(at)
 			}
 		})
 	}
-	for _, next := range checks {
-		queue <- next
-	}
-	close(queue)
 	workers.Wait()
 }
 
-// try runs the check on sound code, and then without each site that it reached.
-func (h *hunt) try(c check) error {
+func (h *hunt) trySound(c check) (trial, error) {
 	folder, err := os.MkdirTemp(h.scratch, "reached-")
 	if err != nil {
-		return err
+		return trial{}, err
 	}
-	began := time.Now()
-	if err := h.execute(c, soundLimit, overlay.ReachedVar+"="+folder); err != nil {
-		return err
+	t := trial{check: c}
+	t.took, err = h.execute(c, times{soundLimit, soundLimit}, overlay.ReachedVar+"="+folder)
+	if err != nil {
+		return trial{}, err
 	}
-	limit := slowdown*time.Since(began) + leeway
 	reached, err := os.ReadDir(folder)
 	for _, entry := range reached {
 		number, _ := strconv.Atoi(entry.Name())
-		fails := func() bool { return h.execute(c, limit, overlay.MistakeVar+"="+entry.Name()) != nil }
-		// A test, unlike the simulator, can fail by chance, so it must fail twice.
-		if h.reach(number) && fails() && (c.dir == "" || fails()) {
-			h.catch(number, c.name)
-		}
+		t.reaches = append(t.reaches, number)
 	}
-	return err
+	return t, err
 }
 
-func (h *hunt) execute(c check, limit time.Duration, setting string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
+func (h *hunt) catches(t trial, number int) bool {
+	limit := times{slowdown*t.took.clock + leeway, slowdown*t.took.processor + spinLeeway}
+	fails := func() bool {
+		_, err := h.execute(t.check, limit, fmt.Sprint(overlay.MistakeVar, "=", number))
+		return err != nil
+	}
+	// A test, unlike the simulator, can fail by chance, so it must fail twice.
+	return fails() && (t.dir == "" || fails())
+}
+
+func (h *hunt) execute(c check, limit times, setting string) (times, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit.clock)
 	defer cancel()
-	process := exec.CommandContext(ctx, c.command[0], c.command[1:]...)
+	limited := []string{"-c", `ulimit -t "$0" && exec "$@"`, fmt.Sprintf("%.0f", limit.processor.Seconds())}
+	process := exec.CommandContext(ctx, "sh", append(limited, c.command...)...)
 	// A test that builds the binary must build it with the overlay too.
 	process.Env = append(os.Environ(), setting, "TMPDIR="+h.scratch, "GOFLAGS="+os.Getenv("GOFLAGS")+" -overlay="+h.overlay)
 	process.Dir, process.SysProcAttr = c.dir, &syscall.SysProcAttr{Setsid: true}
@@ -86,7 +127,11 @@ func (h *hunt) execute(c check, limit time.Duration, setting string) error {
 		command.KillSession(process.Process.Pid)
 		return nil
 	}
-	return process.Run()
+	began := time.Now()
+	if err := process.Run(); err != nil {
+		return times{}, err
+	}
+	return times{time.Since(began), process.ProcessState.UserTime() + process.ProcessState.SystemTime()}, nil
 }
 
 // reach notes that a check came to the site, and reports whether it is still uncaught.
@@ -108,7 +153,7 @@ func (h *hunt) report(hunter string) {
 	for number, s := range h.sites {
 		if h.caughtBy[number] == "" {
 			how := map[bool]string{true: "unnoticed", false: "unreached"}[h.reached[number]]
-			fmt.Printf("  %s  %s:%d  %s%s\n", how, s.file, s.line, map[bool]string{true: "if "}[s.guard], s.text)
+			fmt.Printf("  %s  %s  %s%s\n", how, s.place(), map[bool]string{true: "if "}[s.guard], s.text)
 		}
 	}
 	fmt.Printf("Caught by %s: %d of %d (%d%%)\n", hunter, len(h.caughtBy), len(h.sites), 100*len(h.caughtBy)/len(h.sites))

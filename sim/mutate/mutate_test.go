@@ -59,10 +59,14 @@ func TestGuardsAndWritesGoBehindTheSwitchAndNothingElseDoes(t *testing.T) {
 func TestASeedPicksOneSample(t *testing.T) {
 	var sites []site
 	for line := range 100 {
-		sites = append(sites, site{line: line})
+		sites = append(sites, site{from: line, repeat: line})
 	}
 	if first := sample(sites, 1, 10); len(first) != 10 || !slices.Equal(first, sample(sites, 1, 10)) || slices.Equal(first, sample(sites, 2, 10)) {
 		t.Errorf("seed 1 picked %v, then %v, and seed 2 %v", first, sample(sites, 1, 10), sample(sites, 2, 10))
+	}
+	reserved := slices.DeleteFunc(slices.Clone(sites), practice.has)
+	if len(reserved) < 35 || len(reserved) > 65 || !slices.Equal(reserved, slices.DeleteFunc(sites, func(s site) bool { return !reserve.has(s) })) {
+		t.Errorf("the two pools do not halve the sites: %v", reserved)
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -21,7 +22,11 @@ type site struct {
 	from, to int
 	guard    bool
 	text     string
+	// repeat counts the sites of the file with the same text that were found before it.
+	repeat int
 }
+
+func (s site) place() string { return fmt.Sprintf("%s:%d", s.file, s.line) }
 
 // findSites reads the production code under the folders.
 func findSites(folders ...string) ([]site, error) {
@@ -53,12 +58,14 @@ func sitesIn(path string, source []byte) ([]site, error) {
 		return nil, err
 	}
 	var sites []site
+	repeats := map[string]int{}
 	add := func(node ast.Node, guard bool) {
 		from, to := files.Position(node.Pos()), files.Position(node.End())
 		text, _, _ := strings.Cut(string(source[from.Offset:to.Offset]), "\n")
 		// Logs and metrics decide nothing.
 		if guard || !strings.Contains(text, ".Log.") && !strings.Contains(text, ".Metrics.") {
-			sites = append(sites, site{path, from.Line, from.Offset, to.Offset, guard, text})
+			sites = append(sites, site{path, from.Line, from.Offset, to.Offset, guard, text, repeats[text]})
+			repeats[text]++
 		}
 	}
 	for node := range ast.Preorder(file) {
