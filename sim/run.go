@@ -13,6 +13,7 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 	"github.com/pippa-runtime/pippa/sim/internal/check"
+	"github.com/pippa-runtime/pippa/sim/internal/events"
 	"github.com/pippa-runtime/pippa/sim/internal/kernel"
 	"github.com/pippa-runtime/pippa/sim/internal/machine"
 	"github.com/pippa-runtime/pippa/sim/internal/script"
@@ -90,7 +91,9 @@ type run struct {
 	node    *machine.Machine
 	world   *world.World
 	tally   *tally.Tally
-	stuck   bool
+	// expected counts the events of the expect section.
+	expected *events.Counter
+	stuck    bool
 }
 
 // Run plays the scenario, and then lets the node settle in calm. The same
@@ -104,9 +107,12 @@ func (s *Scenario) Run(options Options) (Result, error) {
 		}
 		rules = asItHappened(s.script.Incident, rules)
 	}
-	watch, told := s.watchers(options)
-	trace := kernel.NewTrace(options.Trace, watch)
-	r := &run{options: options, kernel: kernel.New(options.Seed, s.script.Begins, trace)}
+	expected := events.NewCounter(s.events)
+	watchers, told := s.watchers(options)
+	trace := kernel.NewTrace(options.Trace, append(watchers, expected.Watch)...)
+	// A search looks only at violations, and encoding the trace would be a tenth of its time.
+	trace.Unhashed = options.stopAtViolation
+	r := &run{options: options, expected: expected, kernel: kernel.New(options.Seed, s.script.Begins, trace)}
 	r.node = machine.New(r.kernel, rules, s.script.Settings)
 	r.Checker, r.tally = check.New(r.kernel, r.node.Settings), tally.New(s.script, r.kernel.Now)
 	r.node.Observer = r
@@ -138,18 +144,15 @@ func (s *Scenario) Run(options Options) (Result, error) {
 }
 
 // watchers returns what is to see each entry of the trace, and the story if one is to be kept.
-func (s *Scenario) watchers(options Options) (func(kernel.Entry), *story.Story) {
-	tell := timeline(options.Timeline, s.Zone())
-	if !options.Story {
-		return tell, nil
+func (s *Scenario) watchers(options Options) (watchers []func(kernel.Entry), kept *story.Story) {
+	if options.Story {
+		kept = story.New(s.script)
+		watchers = append(watchers, kept.Watch)
 	}
-	kept := story.New(s.script)
-	return func(entry kernel.Entry) {
-		kept.Watch(entry)
-		if tell != nil {
-			tell(entry)
-		}
-	}, kept
+	if options.Timeline != nil {
+		watchers = append(watchers, timeline(options.Timeline, s.Zone()))
+	}
+	return watchers, kept
 }
 
 // Booted implements [machine.Observer].
@@ -235,6 +238,9 @@ func (r *run) unsettled(mark check.Mark) string {
 }
 
 func (r *run) expect(s *Scenario) {
+	for _, problem := range r.expected.Unmet() {
+		r.Fail(check.Expected, "%s", problem)
+	}
 	counts := r.tally.Counts()
 	for _, want := range s.expectations {
 		shows := func(row messages.Row) bool { return strings.Contains(row.Text, want.Shows) }

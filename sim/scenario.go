@@ -26,6 +26,7 @@ const defaultSeed = 1
 type Scenario struct {
 	script       *script.Scenario
 	expectations []script.Expectation
+	events       []script.Event
 	saved        []byte
 }
 
@@ -46,7 +47,11 @@ func checked(parsed *script.Scenario, err error) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Scenario{script: parsed, expectations: expectations}, nil
+	events, err := parsed.Events()
+	if err != nil {
+		return nil, err
+	}
+	return &Scenario{script: parsed, expectations: expectations, events: events}, nil
 }
 
 // Load returns the shipped scenario with this name or, if there is none, reads the file with this path.

@@ -40,6 +40,8 @@ func TestABadFileNamesItsLine(t *testing.T) {
 		{"nameless worker", "lasts: 1h\nworkers:\n  - style: stale\n", 3, "needs a name"},
 		{"misspelt count", "lasts: 1h\nexpect:\n  model_call: 0\n", 3, "model_calls"},
 		{"count of an unknown job", "lasts: 1h\n" + job + "expect:\n  jobs:\n    tee: {runs: 0}\n", 7, "tea"},
+		{"event of no such table", "lasts: 1h\nexpect:\n  events:\n    - atention: {state: open}\n", 4, "attention"},
+		{"event of two tables", "lasts: 1h\nexpect:\n  events:\n    - {run: {}, turn: {}}\n", 4, "exactly one"},
 		{"backward range", "lasts: 1h\nexpect:\n  model_calls: 3..1\n", 3, "range"},
 	} {
 		t.Run(bad.name, func(t *testing.T) {
@@ -67,6 +69,38 @@ func TestAFileRunsTheSameHoweverItWasSaved(t *testing.T) {
 	} {
 		if result := run(t, parse(t, saved), sim.Options{}); !result.OK || result.TraceHash != want {
 			t.Errorf("%s changed the run: %+v", name, result.Violations)
+		}
+	}
+}
+
+func TestAnExpectedEventHoldsOnlyIfItHappenedSo(t *testing.T) {
+	const file = `lasts: 150m
+config: {jobs: [{id: tea, schedule: every 1h, command: brew, notify: chief}]}
+commands: [{answers: [{text: The pot is cracked., exit: 1}]}]
+steps: [{at: 130m, say: Hello}, {at: 135m, remove_job: coffee}]
+expect:
+  events:
+    - `
+	for event, complaint := range map[string]string{
+		`{command: {line: brew}, times: 2}`:                                 "",
+		`{command: {line: brew}, times: 1, from: 90m}`:                      "",
+		`{command: {line: brew}, before: 30m}`:                              "is 0, and should be at least 1",
+		`{command: {line: bre}}`:                                            "is 0",
+		`{attention: {summary: "*pot*cracked.", count: 2}, times: 1}`:       "",
+		`{attention: {summary: "*cracked*pot*"}}`:                           "is 0",
+		`{run: {state: running, started_at: now, ended_at: null}}`:          "",
+		`{run: {state: running, started_at: now+5m}}`:                       "is 0",
+		`{run: {started_at: nowish}, times: 0}`:                             "write a time as",
+		`{run: {state: lost, stat: running}, times: 0}`:                     `no field "stat"`,
+		`{handover: {}, removed: true}`:                                     "",
+		`{row: {}, removed: true}`:                                          "is 0",
+		`{reply: {to: RemoveJob, refusal: not_found, request: {id: cof*}}}`: "",
+		`{model_call: {request: {messages: [{text: "*Hello*"}]}}}`:          "",
+		`{model_call: {request: {messages: [{text: "*Goodbye*"}]}}}`:        "is 0",
+	} {
+		got := run(t, parse(t, file+event), sim.Options{}).Violations
+		if complaint == "" && len(got) > 0 || complaint != "" && (len(got) != 1 || !strings.Contains(got[0].Detail, complaint)) {
+			t.Errorf("%s gave %+v, want %q", event, got, complaint)
 		}
 	}
 }

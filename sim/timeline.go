@@ -16,9 +16,6 @@ import (
 
 // timeline tells a trace in plain words, one line for each thing that happens.
 func timeline(out io.Writer, zone *time.Location) func(kernel.Entry) {
-	if out == nil {
-		return nil
-	}
 	return func(entry kernel.Entry) {
 		for _, line := range narrate(entry) {
 			fmt.Fprintln(out, entry.Wall.In(zone).Format("Jan _2 15:04:05.000 "), line)
@@ -36,6 +33,9 @@ func narrate(entry kernel.Entry) []string {
 		}
 		return slices.Compact(lines)
 	}
+	if _, isReply := entry.Detail.(machine.Reply); isReply {
+		return nil
+	}
 	return []string{narrateEvent(entry)}
 }
 
@@ -49,6 +49,8 @@ func narrateEvent(entry kernel.Entry) string {
 		return fmt.Sprintf("model call for the %s of %s, %d tokens", detail.Purpose, detail.Turn, detail.Tokens.Total())
 	case world.Attempt:
 		return fmt.Sprintf("%s part %d goes to %s: %s", detail.ID, detail.Part+1, detail.Channel, detail.Outcome)
+	case messages.Command:
+		return fmt.Sprintf("command %.160q", detail.Line)
 	case messages.ToolCall:
 		return fmt.Sprintf("tool %s runs with %.80q", detail.Name, detail.Arguments)
 	case messages.WakeCall:

@@ -20,16 +20,19 @@ type Entry struct {
 
 // Trace hashes all that happens: every entry, and the time of every event.
 type Trace struct {
-	sum     hash.Hash
-	lines   *json.Encoder
-	watch   func(Entry)
-	scratch [8]byte
-	err     error
+	// Unhashed leaves the entries out of the hash, and writes none.
+	Unhashed bool
+
+	sum      hash.Hash
+	lines    *json.Encoder
+	watchers []func(Entry)
+	scratch  [8]byte
+	err      error
 }
 
-// NewTrace also writes entries to out as JSON Lines, and shows them to watch. Either may be nil.
-func NewTrace(out io.Writer, watch func(Entry)) *Trace {
-	t := &Trace{sum: sha256.New(), watch: watch}
+// NewTrace also writes entries to out as JSON Lines, unless that is nil, and shows them to the watchers.
+func NewTrace(out io.Writer, watchers ...func(Entry)) *Trace {
+	t := &Trace{sum: sha256.New(), watchers: watchers}
 	var to io.Writer = t.sum
 	if out != nil {
 		to = io.MultiWriter(t.sum, out)
@@ -45,11 +48,11 @@ func (t *Trace) tick(elapsed time.Duration) {
 }
 
 func (t *Trace) record(entry Entry) {
-	if err := t.lines.Encode(entry); t.err == nil {
-		t.err = err
+	if !t.Unhashed && t.err == nil {
+		t.err = t.lines.Encode(entry)
 	}
-	if t.watch != nil {
-		t.watch(entry)
+	for _, watch := range t.watchers {
+		watch(entry)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"reflect"
 	"time"
 
 	"github.com/pippa-runtime/pippa/actors"
@@ -183,8 +184,27 @@ func Request[T any](m *Machine, to messages.Address, request messages.Request[T]
 	connection := asked.connect(fail)
 	request.OnReply(func(value T, err error) {
 		if asked.hangUp(connection) {
+			m.kernel.Record("reply", newReply(request, value, err))
 			done(value, err)
 		}
 	})
 	asked.system.Send(to, request)
+}
+
+// Reply is an actor's answer to a request from outside, as the trace shows it.
+type Reply struct {
+	// To is the request's type, as in CreateJob.
+	To      string               `json:"to"`
+	Request any                  `json:"-"`
+	Value   any                  `json:"value,omitempty"`
+	Refusal messages.RefusalKind `json:"refusal,omitempty"`
+	Error   string               `json:"error,omitempty"`
+}
+
+func newReply(request, value any, err error) Reply {
+	reply := Reply{To: reflect.TypeOf(request).Elem().Name(), Request: request, Value: value}
+	if err != nil {
+		reply.Value, reply.Refusal, reply.Error = nil, messages.RefusalOf(err), err.Error()
+	}
+	return reply
 }

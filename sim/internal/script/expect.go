@@ -50,6 +50,7 @@ func (s *Scenario) Expectations(counts map[string]int) ([]Expectation, error) {
 			name := prefix + entry.Key
 			_, known := counts[name]
 			switch {
+			case name == eventsKey:
 			case name == MasterShows:
 				expectations = append(expectations, r.shown(entry)...)
 			case known:

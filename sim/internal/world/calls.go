@@ -39,7 +39,7 @@ func (w *World) answerLater(fault script.Fault, takes messages.Duration, deliver
 }
 
 func (w *World) command(command messages.Command, done func(messages.CommandResult)) messages.Cancel {
-	w.kernel.Record("command", command.Line)
+	w.kernel.Record("command", command)
 	w.check.CommandStarted(command)
 	if command.Watch {
 		return w.watch(command, done)
@@ -143,6 +143,7 @@ type Attempt struct {
 	Part    int                  `json:"part"`
 	Outcome messages.SendOutcome `json:"outcome"`
 	Arrived bool                 `json:"arrived"`
+	Notice  messages.Notice      `json:"notice"`
 }
 
 func (w *World) send(send messages.Send, done func(messages.SendResult)) messages.Cancel {
@@ -157,7 +158,7 @@ func (w *World) send(send messages.Send, done func(messages.SendResult)) message
 		result.Parts = lines.Parts
 	}
 	arrives := result.Outcome == messages.SendSent || result.Outcome == messages.SendUncertain && w.whims.IntN(3) > 0
-	w.kernel.Record("send", Attempt{send.ID, send.Notice.Channel, send.Part, result.Outcome, arrives})
+	w.kernel.Record("send", Attempt{send.ID, send.Notice.Channel, send.Part, result.Outcome, arrives, send.Notice})
 	w.check.SendStarted(send, arrives)
 	w.tally.Add("outbox.attempts")
 	if arrives {

@@ -22,6 +22,8 @@ type ModelCall struct {
 	Model        string                  `json:"model"`
 	Messages     int                     `json:"messages"`
 	Tokens       messages.Tokens         `json:"tokens"`
+	// Request is for a scenario's expected events. It would swell the trace.
+	Request messages.ModelRequest `json:"-"`
 }
 
 func (w *World) model(request messages.ModelRequest, done func(messages.ModelReply)) messages.Cancel {
@@ -46,7 +48,7 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 	reply.Tokens = w.pastTokens(request, reply.Tokens)
 	w.tally.ModelCalled(request.Conversation, reply.Tokens.Total())
 	w.kernel.Record("model_call", ModelCall{
-		request.Conversation, request.Turn, request.Purpose, request.Model.Entry, len(request.Messages), reply.Tokens,
+		request.Conversation, request.Turn, request.Purpose, request.Model.Entry, len(request.Messages), reply.Tokens, request,
 	})
 	if fault == script.ModelHang || fault == script.Crash {
 		return func() { w.check.ModelCallEnded(request) }
