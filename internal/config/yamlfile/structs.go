@@ -6,7 +6,10 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
+
+	"github.com/pippa-runtime/pippa/messages"
 )
 
 // Structs says how to fill structs whose fields' names, in snake_case, are their
@@ -41,6 +44,8 @@ func (s Structs) fill(d *Decoder, into reflect.Value, v Node) {
 			Whole(d, new(int64), 0, math.MaxInt64)(v)
 		}
 		*target = number
+	case *time.Duration:
+		d.Duration((*messages.Duration)(target), 0)(v)
 	case encoding.TextUnmarshaler:
 		if err := target.UnmarshalText([]byte(d.Scalar(v))); err != nil {
 			d.Fail(v.Line, "%s: %v", v.Key, err)
@@ -58,11 +63,20 @@ func (s Structs) fillByKind(d *Decoder, into reflect.Value, v Node) {
 	case kind == reflect.Struct:
 		known := Fields{}
 		for _, field := range reflect.VisibleFields(into.Type()) {
-			if !field.Anonymous && field.Name != "Line" {
+			if field.IsExported() && !field.Anonymous && field.Name != "Line" {
 				known[KeyOf(field.Name)] = func(v Node) { s.fill(d, into.FieldByIndex(field.Index), v) }
 			}
 		}
 		d.Read(v, known)
+	case kind == reflect.Map:
+		into.Set(reflect.MakeMap(into.Type()))
+		for _, entry := range d.Entries(v) {
+			value := reflect.New(into.Type().Elem()).Elem()
+			s.fill(d, value, entry)
+			into.SetMapIndex(reflect.ValueOf(entry.TypedKey).Convert(into.Type().Key()), value)
+		}
+	case kind == reflect.Slice && into.Type().Elem().Kind() == reflect.Uint8:
+		into.SetBytes([]byte(d.Scalar(v)))
 	case kind == reflect.Slice:
 		into.Set(reflect.MakeSlice(into.Type(), len(v.Children), len(v.Children)))
 		for i, item := range d.items(v) {
@@ -75,6 +89,10 @@ func (s Structs) fillByKind(d *Decoder, into reflect.Value, v Node) {
 		var number int64
 		Whole(d, &number, 0, s.MaxInt)(v)
 		into.SetInt(number)
+	case into.CanUint():
+		var number int64
+		Whole(d, &number, 0, s.MaxInt)(v)
+		into.SetUint(uint64(number))
 	case s.Words[into.Type()] != nil:
 		var word string
 		OneOf(d, &word, s.Words[into.Type()]...)(v)
@@ -88,7 +106,7 @@ func (s Structs) fillByKind(d *Decoder, into reflect.Value, v Node) {
 func KeyOf(name string) string {
 	var key strings.Builder
 	for i, letter := range name {
-		if i > 0 && unicode.IsUpper(letter) {
+		if i > 0 && unicode.IsUpper(letter) && !unicode.IsUpper(rune(name[i-1])) {
 			key.WriteByte('_')
 		}
 		key.WriteRune(unicode.ToLower(letter))

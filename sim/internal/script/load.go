@@ -107,6 +107,8 @@ func (r *reader) checkStep(step *Step) {
 		r.Fail(step.Line, "in, via and tokens go with say")
 	case step.Twice && step.Say == "" && step.Ask == nil && step.Report == nil && step.AddItem == nil && step.Answer == nil && step.Hook == nil:
 		r.Fail(step.Line, "twice goes with say, ask, report, add_item, answer or hook")
+	case step.Request != nil && step.Request.named() != 1:
+		r.Fail(step.Line, "name exactly one request, as in request: {snooze: {id: need-1, until: monday}}")
 	case step.Ask != nil && step.Ask.App == "", step.Report != nil && step.Report.App == "":
 		r.Fail(step.Line, "say which app sends this, as in app: tidings")
 	case step.Hook != nil && step.Hook.Job == "", step.Ping != nil && step.Ping.Job == "":

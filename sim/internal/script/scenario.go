@@ -198,6 +198,9 @@ type Action struct {
 	// CommitTo moves a project's branch, from outside the node.
 	CommitTo messages.ProjectName
 
+	// Request is for what no other action sends.
+	Request *Request
+
 	Fault Fault
 }
 

@@ -65,6 +65,8 @@ func (w *World) act(cue script.Cue) {
 		w.struck(script.ConfigEdit)
 		w.check.Disturbed(0)
 		w.node.Reconfigure(cue.Settings)
+	case cue.Request != nil:
+		w.request(cue.Request)
 	case cue.Say != "":
 		w.say(cue)
 	case cue.Ask != nil:
