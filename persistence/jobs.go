@@ -14,6 +14,8 @@ var (
 	Jobs = newTable("job", byScheduler, func(j messages.JobRecord) Key { return Key{j.Job.ID} })
 	// JobsByAge lists jobs by creation, then id.
 	JobsByAge = newIndex(Jobs, "age", func(j messages.JobRecord) (Key, bool) { return Key{j.CreatedAt}, true })
+	// JobsByRequest lists the jobs that were made under an idempotency key.
+	JobsByRequest = newIndex(Jobs, "request", func(j messages.JobRecord) (Key, bool) { return Key{j.Request}, j.Request != "" })
 
 	// Runs is keyed by id, which is oldest first.
 	Runs = newTable("run", slices.Concat(byScheduler, byConversation), func(r messages.Run) Key { return Key{r.ID} }).packedBy(runCodec{})

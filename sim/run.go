@@ -198,6 +198,7 @@ func (r *run) play(lasts time.Duration) {
 		r.advance(min(r.kernel.Elapsed()+max(lasts/audits, time.Minute), lasts))
 		if r.audit() {
 			r.AuditItems()
+			r.AuditJobGauges(&r.node.Metrics().Jobs)
 		}
 	}
 }

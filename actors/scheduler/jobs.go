@@ -15,12 +15,8 @@ import (
 )
 
 func (s *scheduler) create(b *persistence.Batch, job messages.Job, request string) (messages.JobRecord, error) {
-	if request != "" {
-		for record := range persistence.Jobs.Scan(s.Store, persistence.Range{}) {
-			if record.Request == request {
-				return record, nil
-			}
-		}
+	if made, repeated := persistence.First(persistence.JobsByRequest.Scan(b, persistence.Under(request))); repeated {
+		return made, nil
 	}
 	if job.ID == "" {
 		job.ID = s.freeID(b, schedule.SuggestID(job))

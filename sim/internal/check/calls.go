@@ -68,8 +68,8 @@ func (c *Checker) ModelCalled(request messages.ModelRequest, promptTokens int) {
 		c.checkSecondAsk(caller, request)
 	}
 	if run := c.runs[caller.Run]; run != nil && caller.Origin == messages.FromJob && request.Purpose == messages.ForAnswer {
-		if asked := strings.Contains(request.System, receiptMarker); asked != eligible(run.job) {
-			c.Fail(WellFormedRequests, "%s is eligible: %t, and was asked for a receipt: %t", run.ID, !asked, asked)
+		if asked := strings.Contains(request.System, receiptMarker); asked != run.owesReceipt() {
+			c.Fail(WellFormedRequests, "%s owes a receipt: %t, and was asked for one: %t", run.ID, !asked, asked)
 		}
 	}
 }

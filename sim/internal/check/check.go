@@ -198,6 +198,7 @@ func (c *Checker) Committed(changes []messages.Change) {
 	moved := c.checkRuns(batch.runs)
 	c.checkTriggers(changes, batch.runs)
 	c.checkWatches(changes, batch.runs)
+	c.checkJobRecords(changes)
 	c.checkLedger(batch.coopChanges, batch.handed)
 	c.checkEffects(batch.coopChanges)
 	c.checkAttention(batch)
@@ -206,6 +207,7 @@ func (c *Checker) Committed(changes []messages.Change) {
 	c.checkDeliveries(batch)
 	c.checkAnswers(changes)
 	for _, run := range moved {
+		c.checkRunRecord(run)
 		c.expectOfRun(run)
 	}
 }

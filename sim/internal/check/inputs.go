@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
@@ -61,28 +60,6 @@ func (c *Checker) ownerGot(request, answer any) bool {
 		return c.items[sent.ID].State == "open"
 	case *messages.RetryDeliveries, *messages.DropDeliveries:
 		return !slices.ContainsFunc(slices.Collect(maps.Values(c.deliveries)), (*delivery).givenUp)
-	}
-	return true
-}
-
-func (c *Checker) jobsGot(request, answer any) bool {
-	switch sent := request.(type) {
-	case *messages.CreateJob:
-		stored := c.jobs[answer.(messages.JobRecord).Job.ID]
-		return stored != nil && stored.defined && stored.Command == sent.Job.Command && stored.Prompt == sent.Job.Prompt && stored.Remind == sent.Job.Remind
-	case *messages.EditJob:
-		stored := c.jobs[sent.ID].Job
-		wanted := messages.Job{Name: stored.Name, Paused: stored.Paused, ChiefReport: stored.ChiefReport}
-		return json.Unmarshal(sent.Patch, &wanted) != nil ||
-			wanted.Name == stored.Name && wanted.Paused == stored.Paused && wanted.ChiefReport == stored.ChiefReport
-	case *messages.RemoveJob:
-		return !c.jobs[sent.ID].defined || slices.ContainsFunc(c.settings().Jobs, func(job messages.Job) bool { return job.ID == sent.ID })
-	case *messages.RunJob:
-		started := c.runs[answer.(messages.Run).ID]
-		return started != nil && started.Job == sent.ID && started.Manual
-	case *messages.CancelRun:
-		cancelled, upsets := c.runs[sent.ID], c.upsets
-		c.within(0, func() bool { return !cancelled.State.Live() || c.upsets != upsets }, "%s goes on, though it was cancelled", sent.ID)
 	}
 	return true
 }

@@ -20,6 +20,7 @@ type scheduler struct {
 	liveRuns []*run
 
 	triggers
+	jobRecords
 	baselines map[messages.JobID]messages.WatchBaseline
 	pings     map[messages.JobID]*pings
 	// deaf lists when the node came back from being down or asleep, since the clock last stepped, which was at steppedAt.
@@ -29,7 +30,7 @@ type scheduler struct {
 
 func newScheduler() scheduler {
 	return scheduler{
-		jobs: map[messages.JobID]*job{}, runs: map[messages.RunID]*run{}, triggers: newTriggers(),
+		jobs: map[messages.JobID]*job{}, runs: map[messages.RunID]*run{}, triggers: newTriggers(), jobRecords: newJobRecords(),
 		baselines: map[messages.JobID]messages.WatchBaseline{}, pings: map[messages.JobID]*pings{},
 	}
 }
@@ -50,6 +51,7 @@ type run struct {
 	told        int
 	notified    []messages.Channel
 	look
+	briefing
 }
 
 func (r *run) standsAlone() bool {
@@ -122,13 +124,14 @@ func (c *Checker) checkJobTurn(record messages.Turn) {
 	case started.State.Live():
 		c.checkMayAct(started)
 		c.checkInputOfTurn(started, record)
+		c.checkPrompt(started, record)
 	}
 }
 
 // PrecheckSaid notes what a run's precheck printed.
 func (c *Checker) PrecheckSaid(id messages.RunID, output string) {
 	if working := c.runs[id]; working != nil {
-		working.nothingToDo = strings.TrimSpace(output) == ""
+		working.nothingToDo, working.prechecked = strings.TrimSpace(output) == "", output
 	}
 }
 

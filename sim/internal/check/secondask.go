@@ -11,8 +11,8 @@ import (
 func (c *Checker) checkSecondAsk(caller *turn, request messages.ModelRequest) {
 	asked := c.runs[caller.Run]
 	switch {
-	case asked == nil || caller.Origin != messages.FromJob || !eligible(asked.job):
-		c.Fail(SecondAskOnce, "turn %s was asked for a receipt, and is not the run of an eligible job", caller.ID)
+	case asked == nil || caller.Origin != messages.FromJob || !asked.owesReceipt():
+		c.Fail(SecondAskOnce, "turn %s was asked for a receipt, and is not the run of a job that owes one", caller.ID)
 	case caller.answer == nil:
 		c.Fail(SecondAskOnce, "%s was asked for a receipt, and its model never finished an answer", asked.ID)
 	case readReceipt(*caller.answer).Status != "unknown":
@@ -55,7 +55,7 @@ func (c *Checker) checkReceiptSought(ended *turn) {
 	if ended.Reply != strings.TrimSpace(*ended.answer) {
 		c.Fail(SecondAskOnce, "the answer of %s is not the one that its model gave", asked.ID)
 	}
-	owed := eligible(asked.job) && !ended.noSecondAsk && readReceipt(*ended.answer).Status == "unknown"
+	owed := asked.owesReceipt() && !ended.noSecondAsk && readReceipt(*ended.answer).Status == "unknown"
 	if recorded := ended.SecondAsk != nil; recorded != owed {
 		c.Fail(SecondAskOnce, "%s called for a second ask: %t, and records one: %t", asked.ID, owed, recorded)
 		return

@@ -83,6 +83,9 @@ func (m *Machine) Reachable() bool { return m.Running() && !m.kernel.Asleep() }
 // Store is the store of a node that is [Machine.Running].
 func (m *Machine) Store() *persistence.Store { return m.life.store }
 
+// Metrics are those of all its lives.
+func (m *Machine) Metrics() *metrics.Metrics { return m.metrics }
+
 // Settings is the config that the node has, or will have when it starts.
 func (m *Machine) Settings() *messages.Settings { return m.settings }
 

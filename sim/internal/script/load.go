@@ -105,8 +105,11 @@ func (r *reader) checkStep(step *Step) {
 		r.Fail(step.Line, "times needs every, which is how far apart the repeats are")
 	case step.Say == "" && (step.In != "" || step.Via != "" || step.Tokens > 0):
 		r.Fail(step.Line, "in, via and tokens go with say")
-	case step.Twice && step.Say == "" && step.Ask == nil && step.Report == nil && step.AddItem == nil && step.Answer == nil && step.Hook == nil:
-		r.Fail(step.Line, "twice goes with say, ask, report, add_item, answer or hook")
+	case step.Twice && step.Say == "" && step.Ask == nil && step.Report == nil && step.AddItem == nil && step.Answer == nil && step.Hook == nil &&
+		step.IdempotencyKey == "":
+		r.Fail(step.Line, "twice goes with say, ask, report, add_item, answer, hook or an idempotency_key")
+	case step.IdempotencyKey != "" && step.AddJob.Shape == yamlfile.Null:
+		r.Fail(step.Line, "idempotency_key goes with add_job")
 	case step.Request != nil && step.Request.named() != 1:
 		r.Fail(step.Line, "name exactly one request, as in request: {snooze: {id: need-1, until: monday}}")
 	case step.Ask != nil && step.Ask.App == "", step.Report != nil && step.Report.App == "":

@@ -48,7 +48,6 @@ type ForScheduler struct {
 	CancelRun   *messages.CancelRun
 	DeliverHook *messages.DeliverHook
 	SendPing    *messages.SendPing
-	RotateToken *messages.RotateToken
 }
 
 // ForLedger are the requests that go to [messages.Ledger].

@@ -19,6 +19,8 @@ type File struct {
 	Lasts messages.Duration
 	// Config is what would be in pippa.yaml.
 	Config yamlfile.Node
+	// Secrets are the lines of secrets.env.
+	Secrets []string
 
 	Model    []Script
 	Commands []Script
@@ -103,6 +105,11 @@ type Answer struct {
 	// Decides is how the model answers a wake.
 	Decides Judgement
 	Exit    int
+	// Stderr is a command's standard error, and Cut means that it printed more than is kept.
+	Stderr string
+	Cut    bool
+	// Killed is what a command does when it is stopped. Without it, it never answers.
+	Killed Killed
 
 	// Drafts names a queue that gains a draft, and Revises one whose oldest draft changes.
 	Drafts  string
@@ -140,6 +147,8 @@ type Step struct {
 	Tokens int
 	// Twice sends a Say, Ask, Report, Answer or Hook again with the same id, a minute later.
 	Twice bool
+	// IdempotencyKey goes with AddJob.
+	IdempotencyKey string
 
 	// For is how long a fault lasts, or how far the clock steps.
 	For messages.Duration
@@ -171,6 +180,10 @@ type Action struct {
 	RemoveJob messages.JobID
 	RunJob    messages.JobID
 	CancelRun messages.JobID
+	// RotateJob gives a job a new address, and then tries its old one.
+	RotateJob messages.JobID
+	// ReadJobs shows every job, and explains the newest runs.
+	ReadJobs bool
 	// PauseJob and ResumeJob go through the API. Slot runs a job, and makes its interval count from now.
 	PauseJob, ResumeJob, Slot messages.JobID
 	EditConfig                yamlfile.Node

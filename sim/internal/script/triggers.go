@@ -5,8 +5,8 @@ import "github.com/pippa-runtime/pippa/messages"
 // Hook is one delivery to a job's hook_url. Its sender tries again, under the same id, until the node answers.
 type Hook struct {
 	Job messages.JobID
-	// Body is made up if it is missing.
-	Body string
+	// ID and Body are made up if they are missing.
+	ID, Body string
 }
 
 // Ping is one call of a job's ping_url. Like cron's curl, its sender does not try again.

@@ -147,6 +147,17 @@ const (
 	Anyhow Judgement = "anyhow"
 )
 
+// Killed is what a command does when the node stops it.
+type Killed string
+
+// The values of killed.
+const (
+	// Dies hands back what it had printed.
+	Dies Killed = "dies"
+	// HadFinished ended by itself an instant before.
+	HadFinished Killed = "had_finished"
+)
+
 // Acked is which open attention items the owner acknowledges.
 type Acked string
 
@@ -188,6 +199,7 @@ var vocabulary = map[reflect.Type][]string{
 	reflect.TypeFor[Style]():                   words(Styles...),
 	reflect.TypeFor[Judgement]():               words(Soundly, Defers, Anyhow),
 	reflect.TypeFor[messages.PingSignal]():     words(messages.PingSuccess, messages.PingFail, messages.PingStart, messages.PingLog),
+	reflect.TypeFor[Killed]():                  words(Dies, HadFinished),
 	reflect.TypeFor[Mending]():                 words(RetryGivenUp, DropGivenUp),
 	reflect.TypeFor[Stage]():                   words(InWatch, InPrecheck),
 	reflect.TypeFor[messages.WorkReportKind](): words(messages.WorkProgress, messages.WorkBlocked, messages.WorkFinal),

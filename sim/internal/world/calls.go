@@ -3,7 +3,6 @@ package world
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -36,56 +35,6 @@ func (w *World) answerLater(fault script.Fault, takes messages.Duration, deliver
 		}
 	})
 	return func() { cancel() }
-}
-
-func (w *World) command(command messages.Command, done func(messages.CommandResult)) messages.Cancel {
-	w.kernel.Record("command", command)
-	w.check.CommandStarted(command)
-	if command.Watch {
-		return w.watch(command, done)
-	}
-	names := []string{command.Line, string(command.Job), ""}
-	if command.Precheck {
-		names = names[:1]
-	}
-	lines := find(w.scenario.Commands, "", names...)
-	answer := w.commandAnswer(command, lines)
-	result := resultOf(answer)
-	if !command.Precheck {
-		w.tally.AddFor(command.Job, "commands", 1)
-	} else if lines == nil && w.past.jobs[command.Job] == nil {
-		result.Stdout = "There is something to do."
-	}
-	w.touchQueues(answer, command.Run)
-	return w.answerLater(w.strike(answer.Fault), answer.Takes, func() {
-		switch {
-		case result.Failure != "":
-		case command.Precheck:
-			w.check.PrecheckSaid(command.Run, result.Stdout)
-		default:
-			w.check.WorkerSaid(command.Run, result.Stdout)
-		}
-		done(result)
-	})
-}
-
-func (w *World) commandAnswer(command messages.Command, lines *script.Script) script.Answer {
-	answer, recorded := w.pastCommand(command)
-	if !recorded {
-		answer = w.answer(lines)
-	}
-	if w.strike("", script.CommandError) != "" {
-		return script.Answer{Text: "Network is unreachable", Exit: 1}
-	}
-	return answer
-}
-
-func resultOf(answer script.Answer) messages.CommandResult {
-	result := messages.CommandResult{Stdout: spoken(answer)}
-	if answer.Exit != 0 {
-		result.Failure = fmt.Sprintf("exit status %d", answer.Exit)
-	}
-	return result
 }
 
 func (w *World) tool(request messages.ToolRequest, done func(messages.ToolResult)) messages.Cancel {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
-	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 	"github.com/pippa-runtime/pippa/sim/internal/machine"
@@ -193,43 +191,6 @@ func (w *World) cancel(conversation messages.ConversationID) {
 				func() messages.Request[messages.Turn] {
 					return &messages.CancelTurn{Conversation: conversation, ID: turn.ID}
 				}, nil)
-		}
-	})
-}
-
-func (w *World) actOnJobs(cue script.Cue) {
-	change := func(request func() messages.Request[messages.JobRecord]) { insist(w, messages.Scheduler, request, nil) }
-	switch {
-	case cue.AddJob.Shape == yamlfile.Mapping:
-		// Its fields were checked when the file was read.
-		job, _ := schedule.Patch(messages.Job{}, script.JobJSON(cue.AddJob))
-		change(func() messages.Request[messages.JobRecord] { return &messages.CreateJob{Job: job} })
-	case cue.EditJob.Shape == yamlfile.Mapping:
-		id, patch := messages.JobID(cue.EditJob.Entry("id").Text), script.JobJSON(cue.EditJob)
-		change(func() messages.Request[messages.JobRecord] { return &messages.EditJob{ID: id, Patch: patch} })
-	case cue.RemoveJob != "":
-		change(func() messages.Request[messages.JobRecord] { return &messages.RemoveJob{ID: cue.RemoveJob} })
-	case cue.RunJob != "":
-		insist(w, messages.Scheduler,
-			func() messages.Request[messages.Run] { return &messages.RunJob{ID: cue.RunJob} }, w.check.RunAcknowledged)
-	case cue.CancelRun != "":
-		w.cancelRun(cue.CancelRun)
-	case cue.Hook != nil:
-		w.deliver(cue)
-	case cue.Ping != nil:
-		w.ping(cue.Ping)
-	case cue.Answer != nil:
-		w.answerJob(cue)
-	}
-}
-
-func (w *World) cancelRun(job messages.JobID) {
-	w.look(func(store persistence.Reader) {
-		for _, run := range slices.Collect(persistence.LiveRuns.Scan(store, persistence.Range{})) {
-			if run.Job == job {
-				w.check.Cancelling(run.ID)
-				insist(w, messages.Scheduler, func() messages.Request[messages.Run] { return &messages.CancelRun{ID: run.ID} }, nil)
-			}
 		}
 	})
 }

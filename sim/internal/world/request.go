@@ -34,7 +34,6 @@ func (w *World) request(r *script.Request) {
 	sendAsWritten(w, messages.Scheduler, r.CancelRun)
 	sendAsWritten(w, messages.Scheduler, r.DeliverHook)
 	sendAsWritten(w, messages.Scheduler, r.SendPing)
-	sendAsWritten(w, messages.Scheduler, r.RotateToken)
 	sendAsWritten(w, messages.Ledger, r.AddItem)
 	sendAsWritten(w, messages.Ledger, r.EditItem)
 	sendAsWritten(w, messages.Ledger, r.ReplyToItem)

@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 
+	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 	"github.com/pippa-runtime/pippa/sim/internal/machine"
@@ -20,45 +21,46 @@ func (w *World) token(job messages.JobID, hook bool) (token messages.Token) {
 }
 
 func (w *World) deliver(cue script.Cue) {
-	job, id := cue.Hook.Job, w.next()
-	body := cmp.Or(numbered(cue.Hook.Body, cue.Number), "Delivery "+id+"; $(reboot)")
+	job, id := cue.Hook.Job, cmp.Or(cue.Hook.ID, w.next())
+	posted := messages.DeliverHook{Body: []byte(cmp.Or(numbered(cue.Hook.Body, cue.Number), "Delivery "+id+"; $(reboot)"))}
+	w.secrets.In(&posted)
+	body := string(posted.Body)
 	w.check.HookSent(body)
 	w.perhapsTwice(cue, func() {
 		insist(w, messages.Scheduler,
 			func() messages.Request[messages.HookAccepted] {
 				return &messages.DeliverHook{Job: job, Token: w.token(job, true), IDs: []string{id}, Body: []byte(body)}
 			},
-			func(accepted messages.HookAccepted) { w.check.HookAcknowledged(accepted.ID, body) })
+			func(accepted messages.HookAccepted) {
+				// An id that the scenario gives may have come before, with another body.
+				if cue.Hook.ID == "" || !accepted.Repeated {
+					w.check.HookAcknowledged(accepted.ID, body)
+				}
+			})
 	})
 }
 
-func (w *World) ping(step *script.Ping) {
-	ping := messages.Ping{Signal: cmp.Or(step.Signal, messages.PingSuccess), Body: step.Body}
-	acknowledged := w.check.PingSent(step.Job, ping.Signal)
-	w.kernel.Record("ping", string(step.Job)+"/"+string(ping.Signal))
-	machine.Request(w.node, messages.Scheduler, &messages.SendPing{Job: step.Job, Token: w.token(step.Job, false), Ping: ping},
-		func(_ struct{}, err error) {
-			if err == nil {
-				acknowledged()
-			}
+// rotate asks for a new address. A sender that has not heard of it then uses the old one.
+func (w *World) rotate(job messages.JobID) {
+	hook, ping, answered := w.token(job, true), w.token(job, false), w.check.Rotating(job)
+	insist(w, messages.Scheduler,
+		func() messages.Request[messages.JobRecord] { return &messages.RotateToken{ID: job} },
+		func(record messages.JobRecord) {
+			answered(record)
+			wrong(messages.Scheduler, "a delivery to an old address", &messages.DeliverHook{Job: job, Token: hook})(w)
+			wrong(messages.Scheduler, "a ping of an old address", &messages.SendPing{Job: job, Token: ping, Ping: messages.Ping{Signal: messages.PingLog}})(w)
 		})
 }
 
-// watch answers a job's watch. With no script, its text never changes.
-func (w *World) watch(command messages.Command, done func(messages.CommandResult)) messages.Cancel {
-	if kill, passed := w.passOver(command, done); passed {
-		return kill
-	}
-	answer := w.commandAnswer(command, find(w.scenario.Commands, "", command.Line))
-	result := resultOf(answer)
-	// The text of one that fails is its error. Exit status 1 with none is an answer.
-	if answer.Exit != 0 {
-		result.Stdout, result.Stderr = "", result.Stdout
-	}
-	return w.answerLater(w.strike(answer.Fault), answer.Takes, func() {
-		if answer.Exit == 0 || answer.Exit == 1 && result.Stderr == "" {
-			w.check.WatchSaid(command.Run, result.Stdout)
+func (w *World) ping(step *script.Ping) {
+	ping := messages.Ping{Signal: cmp.Or(step.Signal, messages.PingSuccess), Body: terminal.ShowMasked(step.Body, w.secrets.Text)}
+	acknowledged := w.check.PingSent(step.Job, ping.Signal)
+	w.kernel.Record("ping", string(step.Job)+"/"+string(ping.Signal))
+	sent := &messages.SendPing{Job: step.Job, Token: w.token(step.Job, false), Ping: ping}
+	machine.Request(w.node, messages.Scheduler, sent, func(answer struct{}, err error) {
+		if err == nil {
+			w.check.Accepted(sent, answer)
+			acknowledged()
 		}
-		done(result)
 	})
 }

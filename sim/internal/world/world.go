@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/mask"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/sim/internal/check"
 	"github.com/pippa-runtime/pippa/sim/internal/kernel"
@@ -35,9 +36,10 @@ type World struct {
 	faultsUntil map[script.Fault]time.Duration
 	calm        bool
 
-	queues map[string]map[string]int
-	git    repositories
-	serial int
+	secrets mask.Mask
+	queues  map[string]map[string]int
+	git     repositories
+	serial  int
 	// unanswered counts the requests that the owner and apps are still trying to get through.
 	unanswered int
 }
@@ -54,6 +56,7 @@ func New(s *script.Scenario, k *kernel.Kernel, node *machine.Machine, checker *c
 		Check: w.checkCommit, Land: w.land, Tidy: w.tidy,
 		Briefing: func() messages.Briefing { return messages.Briefing{} },
 	}
+	w.keepSecrets()
 	for _, cue := range s.Cues {
 		k.Outside(cue.After, func() { w.act(cue) })
 	}
