@@ -2,6 +2,7 @@ package conversations
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -60,8 +61,17 @@ func (c *jobConversation) takeResult(b *persistence.Batch, result messages.RunRe
 		b.Hand(result.Report.Handover())
 	case result.Recovery != nil:
 		b.Hand(result.Recovery.Handover())
+	case run.Status.Recovers() && failureStands(c.Store, run.Job.Source()):
+		// The scheduler sends one recovery after a failure, and that one may have been set aside.
+		b.Hand(messages.Recovery{Source: run.Job.Source(), Run: run.ID}.Handover())
 	default:
 		run.State = messages.RunDone
 	}
 	persistence.Runs.Put(b, run)
+}
+
+// failureStands reports whether the source has a failure that Master Chief has heard of no recovery from.
+func failureStands(r persistence.Reader, source messages.Source) bool {
+	items := append(liveItems(r, source), reopenable(r, messages.Recovery{Source: source})...)
+	return slices.ContainsFunc(items, func(item messages.Attention) bool { return item.HoldsFailure() && item.GoneAt.IsZero() })
 }
