@@ -5,6 +5,7 @@ import "github.com/prometheus/client_golang/prometheus"
 // Node covers conversations, models, the store and the actors themselves.
 type Node struct {
 	Turns           *prometheus.CounterVec
+	InMemory        prometheus.Gauge
 	Rows            *prometheus.CounterVec
 	Reports         *prometheus.CounterVec
 	AttentionClosed *prometheus.CounterVec
@@ -20,6 +21,7 @@ type Node struct {
 func newNode(with factory) Node {
 	node := Node{
 		Turns:           with.counter("turns_total", "Turns that ended.", "origin", "state"),
+		InMemory:        with.gauge("conversations_in_memory", "Conversations whose actor is running. One that is idle is stopped."),
 		Rows:            with.counter("rows_total", "Rows appended.", "conversation_kind", "kind"),
 		Reports:         with.counter("reports_total", "Reports that reached Master Chief, by what became of them.", "telling"),
 		AttentionClosed: with.counter("attention_closed_total", "Items of Needs you that ended, by how.", "closure"),

@@ -50,6 +50,17 @@ func (l *askLimit) release(c *conversation) {
 		delete(l.queued, c)
 		l.queue = slices.DeleteFunc(l.queue, func(other *conversation) bool { return other == c })
 	}
+	l.grantPlaces()
+}
+
+// applySettings fills the places that a higher limit has made.
+func (l *askLimit) applySettings() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.grantPlaces()
+}
+
+func (l *askLimit) grantPlaces() {
 	for len(l.queue) > 0 && l.hasRoom() {
 		next := l.queue[0]
 		l.queue, l.holders[next] = l.queue[1:], true

@@ -62,6 +62,7 @@ func New(self *kit.Self) kit.Actor {
 }
 
 func (r *router) Start() {
+	r.Metrics.InMemory.Set(0)
 	for turn := range persistence.LiveTurns.Scan(r.Store, persistence.Range{}) {
 		r.child(turn.Conversation)
 	}
@@ -108,6 +109,7 @@ func (r *router) Receive(message any) {
 		if needsWatching(r.Store) {
 			r.child(messages.Master).Send(request)
 		}
+		r.asks.applySettings()
 		r.sweep()
 	// From a conversation.
 	case submissionHandled:
@@ -170,6 +172,7 @@ func (r *router) child(id messages.ConversationID) *child {
 		build := func(self *kit.Self) kit.Actor { return newConversation(self, id, r.asks, r.Reborn()) }
 		running = &child{Child: r.Spawn("conversation", build, nil)}
 		r.children[id] = running
+		r.Metrics.InMemory.Set(float64(len(r.children)))
 	}
 	running.used = true
 	r.checkIdleLater()
@@ -201,5 +204,6 @@ func (r *router) stopIfUnused(id messages.ConversationID) {
 	if running := r.children[id]; !running.used {
 		running.Stop()
 		delete(r.children, id)
+		r.Metrics.InMemory.Set(float64(len(r.children)))
 	}
 }
