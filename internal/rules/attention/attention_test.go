@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pippa-runtime/pippa/internal/rules/attention"
 	"github.com/pippa-runtime/pippa/messages"
@@ -86,14 +87,17 @@ func TestOverflowHasOneRowAndListsTheRest(t *testing.T) {
 	if rows != 6 || len(overflow.Overflow) != 15 || overflow.Count != 30 {
 		t.Fatalf("%d rows, and an overflow item of %d entries counted %d times", rows, len(overflow.Overflow), overflow.Count)
 	}
-	recovered, changed := attention.Recover(overflow)
+	afterGoodRun := func(item messages.Attention) (messages.Attention, bool) {
+		return attention.ApplyRecovery(item, messages.Recovery{}, time.Time{}, time.Time{})
+	}
+	recovered, changed := afterGoodRun(overflow)
 	if !changed || recovered.State != messages.AttentionOpen || len(recovered.Overflow) != 8 || recovered.Count != 16 {
 		t.Errorf("a good run should leave only the questions: %+v", recovered)
 	}
-	if _, cleared := attention.Recover(open[0]); !cleared {
+	if _, cleared := afterGoodRun(open[0]); !cleared {
 		t.Error("a good run left a failure open")
 	}
-	if _, cleared := attention.Recover(open[1]); cleared {
+	if _, cleared := afterGoodRun(open[1]); cleared {
 		t.Error("a good run cleared a question")
 	}
 }

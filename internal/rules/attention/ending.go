@@ -65,7 +65,8 @@ func ApplyRecovery(item messages.Attention, recovery messages.Recovery, notBefor
 		item.GoneAt = notBefore
 		return item, changed
 	}
-	if rest, _ := Recover(item); !recovery.All && rest.State != messages.AttentionCleared {
+	rest, emptied := withoutEntries(item, func(entry messages.OverflowEntry) bool { return entry.Status.Failure() })
+	if !recovery.All && !emptied {
 		rest.Flapping, rest.GoneAt = false, time.Time{}
 		return rest, true
 	}

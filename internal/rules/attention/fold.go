@@ -101,15 +101,3 @@ func describeOverflow(item messages.Attention) messages.Attention {
 	item.Text = fmt.Sprintf("%d more, most recently: %s", item.Count, newest.Words())
 	return item
 }
-
-// Recover applies a good run of its source to an open item, and reports whether the item changed.
-func Recover(item messages.Attention) (messages.Attention, bool) {
-	if !item.HoldsFailure() {
-		return item, false
-	}
-	item, emptied := withoutEntries(item, func(entry messages.OverflowEntry) bool { return entry.Status.Failure() })
-	if emptied {
-		item.State = messages.AttentionCleared
-	}
-	return item, true
-}

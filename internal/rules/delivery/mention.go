@@ -27,9 +27,6 @@ func Mention(open iter.Seq[messages.Attention], push messages.Channel, now time.
 	var items []messages.Attention
 	due := false
 	for item := range open {
-		if !item.Mentioned() {
-			continue
-		}
 		if !due && now.Sub(item.CreatedAt) < mentionEvery {
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/yuin/goldmark"
 	"pgregory.net/rapid"
 
 	"github.com/pippa-runtime/pippa/internal/rules/markdown"
@@ -65,4 +66,22 @@ func TestNoWordIsLostAtAnyDepth(t *testing.T) {
 			t.Fatalf("%q became %q", source, page)
 		}
 	})
+}
+
+func TestOnlyTwoTildesStrikeThrough(t *testing.T) {
+	page, _ := markdown.NewConverter(1<<10, goldmark.WithExtensions(markdown.Strikethrough{})).HTML("~~gone~~ in 5~10 or 15~20 minutes")
+	if want := "<p><del>gone</del> in 5~10 or 15~20 minutes</p>\n"; page != want {
+		t.Errorf("got %q, want %q", page, want)
+	}
+}
+
+func TestATextThatIsTooLongOrOutgrowsItsRoomIsLeftAsWritten(t *testing.T) {
+	for name, source := range map[string]string{
+		"too long":    strings.Repeat("a", 64<<10+1),
+		"out of room": "[a]: /" + strings.Repeat("x", 1000) + "\n\n" + strings.Repeat("[a] ", 100),
+	} {
+		if page, formatted := converter.HTML(source); formatted {
+			t.Errorf("%s: %d bytes were formatted as %d", name, len(source), len(page))
+		}
+	}
 }
