@@ -89,12 +89,14 @@ func (c *Checker) checkAttention(batch commit) {
 	for _, record := range batch.runs {
 		if record.State == messages.RunDone {
 			c.checkRunTold(c.runs[record.ID])
+			c.checkAftermath(record, batch)
 		}
 	}
 }
 
 func (c *Checker) checkItem(item, was messages.Attention, batch commit) {
 	c.items[item.ID] = item
+	c.checkItemRecord(item, was, batch)
 	if item.Count > was.Count {
 		delete(c.causeGone, item.ID)
 		c.checkTelling(item, item.Count-was.Count, was.ID != "")
@@ -165,9 +167,9 @@ func (c *Checker) checkRunTold(done *run) {
 	if actionable(done.Status) && done.told == 0 && (done.Failure != messages.FailBudget || len(c.budgetLines) == 0) {
 		c.Fail(ToldOnce, "%s of %s ended %s, and was neither told nor folded", done.ID, done.Job, done.Status)
 	}
-	// Only the first good run after a failure sends a recovery.
+	// An earlier good run's recovery may still be on its way.
 	recovering := func(r *run) bool { return r.Job == done.Job && r.State == messages.RunReporting && isGood(r.Status) }
-	if !isGood(done.Status) || c.setAside[string(done.Job.Source())] || slices.ContainsFunc(c.liveRuns, recovering) {
+	if !isGood(done.Status) || slices.ContainsFunc(c.liveRuns, recovering) {
 		return
 	}
 	for _, id := range c.open[messages.Source("job:"+done.Job)] {

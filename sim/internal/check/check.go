@@ -87,14 +87,14 @@ type Checker struct {
 	upsets int
 	// steadySince is when the node last started, woke, or had its clock or config changed.
 	steadySince time.Duration
-	// setAside holds the runs whose report or recovery was set aside, the sources of those recoveries, and the wakes whose turn was.
+	// setAside holds the runs whose report or recovery was set aside, and the wakes whose turn was.
 	setAside         map[string]bool
 	awaitingApproval map[messages.TurnID]bool
 	handovers        map[uint64]int
-	anySetAside      bool
 	deadlines        []deadline
 
 	conversations
+	queues
 	calls
 	attention
 	answers
@@ -110,7 +110,7 @@ func New(k *kernel.Kernel, settings func() *messages.Settings) *Checker {
 		kernel: k, settings: settings, handovers: map[uint64]int{},
 		answers:  answers{handed: map[messages.RunID][]*ownerAnswer{}},
 		setAside: map[string]bool{}, awaitingApproval: map[messages.TurnID]bool{},
-		conversations: newConversations(), calls: newCalls(), attention: newAttention(),
+		conversations: newConversations(), queues: newQueues(), calls: newCalls(), attention: newAttention(),
 		scheduler: newScheduler(), ledger: newLedger(), effects: newEffects(), outbox: newOutbox(),
 	}
 }
@@ -193,6 +193,7 @@ func (c *Checker) Committed(changes []messages.Change) {
 		c.sort(&batch, change)
 	}
 	c.noteTriggers(changes)
+	c.checkQueues(changes, batch)
 	c.checkTurns(batch.turns)
 	c.checkRows(batch.rows)
 	moved := c.checkRuns(batch.runs)
@@ -258,12 +259,16 @@ func (c *Checker) sort(batch *commit, change messages.Change) {
 
 // noteSetAside excuses only what that hand-over would have brought about.
 func (c *Checker) noteSetAside(batch *commit, handover messages.Handover) {
-	batch.taken, c.anySetAside = nil, true
+	batch.taken = nil
 	switch {
 	case handover.Report != nil:
 		c.setAside[string(handover.Report.Run)] = true
+		delete(c.toList, handover.Report.Source)
 	case handover.Recovery != nil:
-		c.setAside[string(handover.Recovery.Run)], c.setAside[string(handover.Recovery.Source)] = true, true
+		c.setAside[string(handover.Recovery.Run)] = true
+		c.recoveryLost(handover.Recovery.Source)
+	case handover.Notice != nil:
+		c.noteNotice(*handover.Notice)
 	case handover.Turn != nil:
 		c.setAside[string(handover.Turn.ID)] = true
 	}

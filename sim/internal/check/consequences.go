@@ -37,7 +37,7 @@ func (c *Checker) expectOfApproval(approval messages.Approval) {
 
 func (c *Checker) expectMessage(is func(messages.Notice) bool, what string) {
 	from := len(c.notices)
-	c.within(0, func() bool { return c.anySetAside || slices.ContainsFunc(c.notices[from:], is) }, "%s is not in the outbox", what)
+	c.within(0, func() bool { return slices.ContainsFunc(c.notices[from:], is) }, "%s is not in the outbox", what)
 }
 
 // expectOfRun says what must follow from a run's new state.
@@ -84,7 +84,7 @@ func (c *Checker) expectNotification(r *run) {
 	if !wanted || !r.RetryAt.IsZero() || r.Failure == messages.FailBudget || r.told > 0 && !r.Telling.MadeRow() {
 		return
 	}
-	c.within(0, func() bool { return c.anySetAside || slices.Contains(r.notified, channel) }, "%s of %s has sent nothing by %s", r.ID, r.Job, channel)
+	c.within(0, func() bool { return slices.Contains(r.notified, channel) }, "%s of %s has sent nothing by %s", r.ID, r.Job, channel)
 }
 
 func (c *Checker) expectExpiry(r *run) {
@@ -104,5 +104,5 @@ func (c *Checker) expectAttempt(message *delivery) {
 		return
 	}
 	attempts := c.attempts[channel]
-	c.within(longestBackoff, func() bool { return message.Ended() || c.attempts[channel] > attempts }, "%s waits, and nothing was tried by %s", message.ID, channel)
+	c.within(longestBackoff, func() bool { return message.Ended() || message.removed || c.attempts[channel] > attempts }, "%s waits, and nothing was tried by %s", message.ID, channel)
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -39,29 +38,6 @@ func (c *Checker) Listening(wait *messages.AwaitInbox) (answered func()) {
 			}
 		}
 	}
-}
-
-func (c *Checker) ownerGot(request, answer any) bool {
-	switch sent := request.(type) {
-	case *messages.SubmitTurn:
-		stored := c.turns[sent.Spec.ID]
-		return stored != nil && stored.Text == sent.Spec.Text && stored.Conversation == sent.Spec.Conversation && (!sent.Wait || stored.State.Ended())
-	case *messages.CancelTurn:
-		return c.turns[sent.ID].State.Ended()
-	case *messages.Acknowledge:
-		return !isLive(c.items[sent.ID]) && !c.awaitingApproval[c.approvals[sent.ID].Turn]
-	case *messages.AcknowledgeAll:
-		return sent.Job != "" || answer.(int) > 0 || !slices.ContainsFunc(c.live, func(id messages.AttentionID) bool { return c.items[id].State == "open" })
-	case *messages.Approve:
-		return !c.awaitingApproval[c.approvals[sent.ID].Turn]
-	case *messages.Snooze:
-		return c.items[sent.ID].State == "snoozed" && c.about(c.items[sent.ID].SnoozedUntil, sent.For.Std())
-	case *messages.Reopen:
-		return c.items[sent.ID].State == "open"
-	case *messages.RetryDeliveries, *messages.DropDeliveries:
-		return !slices.ContainsFunc(slices.Collect(maps.Values(c.deliveries)), (*delivery).givenUp)
-	}
-	return true
 }
 
 func (c *Checker) itemsGot(request, answer any) bool {

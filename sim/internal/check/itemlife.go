@@ -30,6 +30,8 @@ type itemLife struct {
 	reopened map[messages.AttentionID]bool
 	// causeGone holds the live items that must end once the hand-overs under way are taken, and why.
 	causeGone map[messages.AttentionID]string
+	// stranded marks the items whose recovery was set aside, and that nothing will send another for.
+	stranded map[messages.AttentionID]bool
 	// toList counts the causes that must show in "Needs you" by then, with no line.
 	toList   map[messages.Source]int
 	unknowns map[messages.JobID]int
@@ -38,7 +40,7 @@ type itemLife struct {
 func newItemLife() itemLife {
 	return itemLife{
 		modelDown: map[messages.TurnID]bool{}, clears: map[messages.Source][]time.Time{}, failedAt: map[messages.AttentionID]time.Time{},
-		reopened: map[messages.AttentionID]bool{}, causeGone: map[messages.AttentionID]string{},
+		reopened: map[messages.AttentionID]bool{}, causeGone: map[messages.AttentionID]string{}, stranded: map[messages.AttentionID]bool{},
 		toList: map[messages.Source]int{}, unknowns: map[messages.JobID]int{},
 	}
 }
@@ -273,15 +275,23 @@ func (c *Checker) noteGoodReport(row messages.Row) {
 
 func (c *Checker) gone(source messages.Source, why string) {
 	for _, id := range c.open[source] {
-		if !c.standsAlone(c.items[id]) {
+		if !c.standsAlone(c.items[id]) && !c.stranded[id] {
 			c.causeGone[id] = why
 		}
 	}
 }
 
+// recoveryLost excuses the source's items. A model's next answer makes up for the loss, as does a job's next good run.
+func (c *Checker) recoveryLost(source messages.Source) {
+	for _, id := range c.open[source] {
+		delete(c.causeGone, id)
+		c.stranded[id] = !hasPrefix(source, "engine:model:", "job:")
+	}
+}
+
 // checkEndings runs when no hand-over is under way, so that Master Chief has heard all there is.
 func (c *Checker) checkEndings() {
-	if len(c.handovers) > 0 || len(c.causeGone)+len(c.toList) == 0 || len(c.setAside) > 0 {
+	if len(c.handovers) > 0 || len(c.causeGone)+len(c.toList) == 0 {
 		return
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.causeGone)) {
@@ -303,12 +313,15 @@ func (c *Checker) waitsOutFlapping(item messages.Attention) bool {
 	return !item.GoneAt.IsZero() && (item.Flapping || len(c.clears[item.Source]) >= flapLimit || item.Shared)
 }
 
-// AuditItems checks that no item has outlasted its time, or the storm that it tells of.
+// AuditItems checks that no turn or message waits for nothing, and that no item has outlasted its time or the storm that it tells of.
 func (c *Checker) AuditItems() {
 	if c.kernel.Elapsed() < c.steadySince+itemLateness {
 		return
 	}
 	c.auditMention()
+	c.auditQueues()
+	c.auditOutbox()
+	c.auditTimers()
 	late, held := c.kernel.Now().Add(-itemLateness), false
 	for _, id := range c.live {
 		item := c.items[id]

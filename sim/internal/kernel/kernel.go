@@ -91,6 +91,9 @@ func (k *Kernel) After(d time.Duration, fire func()) messages.Cancel {
 	return func() { k.timers.remove(timer) }
 }
 
+// Timers counts those of [Kernel.After] that are set.
+func (k *Kernel) Timers() int { return len(k.timers.queue) }
+
 // Ready queues a mailbox that has work.
 func (k *Kernel) Ready(run func()) { k.ready = append(k.ready, run) }
 

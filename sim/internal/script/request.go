@@ -12,6 +12,7 @@ type Request struct {
 	ForCourier
 	ForScheduler
 	ForLedger
+	ForEdges
 }
 
 // ForConversations are the requests that go to [messages.Conversations].

@@ -50,6 +50,7 @@ func Scenario(seed uint64) []byte {
 			[]func(){a.addTalk, a.addJobs, a.addCoop, a.addTriggers}[bit]()
 		}
 	}
+	a.addNeeds()
 	if a.oneIn(2) {
 		a.add("steps", "every: 70s, mistakes: true")
 	}

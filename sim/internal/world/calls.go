@@ -106,6 +106,9 @@ func (w *World) send(send messages.Send, done func(messages.SendResult)) message
 	if lines != nil {
 		result.Parts = lines.Parts
 	}
+	if result.Outcome == messages.SendSent && send.Notice.Channel.Info().Listens {
+		result.Ref = string(send.ID) + "/" + strconv.Itoa(send.Part)
+	}
 	arrives := result.Outcome == messages.SendSent || result.Outcome == messages.SendUncertain && w.whims.IntN(3) > 0
 	w.kernel.Record("send", Attempt{send.ID, send.Notice.Channel, send.Part, result.Outcome, arrives, send.Notice})
 	w.check.SendStarted(send, arrives)

@@ -137,9 +137,9 @@ func (w *World) ask(cue script.Cue) {
 func (w *World) report(cue script.Cue) {
 	sent := cue.Report
 	outcome := messages.Outcome{
-		ID: w.next(), Name: sent.Name, Status: sent.Status, Summary: numbered(sent.Summary, cue.Number), Key: sent.Key,
+		ID: w.next(), Name: numbered(sent.Name, cue.Number), Status: sent.Status, Summary: numbered(sent.Summary, cue.Number), Key: sent.Key,
 	}
-	source, acknowledged := sent.App.Source(sent.Name), false
+	source, acknowledged := sent.App.Source(outcome.Name), false
 	w.check.ReportSent(source, sent.Status)
 	w.perhapsTwice(cue, func() {
 		insist(w, messages.Conversations,

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"reflect"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -9,6 +10,7 @@ import (
 
 // request sends the one that the step names.
 func (w *World) request(r *script.Request) {
+	r = w.throughEdges(*r)
 	w.announce(r.ForConversations)
 	sendAsWritten(w, messages.Conversations, r.SubmitTurn)
 	sendAsWritten(w, messages.Conversations, r.SubmitAsk)
@@ -79,7 +81,8 @@ func (w *World) announce(r script.ForConversations) {
 		caller, ask := r.SubmitAsk.Caller, r.SubmitAsk.Ask
 		w.check.Spoke(caller.Name.Scope(ask.ID), caller.SpeaksForOwner && !ask.Automated)
 	case r.PostReport != nil:
-		w.check.ReportSent(r.PostReport.Sender.Source(r.PostReport.Outcome.Name), r.PostReport.Outcome.Status)
+		outcome := r.PostReport.Outcome
+		w.check.ReportSent(r.PostReport.Sender.Source(cmp.Or(outcome.Group, outcome.Name)), outcome.Status)
 	case r.Approve != nil:
 		w.check.Approved(r.Approve.ID, r.Approve.Always)
 	case r.Reopen != nil:
