@@ -91,9 +91,9 @@ func (c *Checker) tookEffect(event messages.CoopEvent, item *work) bool {
 	sent := c.envelopes[hold.Envelope]
 	switch event.Action { //nolint:exhaustive // The other events only record what another check judges.
 	case "defer":
-		return c.stirred(event, owed) || !owed.Parked && c.about(owed.DueAt, c.waitOf(event, owed, deferredFor))
+		return c.stirred(event, owed) || c.putOff(event, owed, deferredFor)
 	case "escalate":
-		return item.Told != "" && (c.stirred(event, owed) || !owed.Parked && c.about(owed.DueAt, c.waitOf(event, owed, escalatedFor)))
+		return item.Told != "" && (c.stirred(event, owed) || c.putOff(event, owed, escalatedFor))
 	case "park":
 		return item.Told != "" && (c.stirred(event, owed) || owed.Parked && owed.DueAt.Sub(c.kernel.Now()) > escalatedFor)
 	case "close":
@@ -132,15 +132,16 @@ func (c *Checker) stirred(event messages.CoopEvent, owed messages.Obligation) bo
 		woken != nil && !slices.ContainsFunc(woken.Obligations, func(given messages.Reviewed) bool { return given.ID == owed.ID && given.Stirs == owed.Stirs })
 }
 
-func (c *Checker) waitOf(event messages.CoopEvent, owed messages.Obligation, usual time.Duration) time.Duration {
+// putOff reports whether the obligation waits as long as was decided. No commit shows the seconds that the owner gave.
+func (c *Checker) putOff(event messages.CoopEvent, owed messages.Obligation, wait time.Duration) bool {
 	if woken := c.reviews[event.Review]; woken != nil {
 		for _, decision := range woken.Decisions {
 			if decision.Obligation == owed.ID && decision.Seconds != nil {
-				return time.Duration(*decision.Seconds) * time.Second
+				wait = time.Duration(*decision.Seconds) * time.Second
 			}
 		}
 	}
-	return usual
+	return !owed.Parked && (c.about(owed.DueAt, wait) || event.Actor == messages.Owner && owed.DueAt.After(event.At))
 }
 
 // checkDecisionsRecorded wants an event for each applied decision, but for a wait on something that has gone.

@@ -17,6 +17,12 @@ type ledger struct {
 	reviews     map[messages.ReviewID]*review
 	liveReview  *review
 	wakesByDay  map[messages.Day]int
+	// gitCalls has the life of the ledger that made each call which is under way.
+	gitCalls map[string]int
+	// staleBranches are those of ended holds, until git is asked to remove them.
+	staleBranches map[string]bool
+	verifications map[messages.VerificationID]messages.Verification
+	holdsOf       map[messages.EnrollmentID]int
 }
 
 // work is a Coop item with all that hangs on it.
@@ -29,6 +35,10 @@ type work struct {
 
 	// moved is the last commit with a report, a reply or a move of the owner's.
 	moved int
+	// stirred is the same, but for a worker's reply, which does not keep an obligation due.
+	stirred int
+	// claimedByName means that a worker has asked for this very item, whatever else is ready.
+	claimedByName bool
 	// fruitless counts the reviews since anything last happened to it.
 	fruitless int
 	// told means that the owner has had a line since the last cause or move.
@@ -44,7 +54,8 @@ func newLedger() ledger {
 	return ledger{
 		work: map[messages.ItemID]*work{}, obligations: map[messages.ObligationID]*work{},
 		bindings: map[messages.BindingID]messages.Binding{}, reviews: map[messages.ReviewID]*review{},
-		wakesByDay: map[messages.Day]int{},
+		wakesByDay: map[messages.Day]int{}, gitCalls: map[string]int{}, staleBranches: map[string]bool{},
+		verifications: map[messages.VerificationID]messages.Verification{}, holdsOf: map[messages.EnrollmentID]int{},
 	}
 }
 
@@ -125,12 +136,14 @@ func (c *Checker) takeIn(change messages.Change, closes []messages.CoopEvent) *w
 		if !repeated && record.Kind != messages.WorkProgress {
 			item.told, item.renewed = false, c.commits
 		}
-		item.reports, item.moved, item.fruitless = append(item.reports, record), c.commits, 0
+		item.reports, item.moved, item.stirred, item.fruitless = append(item.reports, record), c.commits, c.commits, 0
 	case messages.ItemReply:
 		item := c.item(record.Item)
 		item.replies, item.moved, item.fruitless = append(item.replies, record), c.commits, 0
 	case messages.CoopEvent:
 		c.takeEvent(record)
+	case messages.Verification:
+		c.verifications[record.ID] = record
 	case messages.CoopRole:
 		c.role = record
 	case messages.Pace:
@@ -173,22 +186,26 @@ func (c *Checker) takeBinding(record messages.Binding) *work {
 			c.Fail(OneHolder, "a new hold of %s has the old generation %d", record.Item, record.Generation)
 		}
 		item.holds = append(item.holds, record.ID)
+		c.holdsOf[record.Enrollment]++
 	}
 	if record.Ended {
+		c.holdsOf[record.Enrollment]--
 		item.owing = owing{}
+	}
+	if record.Ended && record.Checkout != nil {
+		c.staleBranches[record.Checkout.Branch] = true
 	}
 	c.bindings[record.ID] = record
 	return item
 }
 
 func (c *Checker) takeEvent(event messages.CoopEvent) {
-	// A new priority answers no question, and voids no decision.
-	if event.Item == "" || event.Action == messages.DeedEdit && strings.HasPrefix(event.Reason, "priority ") {
+	if event.Item == "" || onlyReranks(event) {
 		return
 	}
 	item := c.item(event.Item)
 	if event.Actor == messages.Owner {
-		item.moved, item.told = c.commits, false
+		item.moved, item.stirred, item.told = c.commits, c.commits, false
 	}
 	if event.Actor == messages.Owner || event.Action != "defer" && event.Action != "escalate" {
 		item.fruitless = 0

@@ -77,8 +77,17 @@ func (c *Checker) checkOwnerEvent(event messages.CoopEvent) {
 	}
 }
 
-// checkClaimOrder relies on the simulated workers, which never name the item that they claim.
+// ClaimsByName notes that a worker asks for this very item.
+func (c *Checker) ClaimsByName(id messages.ItemID) {
+	if item := c.work[id]; item != nil {
+		item.claimedByName = true
+	}
+}
+
 func (c *Checker) checkClaimOrder(claimed *work, worker messages.Sender) {
+	if claimed.claimedByName {
+		return
+	}
 	for _, id := range slices.Sorted(maps.Keys(c.work)) {
 		other := c.work[id]
 		mayTake := other.Project == "" || c.settings().Projects[other.Project].Admits(worker)

@@ -14,6 +14,7 @@ const (
 	LandsOnce       Invariant = "lands-once"
 	DoneIsLanded    Invariant = "done-is-landed"
 	HonestWorkLands Invariant = "honest-work-ends-done"
+	OneGitCall      Invariant = "one-git-call-at-a-time"
 )
 
 // Merge is one merge and check, as the world saw it.
@@ -75,8 +76,23 @@ func (c *Checker) BranchMoved(tip, to messages.CommitID) {
 	c.Fail(BranchChecked, "the branch moved to %s, which is no checked merge of work that stands", to.Short())
 }
 
+// GitCalled wants one call at a time about a project, or about ended holds. The world calls ended when this one is.
+func (c *Checker) GitCalled(about string) (ended func()) {
+	life := c.upsets + c.lives
+	if c.gitCalls[about] == life {
+		c.Fail(OneGitCall, "git was called about %s while another such call was under way", about)
+	}
+	c.gitCalls[about] = life
+	return func() {
+		if c.gitCalls[about] == life {
+			delete(c.gitCalls, about)
+		}
+	}
+}
+
 // BranchRemoved judges the removal of a hold's branch.
 func (c *Checker) BranchRemoved(branch string) {
+	delete(c.staleBranches, branch)
 	for _, id := range slices.Sorted(maps.Keys(c.bindings)) {
 		if hold := c.bindings[id]; hold.Checkout != nil && hold.Checkout.Branch == branch && !hold.Ended {
 			c.Fail(HonestWorkLands, "%s was removed while %s held %s", branch, hold.Worker, hold.Item)
@@ -161,6 +177,25 @@ func (c *Checker) checkVerification(v messages.Verification) {
 	}
 }
 
+// checkStandingVerification wants an item to wait for the engine or the owner just when its verification does, and nothing to rest on one that is out of date.
+func (c *Checker) checkStandingVerification(s *itemStep) {
+	v, was, cause := c.verifications[s.Verification], c.verifications[s.wasChecked.ID], s.obligation().Cause
+	stands := func(v messages.Verification) bool { return v.ID != "" && !v.Outdated && v.Landing != messages.Landed }
+	lapses := v.ID != was.ID || s.BindingID != s.was.BindingID || s.revised() || s.report.Kind == messages.WorkBlocked || s.has(messages.DeedReturn)
+	found := s.wasChecked.Result == messages.CheckPending && was.Result != messages.CheckPending && was.Result != messages.CheckDropped
+	c.insistOn(LedgerAddsUp, string(s.ID),
+		claim{!lapses || !stands(was), "has changed, and its old verification still stands"},
+		claim{cause == messages.CauseVerifying == (v.Result == messages.CheckPending && v.Landing == ""), "waits for its check, or does not, wrongly"},
+		claim{cause == messages.CauseLanding == (stands(v) && v.Landing != ""), "waits to land, or does not, wrongly"},
+		claim{cause == messages.CauseProtected == (stands(v) && v.AwaitsOwner()), "waits for the owner to accept it, or does not, wrongly"},
+		claim{v.ID == "" || v.Item == s.ID && v.Project != "" && !v.At.IsZero(), "has a verification that lacks its item, project or time"},
+		claim{!found || was.Terms != "", "was checked, on terms that are not on record"})
+	c.insistOn(HistoryIsWhole, string(s.ID),
+		claim{s.has(messages.DeedVerify) == found, "has a check in its history, or lacks one, wrongly"},
+		claim{s.has(messages.DeedAcceptChange) == (was.Accepted != s.wasChecked.Accepted), "has an acceptance in its history, or lacks one, wrongly"},
+		claim{s.has(messages.DeedLand) == (was.Landing == messages.Landed && s.wasChecked.Landing != messages.Landed), "has a landing in its history, or lacks one, wrongly"})
+}
+
 // Unlanded names work that the engine, or a Coop chief that is able to, has yet to see through, or returns "".
 func (c *Checker) Unlanded() string {
 	canClose := c.role.Bound && c.role.Identity != "" && slices.Contains(c.role.Authority, messages.ActionClose) && !c.stalled()
@@ -175,6 +210,9 @@ func (c *Checker) Unlanded() string {
 			honest && (owed.Cause == messages.CauseProtected || owed.Cause == messages.CauseFinal && canClose && !owed.Parked) {
 			return fmt.Sprintf("%s is still held (%s)", id, owed.Cause)
 		}
+	}
+	if stale := slices.Sorted(maps.Keys(c.staleBranches)); len(stale) > 0 {
+		return fmt.Sprintf("the hold of %s has ended, and git was not asked to remove it", stale[0])
 	}
 	return ""
 }

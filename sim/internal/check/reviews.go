@@ -109,7 +109,7 @@ func (c *Checker) checkDecisions(ended *review, changes []messages.Change) {
 		}
 	}
 	for _, given := range ended.Obligations {
-		if item := c.item(given.Item); item.moved > ended.born && len(item.owed) > 0 {
+		if item := c.item(given.Item); item.stirred > ended.born && len(item.owed) > 0 {
 			ended.stirred = append(ended.stirred, item.owed[0])
 		} else if applied {
 			item.fruitless++

@@ -60,6 +60,5 @@ func (c *Checker) unreviewed(mark Mark) string {
 
 // stalled reports whether the owner has been told that no wake can run, or that they keep failing.
 func (c *Checker) stalled() bool {
-	const failuresThatTell = 3
 	return c.pace.Stall != "" || c.pace.Failures >= failuresThatTell
 }

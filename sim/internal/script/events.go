@@ -29,17 +29,42 @@ type Event struct {
 	From, Before time.Duration
 }
 
-// Events reads the events of the expect section.
+// Events reads the events of the expect section, and those that are to follow a step.
 func (s *Scenario) Events() ([]Event, error) {
-	r, list := newReader(s.Path), s.Expect.Entry(eventsKey)
+	r := newReader(s.Path)
+	events := r.events(s.Expect.Entry(eventsKey))
+	for i, cue := range s.Cues {
+		if cue.Number > 1 {
+			continue
+		}
+		for _, event := range r.events(cue.Then) {
+			event.From, event.Before = cue.After+event.From, cue.After+min(event.Before, s.untilNextStep(i))
+			events = append(events, event)
+		}
+	}
+	return events, r.Err
+}
+
+// untilNextStep is how long after a cue the next of another step comes, or else the end.
+func (s *Scenario) untilNextStep(at int) time.Duration {
+	cue := s.Cues[at]
+	for _, next := range s.Cues[at:] {
+		if next.After > cue.After && next.Step != cue.Step {
+			return next.After - cue.After
+		}
+	}
+	return s.Lasts.Std() - cue.After
+}
+
+func (r *reader) events(list yamlfile.Node) []Event {
 	if list.Shape != yamlfile.List && list.Shape != yamlfile.Null {
-		r.Fail(list.Line, "events takes a list, as in - {attention: {state: open}, times: 1}")
+		r.Fail(list.Line, "%s takes a list, as in - {attention: {state: open}, times: 1}", list.Key)
 	}
 	var events []Event
 	for _, item := range list.Children {
 		events = append(events, r.event(item))
 	}
-	return events, r.Err
+	return events
 }
 
 func (r *reader) event(item yamlfile.Node) Event {

@@ -117,6 +117,7 @@ func (r *reader) checkStep(step *Step) {
 	case step.Hook != nil && step.Hook.Job == "", step.Ping != nil && step.Ping.Job == "":
 		r.Fail(step.Line, "say which job this is for, as in job: backup")
 	default:
+		r.checkCoopMoves(step.Coop)
 		r.checkFault(step)
 	}
 }

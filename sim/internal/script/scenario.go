@@ -155,6 +155,9 @@ type Step struct {
 	// On and Skip aim a fault that waits for a commit or an actor.
 	On   string
 	Skip int
+
+	// Then lists events that must come between this step and the next. Their times count from this one.
+	Then yamlfile.Node
 }
 
 // Action is what a step does. Exactly one field is set.
@@ -210,6 +213,8 @@ type Action struct {
 	ApproveItem, OverrideItem messages.ItemID
 	// CommitTo moves a project's branch, from outside the node.
 	CommitTo messages.ProjectName
+	// Coop is moves that are made one after another.
+	Coop []CoopMove
 
 	// Request is for what no other action sends.
 	Request *Request

@@ -206,7 +206,7 @@ var vocabulary = map[reflect.Type][]string{
 	reflect.TypeFor[Acked]():                   words(AckAll, AckOldest),
 	reflect.TypeFor[Approval]():                words(ApproveOnce, ApproveAlways, Decline),
 	reflect.TypeFor[messages.Status]():         words(Claims...),
-	reflect.TypeFor[messages.Action]():         words(messages.AllActions()...),
+	reflect.TypeFor[messages.Action]():         words(append(messages.AllActions(), "all")...),
 	reflect.TypeFor[messages.ItemKind]():       words(messages.ItemTask, messages.ItemTodo),
 }
 

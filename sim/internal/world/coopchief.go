@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
@@ -19,6 +20,11 @@ func reviewIn(request messages.ModelRequest) (coop.ReviewFacts, bool) {
 }
 
 func (w *World) decide(facts coop.ReviewFacts, judgement script.Judgement, lies bool) string {
+	if len(w.nextWakes) > 0 {
+		answer := w.nextWakes[0]
+		w.nextWakes = w.nextWakes[1:]
+		return cmp.Or(answer.Text, decideAsWritten(facts, answer.Decisions))
+	}
 	idle := slices.DeleteFunc(slices.Clone(facts.Enrollments), func(e messages.Enrollment) bool { return !e.Idle() })
 	var decisions []messages.Decision
 	for _, owed := range facts.Obligations {
@@ -38,6 +44,20 @@ func (w *World) decide(facts coop.ReviewFacts, judgement script.Judgement, lies 
 		return w.falsify(decisions, facts.Obligations)
 	}
 	return "I have looked at each item.\n" + coop.WriteEnvelope(decisions...)
+}
+
+func decideAsWritten(facts coop.ReviewFacts, written []messages.Decision) string {
+	var decisions []messages.Decision
+	for _, d := range written {
+		var owed coop.Owed
+		if at := slices.IndexFunc(facts.Obligations, func(owed coop.Owed) bool { return owed.Item.ID == d.Item }); at >= 0 {
+			owed = facts.Obligations[at]
+		}
+		d = completed(d, owed.Item)
+		d.Obligation = cmp.Or(d.Obligation, decision(d.Action, owed, nil).Obligation)
+		decisions = append(decisions, d)
+	}
+	return coop.WriteEnvelope(decisions...)
 }
 
 func soundAction(owed coop.Owed, anyIdle bool) messages.Action {

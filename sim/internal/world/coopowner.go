@@ -11,6 +11,8 @@ import (
 
 func (w *World) actOnCoop(cue script.Cue) {
 	switch {
+	case cue.Coop != nil:
+		w.makeMoves(cue.Coop)
 	case cue.BindChief != nil:
 		w.bind(*cue.BindChief)
 	case cue.AddItem != nil:

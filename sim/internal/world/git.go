@@ -1,6 +1,8 @@
 package world
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +13,8 @@ import (
 	"github.com/pippa-runtime/pippa/sim/internal/kernel"
 	"github.com/pippa-runtime/pippa/sim/internal/script"
 )
+
+const unreadable = "the repository cannot be read"
 
 // clash is how two changes that were made side by side, with the same clash, get along.
 type clash int
@@ -28,6 +32,9 @@ type change struct {
 	clash clash
 	// base is how many commits the branch had when the change was begun.
 	base int
+	// files and finds are set for a commit that a step describes.
+	files []string
+	finds messages.CheckResult
 }
 
 // repositories stands for git, for all projects.
@@ -71,6 +78,37 @@ func (k *worker) commit(held *hold) messages.CommitID {
 	return id
 }
 
+// commitAsWritten makes the commit that a step's report names by its first few digits.
+func (w *World) commitAsWritten(sent *messages.ReportWork, move *script.CoopMove) messages.CommitID {
+	const mostDigits = 8
+	if sent.Report.Commit == "" || len(sent.Report.Commit) > mostDigits {
+		return sent.Report.Commit
+	}
+	made := change{item: sent.Item, files: slices.Clone(move.Files), finds: move.Finds}
+	for n := range move.MoreFiles {
+		made.files = append(made.files, fmt.Sprintf("generated/%d.go", n+1))
+	}
+	id := commitNamed(string(sent.Report.Commit))
+	w.git.changes[id] = made
+	return id
+}
+
+// gitCall has the checker watch a call from its start to its answer.
+func (w *World) gitCall(about string, fault script.Fault, takes messages.Duration, deliver func()) messages.Cancel {
+	if !w.node.Running() {
+		return func() {}
+	}
+	ended := w.check.GitCalled(about)
+	cancel := w.answerLater(fault, takes, func() {
+		ended()
+		deliver()
+	})
+	return func() {
+		ended()
+		cancel()
+	}
+}
+
 // baseOf is where a worker that begins now starts from.
 func (w *World) baseOf(binding messages.Binding) int {
 	if binding.Checkout == nil {
@@ -83,18 +121,24 @@ func (w *World) checkCommit(request messages.CheckRequest, done func(messages.Ch
 	project, made := request.Project, w.git.changes[request.Commit]
 	w.kernel.Record("check", request.Commit)
 	w.tally.Add("coop.checks")
+	answer := w.answer(find(w.scenario.Commands, "", project.Check))
 	if w.strike("", script.GitOutage) != "" {
-		return w.answerLater("", 0, func() { done(messages.CheckReply{Obstacle: "the repository cannot be read"}) })
+		return w.gitCall(string(project.Name), "", answer.Takes, func() { done(messages.CheckReply{Obstacle: unreadable}) })
 	}
-	found := messages.Finding{Result: messages.CheckPassed, Tip: w.tip(project.Name), Merge: commitNamed(w.next()), Files: []string{"main.go"}}
+	found := messages.Finding{
+		Result: cmp.Or(made.finds, messages.CheckPassed), Tip: w.tip(project.Name), Merge: commitNamed(w.next()),
+		Files: append([]string{"main.go"}, made.files...), Output: spoken(answer), Diff: "+++ b/main.go",
+	}
 	clashes := made.clash != noClash && slices.ContainsFunc(w.git.branches[project.Name][made.base:], func(merge messages.CommitID) bool {
 		return w.git.merges[merge].clash == made.clash
 	})
 	tampers := made.style == script.Tampers && len(project.Protect) > 0
 	switch {
-	case clashes && made.clash == conflicts:
+	case made.finds == messages.CheckUnusable:
+		found.Merge, found.Files = "", nil
+	case clashes && made.clash == conflicts, made.finds == messages.CheckConflict:
 		found.Result, found.Merge, found.Output = messages.CheckConflict, "", "CONFLICT in main.go"
-	case clashes, made.style == script.Lies:
+	case clashes, made.style == script.Lies, answer.Exit != 0:
 		found.Result, found.Output = messages.CheckFailed, "A test fails."
 	case tampers:
 		found.Files = append(found.Files, strings.ReplaceAll(project.Protect[0], "*", "x"))
@@ -102,8 +146,7 @@ func (w *World) checkCommit(request messages.CheckRequest, done func(messages.Ch
 	if found.Merge != "" {
 		w.git.merges[found.Merge] = made
 	}
-	answer := w.answer(find(w.scenario.Commands, "", project.Check))
-	return w.answerLater(w.strike(answer.Fault), answer.Takes, func() {
+	return w.gitCall(string(project.Name), w.strike(answer.Fault), answer.Takes, func() {
 		w.check.MergeChecked(check.Merge{Item: made.item, Commit: request.Commit, Finding: found, Tampers: tampers})
 		done(messages.CheckReply{Finding: found})
 	})
@@ -131,13 +174,17 @@ func (w *World) land(request messages.LandRequest, done func(messages.LandReply)
 			fault = w.strike(script.Crash)
 		}
 	}
-	return w.answerLater(fault, 0, func() { done(reply) })
+	return w.gitCall(string(project), fault, w.answer(find(w.scenario.Commands, "", script.ForLandings)).Takes, func() { done(reply) })
 }
 
 func (w *World) tidy(hold messages.Checkout, done func(error)) messages.Cancel {
 	w.kernel.Record("tidy", hold.Branch)
 	w.check.BranchRemoved(hold.Branch)
-	return w.answerLater("", 0, func() { done(nil) })
+	var err error
+	if w.strike("", script.GitOutage) != "" {
+		err = errors.New(unreadable)
+	}
+	return w.gitCall("ended holds", "", w.answer(find(w.scenario.Commands, "", script.ForTidying)).Takes, func() { done(err) })
 }
 
 func (w *World) actOnProject(cue script.Cue) {

@@ -40,6 +40,8 @@ type World struct {
 	queues  map[string]map[string]int
 	git     repositories
 	serial  int
+	// nextWakes is what the coming wakes are to answer, ahead of the model's script.
+	nextWakes []script.WakeAnswer
 	// unanswered counts the requests that the owner and apps are still trying to get through.
 	unanswered int
 }
