@@ -1,6 +1,7 @@
 about: The owner replies to a worker at work, returns its results, and moves the item. The worker hears each time, or the next one does.
 lasts: 14m
-config: {coop: {tick: 20s}}
+# No tick comes while the story lasts, so the only line is the one that the owner asks for.
+config: {coop: {tick: 15m}}
 
 steps:
   - coop:
@@ -93,13 +94,13 @@ steps:
       - decide: {decisions: [{item: item-1, action: park, message: Which test?}]}
     then:
       - {coop_obligation: {cause: blocked, parked: true, due_at: now+6h}}
-      - {attention: {id: need-3, source: "coop:item-1", status: blocked}}
-  # An answer in "Needs you" is a reply on the item.
+      - {attention: {id: need-1, source: "coop:item-1", status: blocked}}
   - at: 10m
     coop: [report_work: {item: item-1, report: {kind: progress}}, await_inbox: {worker: builder, wait: 5m}]
     then: [{coop_obligation: {cause: blocked, parked: null, due_at: now}}]
+  # An answer in "Needs you" is a reply on the item.
   - at: 11m
-    request: {answer_need: {need: need-3, text: The one for sign-in.}}
+    request: {answer_need: {need: need-1, text: The one for sign-in.}}
     then:
       - {coop_reply: {author: owner, text: The one for sign-in.}, times: 1}
       - {reply: {to: AnswerNeed, refusal: null}, before: 1s}

@@ -143,9 +143,6 @@ var stallReasons = map[messages.Stall]string{
 func (l Ledger) ReviewNow(id messages.ItemID, budgetSpent bool) (messages.ReviewAsked, error) {
 	asked := messages.ReviewAsked{Items: []messages.ItemID{}}
 	pace := l.Tx.Pace()
-	if today := l.Settings.DayOf(l.Now); pace.Day != today {
-		pace.Day, pace.WakesToday = today, 0
-	}
 	if _, stall := l.wakeModel(pace, budgetSpent); stall != "" {
 		return asked, messages.Conflict.Errorf("no review can run: %s", stallReasons[stall])
 	}

@@ -183,6 +183,7 @@ func (a *author) addCoop() {
 		move := a.pick("return_item: ID", "return_item: ID, every: 20s, times: 12", "reopen_item: ID", "review_item: ID", "move_item: {item: ID, to: w1}")
 		a.step("%s", strings.ReplaceAll(move, "ID", "item-"+strconv.Itoa(1+a.IntN(items))))
 	})
+	a.addCoopMoves(items)
 	a.some(1, func() { a.step(`say: How is it going?, in: "coop:chief:main"`) })
 	a.faults = append(a.faults, script.WakeFaults...)
 	// Wakes are short, so a fault that waits for one has to be about for a while.
