@@ -42,6 +42,7 @@ type rig struct {
 	settings *messages.Settings
 	system   *kit.System
 	store    *persistence.Store
+	metrics  *metrics.Metrics
 
 	// chief answers each wake. Without one, the wake waits for [rig.answer].
 	chief   func(coop.ReviewFacts) string
@@ -78,9 +79,9 @@ func newRig(t tester) *rig {
 func (r *rig) boot() {
 	r.Kill()
 	r.Mend()
-	r.dead = false
+	r.dead, r.metrics = false, metrics.New()
 	r.system = actors.Start(kit.Env{
-		Store: r.store, Dispatcher: r, Clock: r, Rules: actors.DefaultRules(), Metrics: metrics.New(), Log: slog.New(slog.DiscardHandler),
+		Store: r.store, Dispatcher: r, Clock: r, Rules: actors.DefaultRules(), Metrics: r.metrics, Log: slog.New(slog.DiscardHandler),
 		Settings: func() *messages.Settings { return r.settings },
 		Random:   func() string { return fmt.Sprint("id", r.Commits) },
 		Stream:   func(messages.Text) {},

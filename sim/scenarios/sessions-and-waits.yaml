@@ -9,6 +9,7 @@ steps:
       - {enroll: {worker: builder}, tokens: 80, refused: "invalid: session is a name of 1 to 200 bytes"}
       - {claim_item: {worker: builder}, refused: "not_found: no item is ready"}
       - {claim_item: {worker: builder, item: item-9}, refused: "not_found: there is no item"}
+      - {claim_item: {worker: builder, enrollment: enrollment-9}, refused: "not_found: there is no enrollment"}
       - {fetch_inbox: {worker: builder, enrollment: enrollment-9}, refused: "not_found: there is no enrollment"}
       - {leave: {worker: tester, enrollment: enrollment-1}, refused: "forbidden: enrollment-1 belongs to another worker"}
       - {await_inbox: {worker: tester, enrollment: enrollment-1, wait: 10s}, refused: forbidden}

@@ -1,5 +1,5 @@
 about: Calls to the wake door get lost. The runner asks before it submits again, gives up only a wake that never arrived, and the door takes nothing but the live run.
-lasts: 22m
+lasts: 24m
 config: {coop: {tick: 10s, silence: 1d}}
 model: [answers: [{takes: 10s, decides: defers}, {takes: 10s, decides: defers}, {takes: 3m, decides: defers}, {takes: 10s, decides: defers, times: 9}]]
 
@@ -64,3 +64,21 @@ steps:
     then:
       - {coop_run: {id: review-7, state: failed, error: "*was set aside"}}
       - {coop_run: {id: review-8, state: applied}}
+  # The ledger panics as the runner gives up, so the runner says it again.
+  - {at: 16m, fault: wake_request_lost, for: 100s}
+  - at: 970s
+    coop: [review_now: {}]
+  - at: 1055s
+    fault: panic
+    on: ledger
+    then: [{coop_run: {id: review-9, state: failed, error: "the wake door does not answer*"}, from: 16s, before: 18s}]
+  # A node that is stopping finishes its wake, and starts no other.
+  - at: 20m
+    coop: [review_now: {}]
+  - at: 1202s
+    coop: [report_work: {item: item-1, report: {kind: blocked, text: Which host?}}]
+  - at: 1205s
+    fault: stop
+    for: 1m
+    then: [{coop_run: {state: applied}, before: 10s}, {coop_run: {state: prepared}, before: 1m, times: 0}]
+  - {at: 23m, say: Hi, in: "coop:chief:main"}

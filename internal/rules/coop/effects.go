@@ -2,7 +2,6 @@ package coop
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -134,11 +133,7 @@ func (b *decisionBatch) release(d messages.Decision, on subject) error {
 	b.updateReadiness(&item)
 	b.save(&item)
 	b.recordDecision(d, messages.CoopEvent{Item: item.ID})
-	if item.Hindrance == messages.AwaitsOwner {
-		obligation := b.setObligation(item.ID, messages.CauseUnassigned, "")
-		b.parkAsEngine(&item, obligation, b.snapshot(item, obligation),
-			fmt.Sprintf("Released %d times without being finished. Reply, edit or assign it to try again.", maxReleases))
-	}
+	b.parkIfReleasedTooOften(&item)
 	return nil
 }
 

@@ -183,6 +183,16 @@ func (l Ledger) updateDependents(needed messages.ItemID) {
 		if dependent := must(l.Tx.Item(id)); dependent.State == messages.ItemOpen {
 			l.updateReadiness(&dependent)
 			l.save(&dependent)
+			l.parkIfReleasedTooOften(&dependent)
 		}
+	}
+}
+
+// parkIfReleasedTooOften tells the owner of an item that waits for nothing but them.
+func (l Ledger) parkIfReleasedTooOften(item *messages.Item) {
+	if item.Hindrance == messages.AwaitsOwner {
+		obligation := l.setObligation(item.ID, messages.CauseUnassigned, "")
+		l.parkAsEngine(item, obligation, l.snapshot(*item, obligation),
+			fmt.Sprintf("Released %d times without being finished. Reply, edit or assign it to try again.", maxReleases))
 	}
 }
