@@ -14,7 +14,7 @@ import (
 const eventsKey = "events"
 
 // traced lists the entries of a trace that an event can be, besides the write of a record.
-var traced = []string{"model_call", "command", "tool", "send", "reply", "wake_call", "check", "land", "tidy", "boot", "down"}
+var traced = []string{"model_call", "command", "tool", "send", "reply", "wake_call", "check", "land", "tidy", "boot", "down", "job_shown", "run_shown"}
 
 // Event says how often something must happen.
 type Event struct {
