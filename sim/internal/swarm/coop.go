@@ -14,7 +14,7 @@ func (a *author) addCoopMoves(items int) {
 		move := a.pick(decide, decide, decide, a.pick(
 			"reply_to_item: {item: ID, by: w1, text: I have a doubt.}", "review_now: {}",
 			"edit_item: {id: ID, patch: {title: Other work, kind: todo}}", "bind_role: {terms: {authority: [all]}}",
-		), "report_work: {item: ID, report: {kind: "+a.pick("progress", "blocked")+", text: Which way?}}")
+		), "report_work: {item: ID, report: {kind: "+a.pick("progress, text: Going on.", "blocked, text: Which way?")+"}}")
 		a.step("coop: [{%s, perhaps: true}]%s", strings.ReplaceAll(move, "ID", "item-"+strconv.Itoa(1+a.IntN(items))), a.maybe(3, ", every: 50s, times: 4"))
 	})
 }
