@@ -50,6 +50,7 @@ const (
 	ReplyDuringWake  Fault = "reply_during_wake"
 	SayDuringWake    Fault = "say_during_wake"
 	QueueOutage      Fault = "queue_outage"
+	QueueHang        Fault = "queue_hang"
 )
 
 // Faults of projects.
@@ -86,7 +87,7 @@ var (
 	ChannelFaults = []Fault{ChannelDown, ChannelError, ChannelUncertain, ChannelRefusal, ChannelRateLimit}
 	GitFaults     = []Fault{GitOutage, DirtyCheckout, CrashInLanding}
 	StepFaults    = slices.Concat(
-		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, SlowDisk, ClockForward, ClockBack, Sleep, Freeze, QueueOutage, CommandError},
+		[]Fault{Crash, Stop, Panic, PoisonedHandover, SlowActors, SlowDisk, ClockForward, ClockBack, Sleep, Freeze, QueueOutage, QueueHang, CommandError},
 		commitFaults, ModelFaults, WakeFaults, ChannelFaults, GitFaults,
 	)
 )

@@ -65,6 +65,9 @@ func (w *World) draft(queue, id string, by messages.RunID) {
 }
 
 func (w *World) snapshot(queue messages.Queue, done func(messages.Snapshot)) messages.Cancel {
+	if w.strike("", script.QueueHang) != "" {
+		return func() {}
+	}
 	snapshot := messages.Snapshot{Drafts: map[string]string{}}
 	for id, revision := range w.queues[queue.Name] {
 		snapshot.Drafts[id] = strconv.Itoa(revision)
