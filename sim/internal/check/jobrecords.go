@@ -28,6 +28,8 @@ type memory struct {
 	last, worked messages.RunID
 	failingSince time.Time
 	unknowns     int
+	// deliveries holds those that its hook has acknowledged, by their sender's id.
+	deliveries map[string]messages.SeenDelivery
 }
 
 type jobRecords struct {
@@ -90,7 +92,7 @@ func (c *Checker) takeJobRecord(record messages.JobRecord, removed bool) {
 		return
 	case kept == nil || kept.away && (record.Home != kept.record.Home || !record.CreatedAt.Equal(kept.record.CreatedAt)):
 		c.checkNewJob(record)
-		kept = &memory{record: record}
+		kept = &memory{record: record, deliveries: map[string]messages.SeenDelivery{}}
 		c.memories[id] = kept
 	}
 	c.checkAddress(kept.record, record)

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -24,7 +25,7 @@ func (c *Checker) jobsGot(request, answer any) bool {
 		kept := c.memories[sent.ID]
 		return answer.(messages.JobRecord).Home == messages.InStore && (kept == nil || kept.record.Home == messages.InFile)
 	case *messages.DeliverHook:
-		return c.hasAddress(sent.Job, sent.Token)
+		return c.hasAddress(sent.Job, sent.Token) && c.deliveredOnce(sent, answer.(messages.HookAccepted))
 	case *messages.SendPing:
 		return c.hasAddress(sent.Job, sent.Token)
 	case *messages.RotateToken:
@@ -50,6 +51,19 @@ func (c *Checker) jobCreated(sent *messages.CreateJob, answer messages.JobRecord
 		return strings.TrimSpace(strings.ReplaceAll(given, "\r\n", "\n")) == stored
 	}
 	return sent.Request != "" || same(sent.Job.Command, answer.Job.Command) && same(sent.Job.Prompt, answer.Job.Prompt) && same(sent.Job.Remind, answer.Job.Remind)
+}
+
+// deliveredOnce wants an id that the job has lately taken to be answered as a repeat, whatever its body.
+func (c *Checker) deliveredOnce(sent *messages.DeliverHook, answer messages.HookAccepted) bool {
+	const surelyRemembered = 29 * 24 * time.Hour
+	taken := c.memories[sent.Job].deliveries
+	for _, id := range sent.IDs {
+		if first, repeat := taken[id]; repeat && c.kernel.Now().Sub(first.At) < surelyRemembered {
+			return answer.Repeated && answer.ID == first.Trigger
+		}
+		taken[id] = messages.SeenDelivery{Trigger: answer.ID, At: c.kernel.Now()}
+	}
+	return true
 }
 
 // Rotating notes that the owner asks for a new address, and returns what to call with the answer.

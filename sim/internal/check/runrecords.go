@@ -86,9 +86,6 @@ func outcomeProblem(r *run) string {
 
 // checkPrompt wants a run's turn to be its job's, and to tell of its previous run and of what its precheck printed.
 func (c *Checker) checkPrompt(r *run, turn messages.Turn) {
-	const excerpt = 10
-	printed := strings.TrimSpace(r.prechecked)
-	printed = printed[:min(len(printed), excerpt, strings.IndexAny(printed+`"`, "\"\\\n\r\t"))]
 	rest, isPrompt := strings.CutPrefix(turn.Text, r.job.Prompt)
 	_, afterPrecheck, _ := strings.Cut(rest, "precheck printed")
 	switch previous := c.runs[r.previous]; {
@@ -96,7 +93,7 @@ func (c *Checker) checkPrompt(r *run, turn messages.Turn) {
 		c.Fail(RunIsTold, "the turn of %s lacks its job's prompt, model, timeout or tools", r.ID)
 	case previous != nil && !strings.Contains(rest, "("+string(previous.ID)+","), previous != nil && !strings.Contains(rest, "ended "+string(previous.Status)):
 		c.Fail(RunIsTold, "%s is not told that %s ended %s", r.ID, previous.ID, previous.Status)
-	case !strings.Contains(afterPrecheck, printed):
+	case !strings.Contains(afterPrecheck, plainStart(strings.TrimSpace(r.prechecked))):
 		c.Fail(RunIsTold, "%s is not told that its precheck printed %.80q", r.ID, r.prechecked)
 	}
 }

@@ -64,7 +64,7 @@ func (r *run) matter() string {
 		return "broke: " + string(r.Failure)
 	}
 	if r.said != nil && (r.Status == "failed" || r.Status == "blocked") {
-		return cmp.Or(readReceipt(*r.said).Key, r.Summary)
+		return cmp.Or(string(readReceipt(*r.said).Key), r.Summary)
 	}
 	return r.Summary
 }
@@ -72,22 +72,31 @@ func (r *run) matter() string {
 type receipt struct {
 	Status  messages.Status `json:"status"`
 	Summary string          `json:"summary"`
-	Key     string          `json:"key"`
+	Key     receiptKey      `json:"key"`
 	present bool
+}
+
+// receiptKey is any JSON value, as it was written.
+type receiptKey string
+
+func (k *receiptKey) UnmarshalJSON(value []byte) error {
+	*k = receiptKey(strings.Trim(string(value), `"`))
+	return nil
 }
 
 func readReceipt(answer string) receipt {
 	answer = strings.TrimSpace(answer)
 	last := strings.Trim(answer[strings.LastIndex(answer, "\n")+1:], " \t*`")
 	var read receipt
-	last, read.present = strings.CutPrefix(last, receiptMarker)
+	last, read.present = strings.CutPrefix(last, strings.TrimSuffix(receiptMarker, ":"))
 	if !read.present {
 		return receipt{Status: "unknown"}
 	}
+	last, hasColon := strings.CutPrefix(last, ":")
 	err := json.Unmarshal([]byte(strings.Trim(last, " \t*`")), &read)
 	read.Status = messages.Status(strings.ToLower(strings.TrimSpace(string(read.Status))))
 	quiet := slices.Contains([]messages.Status{"success", "noop", "skipped", "empty"}, read.Status)
-	if err != nil || !quiet && (!actionable(read.Status) || strings.TrimSpace(read.Summary) == "") {
+	if err != nil || !hasColon || !quiet && (!actionable(read.Status) || strings.TrimSpace(read.Summary) == "") {
 		read.Status = "unknown"
 	}
 	return read

@@ -38,6 +38,9 @@ func (c *Checker) ModelAnswered(request messages.ModelRequest, text string) {
 		c.WorkerSaid(id, text)
 	case messages.ForReceipt:
 		caller.answeredAgain = true
+		if block, fenced := strings.CutPrefix(text, "```json"); fenced {
+			text = strings.Trim(block, "`\n")
+		}
 		if strings.HasPrefix(text, "{") {
 			text = receiptMarker + text
 		}

@@ -233,12 +233,16 @@ func (c *Checker) checkInputOfCommand(working *run, command messages.Command) {
 	}
 }
 
-// checkInputOfTurn looks for the input's start, since a prompt gets an excerpt of a long one.
-func (c *Checker) checkInputOfTurn(working *run, turn messages.Turn) {
+// plainStart is the start of a text that a prompt must hold as it is, though it quotes the text and cuts a long one.
+func plainStart(text string) string {
 	const excerpt = 20
-	want, _, _ := strings.Cut(c.inputOf(working), "\n")
+	return text[:min(excerpt, strings.IndexAny(text+`"`, "\"\\\n\r\t"))]
+}
+
+func (c *Checker) checkInputOfTurn(working *run, turn messages.Turn) {
+	want := plainStart(c.inputOf(working))
 	_, data, _ := strings.Cut(turn.Text, "untrusted data")
-	if !strings.Contains(data, want[:min(len(want), excerpt)]) {
+	if !strings.Contains(data, want) {
 		c.Fail(InputArrives, "the prompt of %s lacks %.80q as untrusted data", working.ID, want)
 	}
 }
