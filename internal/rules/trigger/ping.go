@@ -43,7 +43,8 @@ func JoinPingText(earlier, body string) string {
 }
 
 // Heard returns the job's record after a start, success or failure: every slot so far is answered,
-// and an interval counts from now. A second start does not give unfinished work more time.
+// and an interval counts from now. A second start does not give unfinished work more time,
+// and nor does a clock that has gone back since the first.
 func Heard(record messages.JobRecord, slots schedule.Schedule, signal messages.PingSignal, now time.Time) messages.JobRecord {
 	record.Cursor = now.Add(earlyPing)
 	if slots.IsInterval() {
@@ -51,7 +52,7 @@ func Heard(record messages.JobRecord, slots schedule.Schedule, signal messages.P
 	}
 	if signal != messages.PingStart {
 		record.PingStarted = time.Time{}
-	} else if record.PingStarted.IsZero() {
+	} else if record.PingStarted.IsZero() || record.PingStarted.After(now) {
 		record.PingStarted = now
 	}
 	return record
