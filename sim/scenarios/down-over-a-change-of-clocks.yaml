@@ -33,4 +33,4 @@ expect:
   events:
     - run: {job: fortnight, missed_from: "2027-03-05T14:00:00Z", scheduled_at: "2027-03-19T13:00:00Z"}
     - job_shown: {id: resting, while_paused: 4, next_run: null}
-    - run: {job: resting, summary: 4 slots passed while the job was paused, missed_from: "2027-03-07T05:00:00Z"}
+    - {run: {job: resting, summary: 4 slots passed while the job was paused, missed_from: "2027-03-07T05:00:00Z"}, from: 31d23h41m}

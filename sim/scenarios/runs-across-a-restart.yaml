@@ -12,6 +12,7 @@ config:
     - {id: paused, schedule: "1 1 * * *", command: never, notify: chief}
     - {id: removed, schedule: "1 1 * * *", command: never, notify: chief}
     - {id: beat, schedule: "5,10,15,20 1 * * *", remind: Breathe., catch_up: 5m, notify: chief}
+    - {id: moved, schedule: "10 1 * * *", command: never, notify: chief}
     - {id: mount, schedule: "@reboot", command: mount, notify: chief}
 
 commands:
@@ -24,6 +25,7 @@ steps:
   - {at: 62m, fault: crash, for: 30m}
   - {at: 63m, edit_job: {id: paused, paused: true}}
   - {at: 64m, remove_job: removed}
+  - {at: 65m, edit_job: {id: moved, schedule: weekly}}
   - {at: 2h, fault: crash}
   - {at: 2h20s, fault: crash}
   - {at: 150m, read_jobs: true}
@@ -40,4 +42,5 @@ expect:
     - run_shown: {job: paused, why: "It did not run: the job was paused before its turn came.*"}
     - run_shown: {job: removed, summary: the job was removed before its turn came}
     - run_shown: {job: mount, state: skipped, summary: "the node stopped just after run-* began*"}
+    - {run: {job: moved}, times: 0}
     - {command: {line: never}, times: 0}

@@ -14,14 +14,16 @@ config:
     - {id: cancelled-turn, schedule: "1 0 * * *", prompt: Think., notify: chief}
     - {id: first-wins, schedule: "1 0 * * *", command: deaf, timeout: 2m, notify: chief}
     - {id: in-snapshot, schedule: "10 0 * * *", command: never, queue: herald, notify: chief}
-    - {id: no-answer, schedule: "15 0 * * *", command: quick, queue: herald, notify: chief}
+    - {id: no-answer, schedule: "15 0 * * *", command: minute, queue: herald, notify: chief}
     - {id: last-snapshot, schedule: "20 0 * * *", command: quick, queue: herald, timeout: 90s, notify: chief}
+    - {id: killed-then-read, schedule: "23 0 * * *", command: hangs, queue: herald, timeout: 1m, notify: chief}
 
 commands:
   - {for: hangs, answers: [{text: Half way., takes: 1h, killed: dies}]}
   - {for: deaf, answers: [{takes: 1h}]}
   - {for: just-done, answers: [{text: Made it., takes: 1h, killed: had_finished}]}
   - {for: slow-gate, answers: [{text: Go., takes: 1h, killed: had_finished}]}
+  - {for: minute, answers: [{takes: 1m}]}
   - {for: quick, answers: [{takes: 1s}]}
 model:
   - answers: [{fault: model_hang}]
@@ -35,8 +37,9 @@ steps:
   - {at: 9m, fault: queue_hang, for: 70s}
   - {at: 10m20s, cancel_run: in-snapshot}
   - {at: 14m, fault: queue_hang, for: 61s}
-  - {at: 19m, fault: queue_hang, for: 3m}
-  - {at: 25m, read_jobs: true}
+  - {at: 19m, fault: queue_hang, for: 130s}
+  - {at: 23m59s, fault: queue_hang, for: 3s}
+  - {at: 28m, read_jobs: true}
 
 expect:
   events:
@@ -51,7 +54,8 @@ expect:
     - {run: {job: cancelled, status: skipped, summary: cancelled by the owner}, before: 121s}
     - {turn: {conversation: "cron:job:cancelled-turn", state: cancelled}, before: 121s}
     - run_shown: {job: cancelled-turn, status: skipped, why: "You cancelled the run.\n*"}
-    - run: {job: first-wins, failure: timeout}
+    - {run: {job: first-wins, failure: timeout}}
+    - {run: {job: killed-then-read, failure: timeout, queue: {after: {error: it did not answer*}}}, from: 25m}
     - {run: {job: in-snapshot, status: skipped, queue: null}, before: 621s}
     - run: {job: no-answer, status: unknown, queue: {before: {error: it did not answer within a minute}, after: {error: null}}}
     - run: {job: last-snapshot, status: unknown, failure: null}

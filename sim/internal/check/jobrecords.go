@@ -37,7 +37,8 @@ type jobRecords struct {
 	pingTexts map[messages.JobID]bool
 	inputs    map[messages.TriggerID]bool
 	// rotated holds the jobs for which the owner has asked for a new address.
-	rotated map[messages.JobID]bool
+	rotated   map[messages.JobID]bool
+	successes int
 }
 
 func newJobRecords() jobRecords {

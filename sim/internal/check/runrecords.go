@@ -35,6 +35,9 @@ func (c *Checker) checkRunRecord(r *run) {
 		problem = "says that it ended at " + stamp(r.EndedAt)
 	case r.State == messages.RunReporting:
 		problem = outcomeProblem(r)
+		if r.Status == "success" {
+			c.successes++
+		}
 	case string(r.Status) != string(r.State) || r.Summary == "":
 		problem = "has the status " + string(r.Status) + ", or gives no reason"
 	case r.State == messages.RunMissed && (r.Missed < 1 || r.MissedFrom.IsZero() || r.MissedFrom.After(r.ScheduledAt)):

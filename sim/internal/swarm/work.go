@@ -101,7 +101,7 @@ func (a *author) job(id string) string {
 	fields += ", timeout: " + a.pick("1m", "3m") + ", " +
 		a.pick(a.notify(), a.notify(), a.notify()+a.maybe(2, a.pick(", app: tidings", ", chief_report: never")), "notify: "+a.pick("null", "chief"))
 	if a.oneIn(2) {
-		a.add("commands", "for: run-%s, %s", id, a.answers(4, func() string { return a.outcome(queue) + a.maybe(5, ", exit: 1") }))
+		a.add("commands", "for: run-%s, %s", id, a.answers(4, func() string { return a.outcome(queue) + a.maybe(5, ", exit: 1") + a.maybe(2, ", killed: dies") }))
 		return fields + ", command: run-" + id
 	}
 	a.add("model", "for: %s, %s", id, strings.Replace(
@@ -136,7 +136,8 @@ func (a *author) addJobs() {
 			"edit_job: {id: JOB, paused: true}", "edit_job: {id: JOB, paused: false}", "edit_job: {id: JOB, chief_report: never}",
 			"remove_job: JOB", "run_job: JOB", "cancel_run: JOB, every: 20s, times: 9", "answer: {job: JOB, text: Go ahead.}",
 			"answer: {job: JOB, question: any, text: Do., now: true}, every: 2m, times: 5", "answer: {job: JOB, question: any, text: Wait.}, every: 3m, times: 3",
-			`say: Go ahead., in: "cron:job:JOB"`, "draft: herald", "edit_config: {max_concurrent_runs: 3}",
+			`say: Go ahead., in: "cron:job:JOB"`, "draft: herald", "read_jobs: true", "pause_job: JOB", "resume_job: JOB",
+			"edit_config: {max_concurrent_runs: 3}",
 		), "JOB", id))
 	})
 	a.some(2, func() { a.step("ack: %s", a.pick("all", "oldest")) })
@@ -145,7 +146,7 @@ func (a *author) addJobs() {
 	if a.oneIn(3) {
 		a.set("storm_lines: %d", 1+a.IntN(2))
 	}
-	a.faults = append(a.faults, script.CommandError)
+	a.faults = append(a.faults, script.CommandError, script.QueueHang)
 	a.some(2, func() { a.step("fault: %s, for: %s", script.QueueOutage, a.pick("1m", "6m", "15m")) })
 	a.tables, a.actors = append(a.tables, "run", "run", "attention"), append(a.actors, "scheduler", "scheduler")
 }

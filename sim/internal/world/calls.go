@@ -18,7 +18,9 @@ const (
 	doorTimeout = 10 * time.Second
 	// readAfterThaw is how long a result that came during a freeze takes to read. Timers take no time, so they come first.
 	readAfterThaw = 50 * time.Millisecond
-	retryAfter    = 40 * time.Second
+	// hungQueue is longer than the node waits for a queue.
+	hungQueue  = messages.Duration(90 * time.Second)
+	retryAfter = 40 * time.Second
 )
 
 // answerLater delivers a call's result, unless the call killed the node.
@@ -65,8 +67,9 @@ func (w *World) draft(queue, id string, by messages.RunID) {
 }
 
 func (w *World) snapshot(queue messages.Queue, done func(messages.Snapshot)) messages.Cancel {
+	var takes messages.Duration
 	if w.strike("", script.QueueHang) != "" {
-		return func() {}
+		takes = hungQueue
 	}
 	snapshot := messages.Snapshot{Drafts: map[string]string{}}
 	for id, revision := range w.queues[queue.Name] {
@@ -75,7 +78,7 @@ func (w *World) snapshot(queue messages.Queue, done func(messages.Snapshot)) mes
 	if w.strike("", script.QueueOutage) != "" {
 		snapshot = messages.Snapshot{Error: "connection refused"}
 	}
-	return w.answerLater("", 0, func() { done(snapshot) })
+	return w.answerLater("", takes, func() { done(snapshot) })
 }
 
 var sendResults = map[script.Fault]messages.SendResult{
