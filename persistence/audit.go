@@ -18,8 +18,8 @@ func TableNames() []string {
 	return names
 }
 
-func sortedTables() []anyTable {
-	return slices.SortedFunc(slices.Values(tables), func(a, b anyTable) int {
+func sortedTables() []*table {
+	return slices.SortedFunc(slices.Values(tables), func(a, b *table) int {
 		return strings.Compare(a.Name(), b.Name())
 	})
 }
@@ -30,7 +30,7 @@ func Records(r Reader) iter.Seq2[string, json.RawMessage] {
 	return func(yield func(string, json.RawMessage) bool) {
 		for _, table := range sortedTables() {
 			// Each run is shown with its parts.
-			if table == runParts || table == snapshotUses {
+			if table == runParts.table || table == snapshotUses.table {
 				continue
 			}
 			for _, value := range table.entries(r, Range{}) {
@@ -42,7 +42,7 @@ func Records(r Reader) iter.Seq2[string, json.RawMessage] {
 	}
 }
 
-func (t *Table[V]) export(r Reader, value []byte) []byte {
+func (t *table) export(r Reader, value []byte) []byte {
 	if t.codec == nil {
 		return value
 	}
@@ -64,7 +64,7 @@ func VerifyLayout(r Reader, problem func(string)) {
 	}
 }
 
-func (t *Table[V]) verify(r Reader, head header, problem func(string)) {
+func (t *table) verify(r Reader, head header, problem func(string)) {
 	listed := make([]int, len(t.indexes))
 	for key, value := range t.entries(r, Range{}) {
 		record := t.decode(r, value)
@@ -72,7 +72,7 @@ func (t *Table[V]) verify(r Reader, head header, problem func(string)) {
 			problem(fmt.Sprintf("%s %v is stored under another key", t.space, t.key(record)))
 		}
 		for i, index := range t.indexes {
-			entry := index.entry(&record)
+			entry := index.entry(record)
 			if entry == nil || !head.done(string(index.space)) {
 				continue
 			}

@@ -12,8 +12,9 @@ import (
 // Batch is a set of writes that reach the disk together or not at all. One
 // that is never committed can simply be dropped.
 type Batch struct {
-	store   *Store
-	batch   *pebble.Batch
+	store *Store
+	// written is nil until the first write. Most steps of an idle node make none.
+	written *pebble.Batch
 	actor   string
 	keys    [][]byte
 	changes []messages.Change
@@ -22,9 +23,21 @@ type Batch struct {
 }
 
 // Batch starts a batch.
-func (s *Store) Batch() *Batch { return &Batch{store: s, batch: s.db.NewIndexedBatch()} }
+func (s *Store) Batch() *Batch { return &Batch{store: s} }
 
-func (b *Batch) source() pebble.Reader { return b.batch }
+func (b *Batch) batch() *pebble.Batch {
+	if b.written == nil {
+		b.written = b.store.db.NewIndexedBatch()
+	}
+	return b.written
+}
+
+func (b *Batch) source() pebble.Reader {
+	if b.written == nil {
+		return b.store.db
+	}
+	return b.written
+}
 
 func (b *Batch) unsynced() pendingSyncs { return b.store.unsynced() }
 
@@ -58,16 +71,16 @@ func (b *Batch) Commit() error {
 	if len(b.changes) > 0 {
 		commit := &messages.Commit{Changes: b.changes}
 		err := b.store.around(commit, func() error {
-			return b.store.tallies.follow(b.batch, func() error {
+			return b.store.tallies.follow(b.batch(), func() error {
 				return b.store.syncs.track(b.keys, func() error { return b.store.write(b, commit) })
 			})
 		})
 		if err != nil {
 			return err
 		}
-	}
-	if err := b.batch.Close(); err != nil {
-		return err
+		if err := b.written.Close(); err != nil {
+			return err
+		}
 	}
 	for _, speak := range b.then {
 		speak()
@@ -84,7 +97,7 @@ func (s *Store) write(b *Batch, commit *messages.Commit) error {
 	if s.closed {
 		return errors.New("the store is closed")
 	}
-	if err := errors.Join(b.batch.Merge(commitsKey, oneCommit, nil), s.apply(b, commit)); err != nil {
+	if err := errors.Join(b.batch().Merge(commitsKey, oneCommit, nil), s.apply(b, commit)); err != nil {
 		return err
 	}
 	s.mark.advance()
@@ -93,7 +106,7 @@ func (s *Store) write(b *Batch, commit *messages.Commit) error {
 
 func (s *Store) apply(b *Batch, commit *messages.Commit) error {
 	if len(b.fed) == 0 {
-		return s.db.Apply(b.batch, pebble.Sync)
+		return s.db.Apply(b.batch(), pebble.Sync)
 	}
 	// Feed positions must enter the log in order, so that once one is synced
 	// all before it are too. The sync itself is still shared. The feed's own keys
@@ -105,12 +118,12 @@ func (s *Store) apply(b *Batch, commit *messages.Commit) error {
 		feed.Insert(b, entry)
 	}
 	commit.Feed = s.lastFeed
-	err := s.db.ApplyNoSyncWait(b.batch, pebble.Sync)
+	err := s.db.ApplyNoSyncWait(b.batch(), pebble.Sync)
 	s.feeding.Unlock()
 	if err != nil {
 		return err
 	}
-	if err := b.batch.SyncWait(); err != nil {
+	if err := b.batch().SyncWait(); err != nil {
 		return err
 	}
 	s.feeding.Lock()

@@ -120,7 +120,7 @@ func TestDamageThatARunningStoreMeetsStopsItAndTheNextStart(t *testing.T) {
 		noise, value := rand.NewChaCha8([32]byte{}), make([]byte, 1<<15)
 		for i := range smallStore/len(value) + 1 {
 			must(noise.Read(value))
-			check(b.batch.Set(DeliveryBodies.encode(Key{i}), value, nil))
+			check(b.batch().Set(DeliveryBodies.encode(Key{i}), value, nil))
 		}
 	})
 	check(store.Close())

@@ -11,11 +11,6 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
-// rewrite reads a stored value into today's type, and encodes it again.
-func (t *Table[V]) rewrite(r Reader, value []byte) []byte {
-	return marshal(t.space, t.decode(r, value))
-}
-
 // keeps reports whether all that was stored is still there. A later format may add fields.
 func keeps(now, stored any) bool {
 	switch stored := stored.(type) {
@@ -50,7 +45,7 @@ func sample(name string) *vfs.MemFS {
 }
 
 type storedRecord struct {
-	table anyTable
+	table *table
 	key   string
 }
 
@@ -61,7 +56,7 @@ func storedRecords(disk vfs.FS, dir string) map[storedRecord]string {
 	records := map[storedRecord]string{}
 	for _, table := range tables {
 		for key, value := range table.entries(store, Range{}) {
-			if table != headers {
+			if table != headers.table {
 				records[storedRecord{table, string(key)}] = string(value)
 			}
 		}
@@ -81,8 +76,8 @@ func wantOpensWhole(t *testing.T, disk vfs.FS, records map[storedRecord]string) 
 	for record, value := range records {
 		var again []byte
 		lookup(store, []byte(record.key), func(migrated []byte) {
-			again = record.table.(interface{ rewrite(Reader, []byte) []byte }).rewrite(store, migrated)
-			if record.table == Runs && strings.Contains(value, `"def":`) {
+			again = marshal(record.table.space, record.table.decode(store, migrated))
+			if record.table == Runs.table && strings.Contains(value, `"def":`) {
 				// This run was stored without its parts, so it is compared without them.
 				var run storedRun
 				unmarshal("run", migrated, &run)
@@ -102,7 +97,7 @@ func wantOpensWhole(t *testing.T, disk vfs.FS, records map[storedRecord]string) 
 func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 	const sampleTables, sampleRecords = 35, 203
 	disk := sample("format-1")
-	records, filled := storedRecords(disk, "store"), map[anyTable]bool{}
+	records, filled := storedRecords(disk, "store"), map[*table]bool{}
 	for record := range records {
 		filled[record.table] = true
 	}

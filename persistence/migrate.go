@@ -125,7 +125,7 @@ type bulk struct{ *Batch }
 
 // next returns the batch to write one more record in.
 func (w *bulk) next() *Batch {
-	if w.batch.Len() >= bulkBytes {
+	if w.batch().Len() >= bulkBytes {
 		w.finish()
 		w.Batch = w.store.Batch()
 	}
@@ -139,21 +139,21 @@ func (b *Batch) commitRaw() error {
 	if err := b.store.write(b, &messages.Commit{}); err != nil {
 		return err
 	}
-	return b.batch.Close()
+	return b.batch().Close()
 }
 
 // forEach is a step that visits every record of a table.
-func forEach[V any](table *Table[V], visit func(*Batch, V)) func(*Store) {
+func (t *table) forEach(visit func(b *Batch, record any)) func(*Store) {
 	return func(s *Store) {
 		out := bulk{s.Batch()}
-		for record := range table.Scan(s, Range{}) {
+		for record := range t.scan(s, Range{}) {
 			visit(out.next(), record)
 		}
 		out.finish()
 	}
 }
 
-func (t *Table[V]) indexSteps() []step {
+func (t *table) indexSteps() []step {
 	var builds []step
 	for i, index := range t.indexes {
 		builds = append(builds, step{string(index.space), t.indexBuilder(t.indexes[i : i+1])})
@@ -162,17 +162,17 @@ func (t *Table[V]) indexSteps() []step {
 }
 
 // buildIndexes reads the table once for them all.
-func (t *Table[V]) buildIndexes(s *Store) {
+func (t *table) buildIndexes(s *Store) {
 	if len(t.indexes) > 0 {
 		t.indexBuilder(t.indexes)(s)
 	}
 }
 
-func (t *Table[V]) indexBuilder(indexes []*Index[V]) func(*Store) {
-	return forEach(t, func(b *Batch, record V) {
+func (t *table) indexBuilder(indexes []*index) func(*Store) {
+	return t.forEach(func(b *Batch, record any) {
 		for _, index := range indexes {
-			if entry := index.entry(&record); entry != nil {
-				check(b.batch.Set(entry, t.encode(t.key(record)), nil))
+			if entry := index.entry(record); entry != nil {
+				check(b.batch().Set(entry, t.encode(t.key(record)), nil))
 			}
 		}
 	})

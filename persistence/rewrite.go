@@ -30,18 +30,18 @@ func Rehearse(r Reader, edit Edit) { editAll(r, edit, nil) }
 func editAll(r Reader, edit Edit, out *bulk) {
 	for _, table := range sortedTables() {
 		// A run is edited with its parts in it, and writing it stores them under their new digests.
-		if table != headers && table != runParts && table != snapshotUses {
+		if table != headers.table && table != runParts.table && table != snapshotUses.table {
 			table.edit(r, edit, out)
 		}
 	}
 }
 
-func (t *Table[V]) edit(r Reader, edit Edit, out *bulk) {
+func (t *table) edit(r Reader, edit Edit, out *bulk) {
 	for key, value := range t.entries(r, Range{}) {
 		record := t.decode(r, value)
 		keepsKey := func() bool { return bytes.Equal(key, t.encode(t.key(record))) }
-		if edit(Record{t.Name(), t.key(record), &record, keepsKey}) && out != nil {
-			t.Insert(out.next(), record)
+		if edit(Record{t.Name(), t.key(record), record, keepsKey}) && out != nil {
+			t.insert(out.next(), record)
 		}
 	}
 }

@@ -99,7 +99,7 @@ func TestEachSampleCanBeRewritten(t *testing.T) {
 		check(Rewrite("store", Options{FS: disk}, func(Record) bool { return true }, func(Reader) error { return nil }))
 		for record := range records {
 			// Those that no run names are left behind.
-			if record.table == runParts || record.table == snapshotUses {
+			if record.table == runParts.table || record.table == snapshotUses.table {
 				delete(records, record)
 			}
 		}

@@ -25,18 +25,18 @@ func TestWhatATableAcceptsReadsBack(t *testing.T) {
 			store := must(Open("store", Options{FS: vfs.NewMem()}))
 			defer store.Close()
 			property.Check(t, func(t *rapid.T) {
-				table.(interface{ roundTrip(*rapid.T, *Batch) }).roundTrip(t, store.Batch())
+				table.roundTrip(t, store.Batch())
 			})
 		})
 	}
 }
 
-func (t *Table[V]) roundTrip(test *rapid.T, b *Batch) {
-	var record V
-	fill(test, reflect.ValueOf(&record).Elem(), 0)
-	t.Put(b, record)
-	read, found := t.Get(b, t.key(record)...)
-	if !found || !same(reflect.ValueOf(record), reflect.ValueOf(read)) {
+func (t *table) roundTrip(test *rapid.T, b *Batch) {
+	record := reflect.New(t.kind).Interface()
+	fill(test, reflect.ValueOf(record).Elem(), 0)
+	t.put(b, record)
+	read := t.load(b, t.encode(t.key(record)))
+	if read == nil || !same(reflect.ValueOf(record).Elem(), reflect.ValueOf(read).Elem()) {
 		test.Fatalf("%+v was read back as %+v", record, read)
 	}
 	t.verify(b, newHeader(), func(problem string) { test.Fatal(problem) })

@@ -46,7 +46,8 @@ type storedRun struct {
 // runCodec is how [Runs] are stored.
 type runCodec struct{}
 
-func (runCodec) pack(b *Batch, key []byte, run messages.Run) any {
+func (runCodec) pack(b *Batch, key []byte, record any) any {
+	run := *record.(*messages.Run)
 	stored := storedRun{Run: run}
 	if run.Definition != nil {
 		stored.Definition, stored.DefinitionPart = nil, share(b, run.Definition)
@@ -95,7 +96,7 @@ func share(b *Batch, part any) partID {
 	return id
 }
 
-func (runCodec) unpack(r Reader, value []byte) messages.Run {
+func (runCodec) unpack(r Reader, value []byte) any {
 	var stored storedRun
 	unmarshal("run", value, &stored)
 	fill := func(id partID, into any) {
@@ -118,7 +119,7 @@ func (runCodec) unpack(r Reader, value []byte) messages.Run {
 	if stored.Queue != nil && stored.Queue.After != nil {
 		fill(stored.AfterPart, &stored.Queue.After.Drafts)
 	}
-	return stored.Run
+	return &stored.Run
 }
 
 // DropUnusedSnapshots deletes some of the queue snapshots that no run names any
@@ -134,7 +135,7 @@ func DropUnusedSnapshots(b *Batch) {
 }
 
 // shareRunParts is the step for runs that hold their parts themselves.
-func shareRunParts(s *Store) { forEach(Runs, Runs.Put)(s) }
+func shareRunParts(s *Store) { Runs.forEach(Runs.put)(s) }
 
 // mendRunParts lets a salvaged run be read without the parts that were lost.
 func mendRunParts(s *Store) {
@@ -152,7 +153,7 @@ func mendRunParts(s *Store) {
 			stored.Definition = &messages.Job{ID: stored.Job}
 		}
 		if stored.partIDs != named {
-			check(b.batch.Set(key, marshal("run", stored), nil))
+			check(b.batch().Set(key, marshal("run", stored), nil))
 		}
 		stored.recordUses(b, stored.ID, false)
 	}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"iter"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -267,7 +268,7 @@ func (d *wreck) lostKeys(path string, before, after version) {
 var drawnID = regexp.MustCompile(`[_"]id":"([a-z_]+)-(\d{1,15})"`)
 
 func (d *wreck) copyInto(store *Store, all versions) {
-	byName := map[string]anyTable{}
+	byName := map[string]*table{}
 	for _, table := range tables {
 		byName[table.Name()] = table
 	}
@@ -281,11 +282,11 @@ func (d *wreck) copyInto(store *Store, all versions) {
 		name, _, _ := bytes.Cut(next.key, []byte("/"))
 		table, isRecord := byName[string(name)]
 		switch {
-		case !isRecord, table == headers, next.kind != pebble.InternalKeyKindSet && next.kind != pebble.InternalKeyKindSetWithDelete:
+		case !isRecord, table == headers.table, next.kind != pebble.InternalKeyKindSet && next.kind != pebble.InternalKeyKindSetWithDelete:
 		case !table.holds(next.key, next.value):
 			unreadable[table.Name()]++
 		default:
-			check(out.next().batch.Set(next.key, next.value, nil))
+			check(out.next().batch().Set(next.key, next.value, nil))
 			for _, id := range drawnID.FindAllSubmatch(next.value, -1) {
 				number, _ := strconv.ParseUint(string(id[2]), 10, 64)
 				lastIDs[string(id[1])] = max(lastIDs[string(id[1])], number)
@@ -305,7 +306,7 @@ func (d *wreck) copyInto(store *Store, all versions) {
 }
 
 // holds reports whether a value is a record of the table that belongs under this key.
-func (t *Table[V]) holds(key, value []byte) bool {
-	var record V
-	return json.Unmarshal(value, &record) == nil && bytes.Equal(key, t.encode(t.key(record)))
+func (t *table) holds(key, value []byte) bool {
+	record := reflect.New(t.kind).Interface()
+	return json.Unmarshal(value, record) == nil && bytes.Equal(key, t.encode(t.key(record)))
 }

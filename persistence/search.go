@@ -176,5 +176,5 @@ func NewestRows(r Reader, after uint64) iter.Seq[RowID] {
 // ChangeRow writes a row whose text is not what it was, and has the search index follow.
 func ChangeRow(b *Batch, row messages.Row) {
 	Rows.Put(b, row)
-	check(b.batch.Set(changedRows.encode(Key{row.Conversation, row.Seq}), nil, nil))
+	check(b.batch().Set(changedRows.encode(Key{row.Conversation, row.Seq}), nil, nil))
 }

@@ -28,8 +28,8 @@ func (s *Store) IndexSome(analyzer Analyzer) (more bool) {
 		x.begin(synced)
 	}
 	done := x.followChanges() && x.build() && x.followFeed(synced)
-	if x.state != before || !x.b.batch.Empty() {
-		check(x.b.batch.Set(searchStates.encode(), marshal(searchStates, x.state), nil))
+	if x.state != before || !x.b.batch().Empty() {
+		check(x.b.batch().Set(searchStates.encode(), marshal(searchStates, x.state), nil))
 		check(x.b.commitRaw())
 	}
 	return !done
@@ -51,7 +51,7 @@ func (x *indexer) begin(synced uint64) {
 	if x.state.Version != "" {
 		for _, old := range []space{searchTerms, searchPieces} {
 			lower, upper := old.bounds(Range{})
-			check(x.b.batch.DeleteRange(lower, upper, nil))
+			check(x.b.batch().DeleteRange(lower, upper, nil))
 		}
 	}
 	x.state = SearchState{Version: x.analyzer.Version(), Feed: synced}
@@ -67,7 +67,7 @@ func (x *indexer) followChanges() bool {
 			x.redo(block)
 			redone = block
 		}
-		check(x.b.batch.Delete(key, nil))
+		check(x.b.batch().Delete(key, nil))
 	}
 	return true
 }
@@ -80,9 +80,9 @@ func (x *indexer) redo(block RowID) {
 		var piece searchPiece
 		unmarshal(searchPieces, value, &piece)
 		for _, term := range piece.NewTerms {
-			check(x.b.batch.Delete(searchTerms.encode(Key{term}, block.key()), nil))
+			check(x.b.batch().Delete(searchTerms.encode(Key{term}, block.key()), nil))
 		}
-		check(x.b.batch.Delete(key, nil))
+		check(x.b.batch().Delete(key, nil))
 		through = rowIDAfter(searchPieces.encode(), key).Seq
 		x.state.Rows, x.state.Words = x.state.Rows-piece.Rows, x.state.Words-piece.Words
 	}
@@ -151,12 +151,12 @@ func (x *indexer) addPiece(first RowID, through messages.Seq) (next messages.Seq
 		return list
 	})
 	for _, term := range slices.Sorted(maps.Keys(lists)) {
-		check(x.b.batch.Set(searchTerms.encode(Key{term}, block.key()), lists[term], nil))
+		check(x.b.batch().Set(searchTerms.encode(Key{term}, block.key()), lists[term], nil))
 	}
 	last := rows[len(rows)-1].Seq
 	piece.Words = words
 	slices.Sort(piece.NewTerms)
-	check(x.b.batch.Set(searchPieces.encode(Key{block.Conversation, last}), marshal(searchPieces, piece), nil))
+	check(x.b.batch().Set(searchPieces.encode(Key{block.Conversation, last}), marshal(searchPieces, piece), nil))
 	x.read, x.state.Rows, x.state.Words = x.read+size, x.state.Rows+piece.Rows, x.state.Words+piece.Words
 	return last + 1, true
 }

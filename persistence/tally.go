@@ -28,7 +28,7 @@ type tally struct {
 
 // Tally is Count for a range that is shown often: only the first call scans it. It has no limit.
 // Through a [Snapshot] it gives the store's present count.
-func (x *Index[V]) Tally(r Reader, selected Range) int {
+func (x *index) Tally(r Reader, selected Range) int {
 	selected.Limit = 0
 	if snapshot, ok := r.(Snapshot); ok {
 		r = snapshot.store

@@ -33,7 +33,7 @@ func (s *Store) BatchBy(actor string) *Batch {
 	return b
 }
 
-func (t *Table[V]) checkWriter(b *Batch) {
+func (t *table) checkWriter(b *Batch) {
 	if b.actor != "" && !slices.Contains(t.writers, b.actor) {
 		panic(fmt.Errorf("persistence: the %s actor may not write %s, whose writers are %v", b.actor, t.space, t.writers))
 	}
