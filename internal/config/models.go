@@ -7,12 +7,12 @@ import (
 	"math"
 	"net"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -78,13 +78,13 @@ func ollamaURL() string {
 	return strings.TrimRight("http://"+net.JoinHostPort(cmp.Or(host, "127.0.0.1"), cmp.Or(port, "11434"))+"/"+path, "/")
 }
 
-var apiVersion = regexp.MustCompile(`\?api-version=[\w.-]+$`)
+var apiVersion = lazy.Regexp(`\?api-version=[\w.-]+$`)
 
 // modelURL allows Azure's query and no other, since another could hold a key.
 func (r *reader) modelURL(into *string) yamlfile.Setter {
 	return func(v yamlfile.Node) {
 		v.Text = strings.TrimSpace(v.Text)
-		query := apiVersion.FindString(v.Text)
+		query := apiVersion().FindString(v.Text)
 		v.Text = strings.TrimSuffix(v.Text, query)
 		r.BaseURL(into)(v)
 		*into += query

@@ -3,18 +3,18 @@ package config
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 var (
-	projectName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
+	projectName = lazy.Regexp(`^[a-z0-9][a-z0-9._-]{0,63}$`)
 	// notABranch matches what git refuses in a branch's name, or would take for an option.
-	notABranch = regexp.MustCompile(`^$|^[-/.]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|/\.|[/.]$|\.lock$|^HEAD$`)
+	notABranch = lazy.Regexp(`^$|^[-/.]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|/\.|[/.]$|\.lock$|^HEAD$`)
 )
 
 func (r *reader) projects(settings *messages.Settings) yamlfile.Setter {
@@ -44,11 +44,11 @@ func (r *reader) project(entry yamlfile.Node) messages.Project {
 		"protect": r.List(&project.Protect, r.pathPattern),
 	})
 	switch {
-	case !projectName.MatchString(string(project.Name)):
+	case !projectName().MatchString(string(project.Name)):
 		r.Fail(entry.Line, "a project cannot be named %q; use up to 64 letters, digits, dots and dashes", entry.Key)
 	case project.Repo == "" || project.Check == "" || len(workers) == 0:
 		r.Fail(entry.Line, "the project %q needs repo, check and workers, as in {repo: ~/code/site, check: make test, workers: [builder]}", entry.Key)
-	case notABranch.MatchString(project.Branch):
+	case notABranch().MatchString(project.Branch):
 		r.Fail(entry.Entry("branch").Line, "%q cannot be the name of a branch", project.Branch)
 	}
 	project.Repo = r.absolute(entry.Entry("repo"), filepath.Dir(r.File), project.Repo)

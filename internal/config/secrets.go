@@ -6,11 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/internal/rules/mask"
 )
 
@@ -54,7 +54,7 @@ func loadSecrets(dataDir string) (names, warnings []string, err error) {
 type variable struct{ name, value string }
 
 // assignment also takes a shell's "export", which systemd does not.
-var assignment = regexp.MustCompile(`^(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=`)
+var assignment = lazy.Regexp(`^(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=`)
 
 // parseVariables reads the format of systemd's EnvironmentFile, and skips each line that it cannot use.
 func parseVariables(path, text string) (variables []variable, warnings []string) {
@@ -62,7 +62,7 @@ func parseVariables(path, text string) (variables []variable, warnings []string)
 		text = strings.TrimLeft(text, " \t")
 		line, rest, _ := strings.Cut(text, "\n")
 		problem := ""
-		switch start := assignment.FindStringSubmatch(line); {
+		switch start := assignment().FindStringSubmatch(line); {
 		case line == "", line[0] == '#', line[0] == ';':
 		case start == nil:
 			problem = "it is not of the form NAME=value"

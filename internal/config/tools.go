@@ -2,13 +2,13 @@ package config
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/internal/rules/address"
 	"github.com/pippa-runtime/pippa/internal/rules/envname"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -86,7 +86,7 @@ func (r *reader) program(into *[]string) yamlfile.Setter {
 }
 
 // everyday matches the variables that every program needs. To take one for a secret would withhold it from all others.
-var everyday = regexp.MustCompile(`^(HOME|PATH|USER|LOGNAME|SHELL|PWD|TMPDIR|TZ|TERM|DISPLAY|LANG|LC_\w+|XDG_\w+)$`)
+var everyday = lazy.Regexp(`^(HOME|PATH|USER|LOGNAME|SHELL|PWD|TMPDIR|TZ|TERM|DISPLAY|LANG|LC_\w+|XDG_\w+)$`)
 
 // mcpEnv reads a list of secrets' names, or a map of variables to their values.
 func (r *reader) mcpEnv(server *messages.MCPServer) yamlfile.Setter {
@@ -102,7 +102,7 @@ func (r *reader) mcpEnv(server *messages.MCPServer) yamlfile.Setter {
 			}
 			value := r.Scalar(variable)
 			server.Variables[variable.TypedKey] = value
-			r.Secrets = append(r.Secrets, slices.DeleteFunc(envname.Referenced(value), everyday.MatchString)...)
+			r.Secrets = append(r.Secrets, slices.DeleteFunc(envname.Referenced(value), everyday().MatchString)...)
 		}
 	}
 }

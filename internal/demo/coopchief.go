@@ -2,11 +2,11 @@ package demo
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -77,17 +77,17 @@ func closing(owed coop.Owed) messages.Decision {
 }
 
 var (
-	actAlone = regexp.MustCompile(`(?i)\b(without asking|(don.?t|do not|stop|never) ask\w*|go ahead|yourself|on your own)\b`)
-	askFirst = regexp.MustCompile(`(?i)\b(ask|before|check with|confirm|careful|(don.?t|do not|stop|never) clos\w*)\b`)
+	actAlone = lazy.Regexp(`(?i)\b(without asking|(don.?t|do not|stop|never) ask\w*|go ahead|yourself|on your own)\b`)
+	askFirst = lazy.Regexp(`(?i)\b(ask|before|check with|confirm|careful|(don.?t|do not|stop|never) clos\w*)\b`)
 )
 
 // steer plays the Coop chief when the owner speaks to it. What it is told changes its later reviews.
 func (s *script) steer(text string) modeltest.Reply {
 	switch {
-	case actAlone.MatchString(text):
+	case actAlone().MatchString(text):
 		s.askFirst.Store(false)
 		return speak("Understood. When a final report has good evidence, I will close the item myself.")
-	case askFirst.MatchString(text):
+	case askFirst().MatchString(text):
 		s.askFirst.Store(true)
 		return speak("Understood. From now on I will **ask you before closing** finished work. Add an item on the board and watch its review.")
 	default:

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
@@ -25,12 +26,12 @@ For a real one, run ` + "`pippa serve --model ollama/NAME`."
 
 var (
 	// enginePreface is the reports and the time that the engine puts before what the owner wrote.
-	enginePreface = regexp.MustCompile(`(?ms)\A.*^\[[^\n]*\]\n`)
+	enginePreface = lazy.Regexp(`(?ms)\A.*^\[[^\n]*\]\n`)
 
-	wantsReminder = regexp.MustCompile(`(?is)^.*?\bremind me\b(?:\s+(?:to|about|of)\b)?`)
-	wantsJob      = regexp.MustCompile(`(?is)^.*?\b(?:(?:add|create|make|set up|schedule|new)\b.*?\bjob|schedule)\b(?:\s+(?:to|that|for)\b)?`)
-	wantsWorker   = regexp.MustCompile(`(?is)^.*?\b(?:a worker|delegate|coop item|(?:add|create) an? (?:item|task|todo))\b(?:\s+to\b)?`)
-	wantsStatus   = regexp.MustCompile(`(?i)\b(needs?|status|happen\w*|going on|what.?s up|wrong|fail\w*|why)\b`)
+	wantsReminder = lazy.Regexp(`(?is)^.*?\bremind me\b(?:\s+(?:to|about|of)\b)?`)
+	wantsJob      = lazy.Regexp(`(?is)^.*?\b(?:(?:add|create|make|set up|schedule|new)\b.*?\bjob|schedule)\b(?:\s+(?:to|that|for)\b)?`)
+	wantsWorker   = lazy.Regexp(`(?is)^.*?\b(?:a worker|delegate|coop item|(?:add|create) an? (?:item|task|todo))\b(?:\s+to\b)?`)
+	wantsStatus   = lazy.Regexp(`(?i)\b(needs?|status|happen\w*|going on|what.?s up|wrong|fail\w*|why)\b`)
 )
 
 // talk plays the model when the owner speaks.
@@ -38,17 +39,17 @@ func (s *script) talk(request modeltest.Request) modeltest.Reply {
 	if request.Last().Role == "tool" {
 		return s.afterTool(request)
 	}
-	text := strings.TrimSpace(enginePreface.ReplaceAllString(request.LastUser(), ""))
+	text := strings.TrimSpace(enginePreface().ReplaceAllString(request.LastUser(), ""))
 	switch {
-	case wantsWorker.MatchString(text):
-		return call(messages.ToolCoop, map[string]string{"action": "add", "title": sentence(wantsWorker.ReplaceAllString(text, ""), "A sample task")})
+	case wantsWorker().MatchString(text):
+		return call(messages.ToolCoop, map[string]string{"action": "add", "title": sentence(wantsWorker().ReplaceAllString(text, ""), "A sample task")})
 	case strings.Contains(request.System(), "Coop chief"):
 		return s.steer(text)
-	case wantsReminder.MatchString(text):
-		return addJob("remind", wantsReminder.ReplaceAllString(text, ""))
-	case wantsJob.MatchString(text), interval.MatchString(text):
-		return addJob("prompt", wantsJob.ReplaceAllString(text, ""))
-	case wantsStatus.MatchString(text):
+	case wantsReminder().MatchString(text):
+		return addJob("remind", wantsReminder().ReplaceAllString(text, ""))
+	case wantsJob().MatchString(text), interval().MatchString(text):
+		return addJob("prompt", wantsJob().ReplaceAllString(text, ""))
+	case wantsStatus().MatchString(text):
 		return call(messages.ToolStatus, struct{}{})
 	default:
 		return speak(introduction)
@@ -87,18 +88,18 @@ func addJob(action, text string) modeltest.Reply {
 }
 
 var (
-	interval  = regexp.MustCompile(`(?i)\b(every|each|in)\s+(\d{1,4}|an?)?\s*(s|m|h|d)(?:ec(?:ond)?s?|in(?:ute)?s?|(?:ou)?rs?|ays?)?\b`)
-	timeOfDay = regexp.MustCompile(`(?i)\bat\s+(\d{1,2})(?::(\d\d))?\s*(am|pm)?\b`)
-	daily     = regexp.MustCompile(`(?i)\b((every|each) (day|morning|evening|night)|daily)\b`)
+	interval  = lazy.Regexp(`(?i)\b(every|each|in)\s+(\d{1,4}|an?)?\s*(s|m|h|d)(?:ec(?:ond)?s?|in(?:ute)?s?|(?:ou)?rs?|ays?)?\b`)
+	timeOfDay = lazy.Regexp(`(?i)\bat\s+(\d{1,2})(?::(\d\d))?\s*(am|pm)?\b`)
+	daily     = lazy.Regexp(`(?i)\b((every|each) (day|morning|evening|night)|daily)\b`)
 )
 
 // readTiming returns the schedule that the text asks for, and the text without it.
 func readTiming(text string, now time.Time) (schedule, rest string) {
 	rest = text
-	for _, timing := range []*regexp.Regexp{daily, interval, timeOfDay} {
+	for _, timing := range []*regexp.Regexp{daily(), interval(), timeOfDay()} {
 		rest = timing.ReplaceAllString(rest, "")
 	}
-	if at := timeOfDay.FindStringSubmatch(text); at != nil {
+	if at := timeOfDay().FindStringSubmatch(text); at != nil {
 		hour, _ := strconv.Atoi(at[1])
 		minute, _ := strconv.Atoi(at[2])
 		if half := strings.ToLower(at[3]); half != "" {
@@ -106,10 +107,10 @@ func readTiming(text string, now time.Time) (schedule, rest string) {
 		}
 		return fmt.Sprintf("%d %d * * *", minute, hour), rest
 	}
-	if daily.MatchString(text) {
+	if daily().MatchString(text) {
 		return "0 9 * * *", rest
 	}
-	match := interval.FindStringSubmatch(text)
+	match := interval().FindStringSubmatch(text)
 	if match == nil {
 		return "every 1m", rest
 	}

@@ -2,7 +2,6 @@ package yamlfile
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -10,6 +9,7 @@ import (
 	"github.com/goccy/go-yaml/parser"
 
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 )
 
 // Parse reads a file that holds one document. Its errors name the file and the line.
@@ -42,9 +42,9 @@ func Parse(name string, saved []byte) (Node, error) {
 }
 
 var (
-	tabIndent   = regexp.MustCompile(`^ *\t`)
-	oddSpace    = regexp.MustCompile(`^[ -]*(\w+:)?[\x{A0}\x{2000}-\x{200B}\x{3000}]`)
-	needsQuotes = regexp.MustCompile("^[ -]*\\w+:\\s+([*@`%!&[]|[^\"'{].*:(\\s|$))")
+	tabIndent   = lazy.Regexp(`^ *\t`)
+	oddSpace    = lazy.Regexp(`^[ -]*(\w+:)?[\x{A0}\x{2000}-\x{200B}\x{3000}]`)
+	needsQuotes = lazy.Regexp("^[ -]*\\w+:\\s+([*@`%!&[]|[^\"'{].*:(\\s|$))")
 )
 
 // failSyntax leaves out the parser's excerpt of the file, which could hold a secret.
@@ -57,13 +57,13 @@ func (b *builder) failSyntax(text string, err error) {
 	lines := strings.Split(text, "\n")
 	number := min(max(syntax.GetToken().Position.Line, 1), len(lines))
 	switch line := lines[number-1]; {
-	case tabIndent.MatchString(line):
+	case tabIndent().MatchString(line):
 		b.Fail(number, "this line is indented with a tab; YAML takes only spaces")
-	case oddSpace.MatchString(line):
+	case oddSpace().MatchString(line):
 		b.Fail(number, "this line has a non-breaking or wide space; type plain spaces")
 	case strings.HasPrefix(line, "```"):
 		b.Fail(number, "this line is a Markdown fence; remove it and the one that closes it")
-	case needsQuotes.MatchString(line):
+	case needsQuotes().MatchString(line):
 		b.Fail(number, "%s; put the value in quotes, as in schedule: \"*/5 * * * *\"", syntax.GetMessage())
 	default:
 		b.Fail(number, "%s; check the indentation, quotes and brackets here and on the line above", syntax.GetMessage())

@@ -12,12 +12,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -31,7 +31,7 @@ const (
 var (
 	owner = messages.Caller{Name: messages.Owner, Role: messages.RoleOwner, SpeaksForOwner: true}
 
-	validName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
+	validName = lazy.Regexp(`^[a-z0-9][a-z0-9._-]{0,63}$`)
 	// A key's name is its source, its doorway and the prefix of its conversations.
 	reservedNames = []messages.Sender{
 		messages.Owner, messages.Engine, "cron", "coop", "master", "pippa", messages.ViaWeb, messages.ViaCLI,
@@ -137,7 +137,7 @@ func (r *Ring) Create(caller messages.Caller) (messages.Key, string, error) {
 
 func check(caller messages.Caller) error {
 	switch {
-	case !validName.MatchString(string(caller.Name)):
+	case !validName().MatchString(string(caller.Name)):
 		return messages.Invalid.Errorf("a key's name is up to 64 lower-case letters, digits, dots, dashes and underscores")
 	case slices.Contains(reservedNames, caller.Name), messages.Channel(caller.Name).Info().Listens:
 		return messages.Invalid.Errorf("the name %s is Pippa's own; pick another", caller.Name)

@@ -2,10 +2,10 @@ package web
 
 import (
 	"html/template"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -184,11 +184,11 @@ func (e entry) ForEngine() string {
 }
 
 // openFence is the start of a code block that a model put around its envelope.
-var openFence = regexp.MustCompile("\n*```\\w*\n$")
+var openFence = lazy.Regexp("\n*```\\w*\n$")
 
 func (e entry) split() (speech, envelope string) {
 	if at := strings.Index(e.Text, "[COOP_DECISIONS]"); at >= 0 && e.Origin == messages.FromWake {
-		return openFence.ReplaceAllString(e.Text[:at], ""), e.Text[at:]
+		return openFence().ReplaceAllString(e.Text[:at], ""), e.Text[at:]
 	}
 	return e.Text, ""
 }

@@ -3,11 +3,11 @@ package importer
 import (
 	"os/exec"
 	"os/user"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -31,7 +31,7 @@ func parseCrontab(name, text string, options Options) ([]Entry, error) {
 	return c.entries, nil
 }
 
-var assignment = regexp.MustCompile(`^([A-Za-z_]\w*)\s*=\s*(.*)$`)
+var assignment = lazy.Regexp(`^([A-Za-z_]\w*)\s*=\s*(.*)$`)
 
 // line fails only at a limit.
 func (c *crontab) line(number int, line string) error {
@@ -44,7 +44,7 @@ func (c *crontab) line(number int, line string) error {
 	if line == "" {
 		return nil
 	}
-	if parts := assignment.FindStringSubmatch(line); parts != nil {
+	if parts := assignment().FindStringSubmatch(line); parts != nil {
 		return c.set(parts[1], unquote(parts[2]))
 	}
 	if len(c.entries) == messages.MaxJobs {
@@ -57,9 +57,9 @@ func (c *crontab) line(number int, line string) error {
 }
 
 var (
-	startsLikeEntry = regexp.MustCompile(`^[0-9*@~H]`)
-	timeField       = regexp.MustCompile(`(?i)^([0-9*?/,#-]|sun|mon|tue|wed|thu|fri|sat)+$`)
-	userName        = regexp.MustCompile(`^[a-z_][a-z0-9_-]*$`)
+	startsLikeEntry = lazy.Regexp(`^[0-9*@~H]`)
+	timeField       = lazy.Regexp(`(?i)^([0-9*?/,#-]|sun|mon|tue|wed|thu|fri|sat)+$`)
+	userName        = lazy.Regexp(`^[a-z_][a-z0-9_-]*$`)
 )
 
 func (c *crontab) entry(line string, comments []string) Entry {
@@ -72,9 +72,9 @@ func (c *crontab) entry(line string, comments []string) Entry {
 	timing, command := cutFields(line, count)
 	first, rest := cutFields(command, 1)
 	switch {
-	case command == "" || !startsLikeEntry.MatchString(line):
+	case command == "" || !startsLikeEntry().MatchString(line):
 		return skipped("expected five time fields and a command, NAME=value or a # comment")
-	case timeField.MatchString(first):
+	case timeField().MatchString(first):
 		return skipped("it has more than five time fields; if the first is for seconds, or the last for years, remove it")
 	case c.User == "" && isUserField(first, rest):
 		return skipped("%.40s seems to be a user, as in /etc/crontab; add --system, or give the full path if it is a program", first)
@@ -105,19 +105,19 @@ func (c *crontab) entry(line string, comments []string) Entry {
 // isUserField reports whether a command's first word is a user's name. Some
 // users, such as mail and backup, share their names with programs.
 func isUserField(first, rest string) bool {
-	if first == "root" || !userName.MatchString(first) || rest == "" || rest[0] == '-' || startsCommand(first+" "+rest) {
+	if first == "root" || !userName().MatchString(first) || rest == "" || rest[0] == '-' || startsCommand(first+" "+rest) {
 		return first == "root"
 	}
 	_, err := user.Lookup(first)
 	// In "rclone sync", a second word that is on the PATH is still only an argument.
 	second, _ := cutFields(rest, 1)
-	return err == nil || second == "cd" || wrapper.MatchString(rest) || strings.HasPrefix(rest, "/") && startsCommand(rest)
+	return err == nil || second == "cd" || wrapper().MatchString(rest) || strings.HasPrefix(rest, "/") && startsCommand(rest)
 }
 
 func startsCommand(text string) bool {
 	first, _ := cutFields(text, 1)
 	_, err := exec.LookPath(first)
-	return err == nil || slices.Contains(setupCommands, first) || first == "command" || wrapper.MatchString(text)
+	return err == nil || slices.Contains(setupCommands, first) || first == "command" || wrapper().MatchString(text)
 }
 
 // cutFields returns the first fields, joined by one space, and the rest as it was typed.

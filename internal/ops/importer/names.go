@@ -5,22 +5,22 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 var (
 	// notATitle matches a column heading, or an entry or variable that was commented out.
-	notATitle = regexp.MustCompile(`(?i)^(m\s+h\s+dom|min(ute)?\s+hour|[0-9*][0-9*/,-]*\s+[0-9*]|\*|@\w+\s|\w+\s*=)`)
-	separator = regexp.MustCompile(`&&|\|\||;`)
-	notInID   = regexp.MustCompile(`[^a-z0-9]+`)
+	notATitle = lazy.Regexp(`(?i)^(m\s+h\s+dom|min(ute)?\s+hour|[0-9*][0-9*/,-]*\s+[0-9*]|\*|@\w+\s|\w+\s*=)`)
+	separator = lazy.Regexp(`&&|\|\||;`)
+	notInID   = lazy.Regexp(`[^a-z0-9]+`)
 
 	setupCommands = []string{"cd", "test", "[", ".", "source", "sleep", "export"}
 	// wrapper matches a program that only runs another, with its options.
-	wrapper = regexp.MustCompile(`^(\S*/)?((sudo|doas|runuser)( -[ug] \S+| -\S+)*|flock( -w \S+| -\S+)* \S+( -c)?|` +
+	wrapper = lazy.Regexp(`^(\S*/)?((sudo|doas|runuser)( -[ug] \S+| -\S+)*|flock( -w \S+| -\S+)* \S+( -c)?|` +
 		`(nice|ionice|timeout|env|nohup|chronic|time|exec|(ba|z)?sh|python[0-9.]*|php[0-9.]*|perl|ruby|node)( -\S+| [0-9][0-9.]*[smhd]?)*) `)
 )
 
@@ -30,7 +30,7 @@ func nameFor(comments []string, command string) string {
 	const longestTitle = 3
 	comments = slices.DeleteFunc(comments, func(line string) bool { return line == "" })
 	if len(comments) > 0 && len(comments) <= longestTitle {
-		if title := strings.Join(strings.Fields(comments[0]), " "); !notATitle.MatchString(title) {
+		if title := strings.Join(strings.Fields(comments[0]), " "); !notATitle().MatchString(title) {
 			return fmt.Sprintf("%.80s", title)
 		}
 	}
@@ -44,14 +44,14 @@ func withoutWrappers(step string) string {
 		return ""
 	}
 	for range mostWrappers {
-		step = strings.TrimLeft(wrapper.ReplaceAllString(step, ""), `"'`)
+		step = strings.TrimLeft(wrapper().ReplaceAllString(step, ""), `"'`)
 	}
 	return step
 }
 
 // program finds the word that best says what a command does, once simplify has been over each of its steps.
 func program(command string, simplify func(step string) string) string {
-	for _, step := range separator.Split(command, -1) {
+	for _, step := range separator().Split(command, -1) {
 		words := slices.DeleteFunc(strings.Fields(step), func(word string) bool { return strings.Contains(word, "=") })
 		words = strings.Fields(simplify(strings.Join(words, " ")))
 		if len(words) > 0 && !slices.Contains(setupCommands, words[0]) {
@@ -94,7 +94,7 @@ func (c *crontab) idFor(command string, identity ...string) messages.JobID {
 }
 
 func idFrom(name, identity string) messages.JobID {
-	slug := strings.Trim(fmt.Sprintf("%.30s", notInID.ReplaceAllString(strings.ToLower(name), "-")), "-")
+	slug := strings.Trim(fmt.Sprintf("%.30s", notInID().ReplaceAllString(strings.ToLower(name), "-")), "-")
 	digest := sha256.Sum256([]byte(identity))
 	return messages.JobID(fmt.Sprintf("%s-%x", cmp.Or(slug, "cron"), digest[:4]))
 }

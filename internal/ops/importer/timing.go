@@ -3,14 +3,15 @@ package importer
 import (
 	"cmp"
 	"hash/crc32"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 )
 
 // timePart is one entry of a field's list: a value, a range or a random range, and a step.
-var timePart = regexp.MustCompile(`^(\*|\w*)(?:([-~])(\w*))?(?:/(\d+))?$`)
+var timePart = lazy.Regexp(`^(\*|\w*)(?:([-~])(\w*))?(?:/(\d+))?$`)
 
 var (
 	fieldBounds = [5][2]int{{0, 59}, {0, 23}, {1, 31}, {1, 12}, {0, 6}}
@@ -39,7 +40,7 @@ func (e *Entry) setTiming(timing string) {
 }
 
 func (e *Entry) plainPart(part string, bounds [2]int) (plain string, fires bool) {
-	found := timePart.FindStringSubmatch(part)
+	found := timePart().FindStringSubmatch(part)
 	if found == nil {
 		return part, true
 	}

@@ -3,7 +3,6 @@ package fetch
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,8 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 )
 
 // maxWork bounds what [work] counts. Long articles come to a few million.
@@ -46,12 +47,12 @@ func pageText(source string, location *url.URL, whole bool) (text string, mainOn
 	return title + text, mainOnly, err
 }
 
-var refreshTarget = regexp.MustCompile(`(?i)url\s*=\s*['"]?([^'"\s]+)`)
+var refreshTarget = lazy.Regexp(`(?i)url\s*=\s*['"]?([^'"\s]+)`)
 
 // withoutText says why a page is empty, so that a model does not take it for a page with no news.
 func withoutText(document *html.Node, location *url.URL) string {
 	for node := range document.Descendants() {
-		found := refreshTarget.FindStringSubmatch(attribute(node, "content"))
+		found := refreshTarget().FindStringSubmatch(attribute(node, "content"))
 		if found == nil || !strings.EqualFold(attribute(node, "http-equiv"), "refresh") {
 			continue
 		}

@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 )
 
 // read sets the page's text. Feeds are often served under another type, so they are known by their content.
@@ -37,11 +38,11 @@ func (p *Page) read(body []byte, contentType string, whole bool) error {
 	return nil
 }
 
-var xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding=["']([\w-]+)["'][^>]*>`)
+var xmlEncoding = lazy.Regexp(`^\s*<\?xml[^>]*\sencoding=["']([\w-]+)["'][^>]*>`)
 
 // decode returns the body in UTF-8, less any XML declaration, which would still name the old encoding.
 func decode(body []byte, label string) string {
-	if declared := xmlEncoding.FindSubmatch(body); declared != nil {
+	if declared := xmlEncoding().FindSubmatch(body); declared != nil {
 		label, body = cmp.Or(label, string(declared[1])), body[len(declared[0]):]
 	}
 	encoding, _ := charset.Lookup(label)

@@ -9,13 +9,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/command"
 	"github.com/pippa-runtime/pippa/internal/outbound/confine"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -28,7 +28,7 @@ const (
 const submoduleMode = "160000"
 
 // withheld matches the variables that a check does not get: the node's, git's, and any named like a secret.
-var withheld = regexp.MustCompile(`(?i)^(PIPPA_|GIT_|[^=]*(KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH))`)
+var withheld = lazy.Regexp(`(?i)^(PIPPA_|GIT_|[^=]*(KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH))`)
 
 // Checker checks commits for one node.
 type Checker struct {
@@ -199,7 +199,7 @@ func (c Checker) runCheck(ctx context.Context, project messages.Project, dir str
 	defer cancel()
 	shell := confine.Shell(ctx, limits, command.AwaitNote+"exec 2>&1; "+project.Check)
 	shell.Dir = dir
-	shell.Env = append(slices.DeleteFunc(slices.Clone(c.Env), withheld.MatchString), "PWD="+dir, "TMPDIR="+temp)
+	shell.Env = append(slices.DeleteFunc(slices.Clone(c.Env), withheld().MatchString), "PWD="+dir, "TMPDIR="+temp)
 	result := command.RunNoted(shell, c.DataDir)
 	if shell.Process == nil {
 		return "", "", errors.New("the check could not be started: " + result.Failure)

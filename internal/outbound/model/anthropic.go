@@ -7,10 +7,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -43,7 +43,7 @@ type (
 		Tools     []anthropicTool    `json:"tools,omitempty"`
 		System    []anthropicBlock   `json:"system,omitempty"`
 		Messages  []anthropicMessage `json:"messages"`
-		Output    anthropicOutput    `json:"output_config,omitzero"`
+		Output    *anthropicOutput   `json:"output_config,omitempty"`
 	}
 	anthropicOutput struct {
 		Format struct {
@@ -88,6 +88,7 @@ func (anthropic) body(request messages.ModelRequest, _ quirks) any {
 		wire.Tools = append(wire.Tools, anthropicTool{tool.Name, tool.Description, tool.Parameters})
 	}
 	if request.Schema != nil {
+		wire.Output = &anthropicOutput{}
 		wire.Output.Format.Type, wire.Output.Format.Schema = "json_schema", withoutBounds(request.Schema)
 	}
 	// Writing to the cache costs extra, and nothing ever follows a summary's request.
@@ -98,10 +99,10 @@ func (anthropic) body(request messages.ModelRequest, _ quirks) any {
 }
 
 // lengthBound matches the schema keywords that this API refuses.
-var lengthBound = regexp.MustCompile(`,\s*"(?:min|max)Length"\s*:\s*\d+|"(?:min|max)Length"\s*:\s*\d+\s*,`)
+var lengthBound = lazy.Regexp(`,\s*"(?:min|max)Length"\s*:\s*\d+|"(?:min|max)Length"\s*:\s*\d+\s*,`)
 
 func withoutBounds(schema json.RawMessage) json.RawMessage {
-	return lengthBound.ReplaceAll(schema, nil)
+	return lengthBound().ReplaceAll(schema, nil)
 }
 
 // markForCache uses three of the four marks that a request may have. One

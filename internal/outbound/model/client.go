@@ -5,7 +5,6 @@ package model
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -13,6 +12,8 @@ import (
 	"os"
 	"strings"
 	"sync"
+
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -102,7 +103,8 @@ func encode(request messages.ModelRequest, known quirks) (dialect, []byte, error
 	if err != nil {
 		return nil, nil, err
 	}
-	body, err := json.Marshal(speaks.body(known.adapt(request), known))
+	// This encoder reads long text eight bytes at a time. It ignores omitzero, so wire structs use pointers.
+	body, err := fastjson.Marshal(speaks.body(known.adapt(request), known))
 	if err != nil {
 		return nil, nil, unusable{fmt.Errorf("the request cannot be written: %w", err)}
 	}

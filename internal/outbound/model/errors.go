@@ -50,7 +50,7 @@ func (e *serverError) Error() string {
 func (e *serverError) ofRequest() bool {
 	aboutContent := e.status == http.StatusBadRequest || e.status == http.StatusRequestEntityTooLarge ||
 		e.status == http.StatusUnprocessableEntity
-	return aboutContent && !spendingCap.MatchString(e.body) && !strings.Contains(e.body, "api key")
+	return aboutContent && !spendingCap().MatchString(e.body) && !strings.Contains(e.body, "api key")
 }
 
 func (e *serverError) remedy(model messages.Model) string {

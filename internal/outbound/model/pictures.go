@@ -26,11 +26,12 @@ func dataURL(picture messages.Picture) string {
 
 type (
 	openAIPart struct {
-		Type  string `json:"type"`
-		Text  string `json:"text,omitempty"`
-		Image struct {
-			URL string `json:"url"`
-		} `json:"image_url,omitzero"`
+		Type  string       `json:"type"`
+		Text  string       `json:"text,omitempty"`
+		Image *openAIImage `json:"image_url,omitempty"`
+	}
+	openAIImage struct {
+		URL string `json:"url"`
 	}
 	responsesPart struct {
 		Type   string `json:"type"`
@@ -57,7 +58,7 @@ func openAIUser(message messages.ModelMessage) openAIMessage {
 	}
 	parts := make([]openAIPart, len(message.Pictures), len(message.Pictures)+1)
 	for i, picture := range message.Pictures {
-		parts[i].Type, parts[i].Image.URL = "image_url", dataURL(picture)
+		parts[i] = openAIPart{Type: "image_url", Image: &openAIImage{dataURL(picture)}}
 	}
 	return openAIMessage{Role: "user", Content: append(parts, openAIPart{Type: "text", Text: message.Text})}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -17,7 +18,7 @@ type refusalRule struct {
 	// statuses are those that the rule applies to. Nil means any.
 	statuses []int
 	// says is matched against the body in lower case. Its group, if any, is the number that learn gets.
-	says  *regexp.Regexp
+	says  func() *regexp.Regexp
 	kind  messages.ModelErrorKind
 	learn func(q *quirks, number int)
 	// thisCallOnly marks a fault of one request, which says nothing of the next.
@@ -30,7 +31,7 @@ var badRequest = []int{
 	http.StatusInternalServerError, http.StatusNotImplemented,
 }
 
-var says = regexp.MustCompile
+var says = lazy.Regexp
 
 // refusalRules are tried in order. One that would leave the request as it was is passed over.
 var refusalRules = []refusalRule{
@@ -114,7 +115,7 @@ var statedWindow = says(`"n_ctx":\s*(\d+)|context size \((\d+)|maximum (?:contex
 	`exceeds (?:the )?limit of (\d+)|model token limit: (\d+)|max_new_tokens\W+must be <= (\d+)`)
 
 func (r refusalRule) matches(e *serverError) bool {
-	return (r.statuses == nil || slices.Contains(r.statuses, e.status)) && r.says.MatchString(e.body)
+	return (r.statuses == nil || slices.Contains(r.statuses, e.status)) && r.says().MatchString(e.body)
 }
 
 func numberIn(text string, pattern *regexp.Regexp) int {
@@ -137,7 +138,7 @@ func (e *serverError) lesson(request messages.ModelRequest, known quirks) (next 
 		if rule.learn == nil {
 			break
 		}
-		next = func(q *quirks) { rule.learn(q, numberIn(e.body, rule.says)) }
+		next = func(q *quirks) { rule.learn(q, numberIn(e.body, rule.says())) }
 		changed := known
 		next(&changed)
 		_, mended, _ := encode(request, changed)
@@ -151,7 +152,7 @@ func (e *serverError) lesson(request messages.ModelRequest, known quirks) (next 
 // window returns a lesson if the refusal is an overflow that states the model's window.
 func (e *serverError) window() []lesson {
 	const smallestBelievable = 256
-	size := numberIn(e.body, statedWindow)
+	size := numberIn(e.body, statedWindow())
 	if e.kind() != messages.ModelOverflow || size < smallestBelievable {
 		return nil
 	}
@@ -167,7 +168,7 @@ func (e *serverError) kind() messages.ModelErrorKind {
 		}
 	}
 	switch {
-	case e.retryAfter == 0 && spendingCap.MatchString(e.body):
+	case e.retryAfter == 0 && spendingCap().MatchString(e.body):
 		// Waiting does not lift a spending cap.
 		return messages.ModelRefused
 	case e.status == http.StatusOK, e.status == http.StatusRequestTimeout, e.status == http.StatusTooManyRequests,

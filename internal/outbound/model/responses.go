@@ -27,7 +27,7 @@ type (
 		Input           []any           `json:"input"`
 		Tools           []responsesTool `json:"tools,omitempty"`
 		MaxOutputTokens int             `json:"max_output_tokens,omitempty"`
-		Text            responsesText   `json:"text,omitzero"`
+		Text            *responsesText  `json:"text,omitempty"`
 		Include         []string        `json:"include,omitempty"`
 		Store           bool            `json:"store"`
 		Stream          bool            `json:"stream"`
@@ -71,6 +71,7 @@ func (responses) body(request messages.ModelRequest, known quirks) any {
 		wire.Tools = append(wire.Tools, responsesTool{Type: tool.Type, function: tool.Function})
 	}
 	if request.Schema != nil {
+		wire.Text = &responsesText{}
 		wire.Text.Format.Type, wire.Text.Format.namedSchema = "json_schema", namedSchema{"answer", request.Schema, true}
 	}
 	return wire

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -51,23 +51,23 @@ func load(dir *os.Root, before parsedFile) parsedFile {
 
 var (
 	// frontMatter keeps the line breaks before the YAML, so that its errors have the file's line numbers.
-	frontMatter = regexp.MustCompile(`(?s)^(\s*)---[ \t]*(\n.*?)\n---[ \t]*(?:\n|$)`)
+	frontMatter = lazy.Regexp(`(?s)^(\s*)---[ \t]*(\n.*?)\n---[ \t]*(?:\n|$)`)
 	// topEntry is a key with the lines of its value.
-	topEntry       = regexp.MustCompile(`(?m)^\w[\w-]*:.*(?:\n+[ \t-].*)*`)
-	plainWithColon = regexp.MustCompile(`^[\pL\d].*:( |$)`)
-	validName      = regexp.MustCompile(`^[\pL\d][\pL\d_.-]{0,63}$`)
+	topEntry       = lazy.Regexp(`(?m)^\w[\w-]*:.*(?:\n+[ \t-].*)*`)
+	plainWithColon = lazy.Regexp(`^[\pL\d].*:( |$)`)
+	validName      = lazy.Regexp(`^[\pL\d][\pL\d_.-]{0,63}$`)
 )
 
 // tidied mends what other clients let pass, and so published skills have: a colon in a plain description,
 // and other keys whose values are not YAML. Each line keeps its number.
 func tidied(yaml string) string {
-	return topEntry.ReplaceAllStringFunc(yaml, func(entry string) string {
+	return topEntry().ReplaceAllStringFunc(yaml, func(entry string) string {
 		key, value, _ := strings.Cut(entry, ":")
 		value, lineEnds := strings.Join(strings.Fields(value), " "), strings.Repeat("\n", strings.Count(entry, "\n"))
 		switch key = strings.ToLower(key); {
 		case key != "name" && key != "description":
 			return lineEnds
-		case plainWithColon.MatchString(value):
+		case plainWithColon().MatchString(value):
 			return key + ": " + strconv.Quote(value) + lineEnds
 		default:
 			return entry
@@ -80,7 +80,7 @@ func parse(saved []byte) (messages.Skill, error) {
 	if err != nil {
 		return messages.Skill{}, err
 	}
-	found := frontMatter.FindStringSubmatch(text)
+	found := frontMatter().FindStringSubmatch(text)
 	if found == nil {
 		return messages.Skill{}, errors.New(fileName + " must start with its name and description, between two lines of ---")
 	}
@@ -94,7 +94,7 @@ func parse(saved []byte) (messages.Skill, error) {
 		Instructions: strings.TrimSpace(text[len(found[0]):]),
 	}
 	switch {
-	case !validName.MatchString(skill.Name):
+	case !validName().MatchString(skill.Name):
 		return messages.Skill{}, errors.New(fileName + " needs a name, of up to 64 letters, digits and hyphens")
 	case skill.Description == "":
 		return messages.Skill{}, errors.New(fileName + " needs a description, which says when to use it")

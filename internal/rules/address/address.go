@@ -6,9 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 )
 
 // MaxBytes bounds an address.
@@ -16,7 +17,7 @@ const MaxBytes = 4096
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
-var hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z\d+.-]*:(\D|$)`)
+var hasScheme = lazy.Regexp(`^[A-Za-z][A-Za-z\d+.-]*:(\D|$)`)
 
 // Parse reads an address as a person or a model writes it. One with no scheme is https.
 // It drops the fragment, which is never sent. Its errors do not repeat the address.
@@ -25,7 +26,7 @@ func Parse(text string) (*url.URL, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("the address is longer than the limit of %d bytes", MaxBytes)
 	}
-	if !hasScheme.MatchString(text) {
+	if !hasScheme().MatchString(text) {
 		text = "https://" + text
 	}
 	text, _, _ = strings.Cut(text, "#")
@@ -67,9 +68,9 @@ func Carried(address *url.URL) string { return address.Path + " " + unescape(add
 const notInAddress = `\s\p{Z}<>"\x60\\|`
 
 var (
-	mention = regexp.MustCompile(`(?i)https?://[^` + notInAddress + `]+|(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?][^` + notInAddress + `]*)?`)
+	mention = lazy.Regexp(`(?i)https?://[^` + notInAddress + `]+|(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?][^` + notInAddress + `]*)?`)
 	// nextInList is where one address ends and the next starts with no space between them.
-	nextInList = regexp.MustCompile(`(?i)[,;]https?://`)
+	nextInList = lazy.Regexp(`(?i)[,;]https?://`)
 	jsonEscape = strings.NewReplacer(`\/`, "/", `\u0026`, "&")
 )
 
@@ -79,13 +80,13 @@ type Mention string
 // In lists what reads as an address in prose, Markdown or JSON, with or without its scheme.
 func In(text string) []Mention {
 	var found []Mention
-	text = nextInList.ReplaceAllStringFunc(jsonEscape.Replace(text), func(joined string) string { return " " + joined[1:] })
-	for _, run := range mention.FindAllString(text, -1) {
+	text = nextInList().ReplaceAllStringFunc(jsonEscape.Replace(text), func(joined string) string { return " " + joined[1:] })
+	for _, run := range mention().FindAllString(text, -1) {
 		// The rest of the run may hold another, as [https://a](https://b) does.
 		for run != "" {
 			end := closingBracket(run)
 			found = append(found, Mention(run[:end]))
-			run = mention.FindString(run[end:])
+			run = mention().FindString(run[end:])
 		}
 	}
 	return found

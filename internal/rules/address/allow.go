@@ -4,16 +4,17 @@ import (
 	"errors"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 )
 
 // Allow is fetch.allow, with each entry as [Entry] returns it.
 type Allow []string
 
-var hostName = regexp.MustCompile(`^(\*\.)?[\pL\d_-]+(\.[\pL\d_-]+)*$`)
+var hostName = lazy.Regexp(`^(\*\.)?[\pL\d_-]+(\.[\pL\d_-]+)*$`)
 
 // Entry checks an entry of fetch.allow, and returns its normal form.
 func Entry(text string) (string, error) {
@@ -27,7 +28,7 @@ func Entry(text string) (string, error) {
 	host, port := split(text)
 	_, notIP := netip.ParseAddr(host)
 	_, notPort := strconv.ParseUint(port, 10, 16)
-	if notIP != nil && !hostName.MatchString(host) || port != "" && notPort != nil {
+	if notIP != nil && !hostName().MatchString(host) || port != "" && notPort != nil {
 		return "", errors.New("write a host with no path, as in example.com, *.example.com, nas.local:8080 or 192.168.1.0/24")
 	}
 	return text, nil

@@ -3,9 +3,9 @@ package coop
 import (
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -18,9 +18,9 @@ const (
 )
 
 var (
-	openingFence = regexp.MustCompile("^\\s*(?:`+|~~~+)[A-Za-z0-9]*")
+	openingFence = lazy.Regexp("^\\s*(?:`+|~~~+)[A-Za-z0-9]*")
 	// markerStart can match only inside a JSON string, where an escape means the same.
-	markerStart = regexp.MustCompile(`(?i)\[(/?COOP_)`)
+	markerStart = lazy.Regexp(`(?i)\[(/?COOP_)`)
 )
 
 // parseEnvelope reads the one decisions envelope of a wake's final answer.
@@ -31,7 +31,7 @@ func parseEnvelope(answer string) ([]messages.Decision, error) {
 	if !found {
 		return nil, messages.Invalid.Errorf("the answer holds no decisions envelope")
 	}
-	inside = inside[len(openingFence.FindString(inside)):]
+	inside = inside[len(openingFence().FindString(inside)):]
 	decoder := json.NewDecoder(strings.NewReader(inside))
 	var decisions []messages.Decision
 	if err := decoder.Decode(&decisions); err != nil {
@@ -75,5 +75,5 @@ func embed(value any) string {
 	if err := encoder.Encode(value); err != nil {
 		panic(err)
 	}
-	return markerStart.ReplaceAllString(strings.TrimSuffix(out.String(), "\n"), `\u005b$1`)
+	return markerStart().ReplaceAllString(strings.TrimSuffix(out.String(), "\n"), `\u005b$1`)
 }

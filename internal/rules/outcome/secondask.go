@@ -3,9 +3,9 @@ package outcome
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -22,14 +22,14 @@ func NeedsSecondAsk(turn messages.TurnSpec, model messages.Model, answer string)
 }
 
 // fenced is a text that is one Markdown code block and nothing else.
-var fenced = regexp.MustCompile("(?s)^```\\w*\\s(.*)```$")
+var fenced = lazy.Regexp("(?s)^```\\w*\\s(.*)```$")
 
 // ReadSecondReply completes the record. The reply must be one JSON object, as a
 // schema makes it, or end with a receipt line, as any answer may. Where the
 // server has no schemas, models put the whole reply in a code block, which says nothing more.
 func ReadSecondReply(ask messages.SecondAsk, reply string) messages.SecondAsk {
 	reply = strings.TrimFunc(reply, isBlank)
-	if block := fenced.FindStringSubmatch(reply); block != nil && !strings.Contains(block[1], "\n```") {
+	if block := fenced().FindStringSubmatch(reply); block != nil && !strings.Contains(block[1], "\n```") {
 		reply = strings.TrimFunc(block[1], isBlank)
 	}
 	receipt, _ := ReadReceipt(reply)

@@ -3,12 +3,13 @@ package schedule
 import (
 	"fmt"
 	"math/bits"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	cron "github.com/netresearch/go-cron"
+
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 )
 
 const (
@@ -45,8 +46,8 @@ var cronFields = [...]struct {
 }
 
 var (
-	looksLikeCron = regexp.MustCompile(`^(@|[^a-z]+$)`)
-	cronStep      = regexp.MustCompile(`/(\d+)`)
+	looksLikeCron = lazy.Regexp(`^(@|[^a-z]+$)`)
+	cronStep      = lazy.Regexp(`/(\d+)`)
 )
 
 type cronSlots struct {
@@ -96,7 +97,7 @@ func explainRefusal(fields []string) error {
 // checkSteps refuses a step such as */90, which reads as every 90 minutes and would fire every 60.
 func checkSteps(fields []string) error {
 	for i, field := range cronFields {
-		for _, found := range cronStep.FindAllStringSubmatch(fields[i], -1) {
+		for _, found := range cronStep().FindAllStringSubmatch(fields[i], -1) {
 			step, _ := strconv.Atoi(found[1])
 			if step > field.values {
 				return fmt.Errorf("%.40q is a longer step than the %s field has room for; write an interval, as in \"every 90m\"", fields[i], field.name)

@@ -2,15 +2,15 @@ package schedule
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 // dayAndTime matches "at 10:30", "tomorrow 9:00", "on friday at noon" and "at noon tomorrow".
-var dayAndTime = regexp.MustCompile(`^(?:(?:on |this )?((?:next )?[a-z]+) )??(?:at )?(\d\d?(?::\d\d)?(?: ?[ap]m)?|noon|midnight)(?: (?:on )?([a-z]+))?$`)
+var dayAndTime = lazy.Regexp(`^(?:(?:on |this )?((?:next )?[a-z]+) )??(?:at )?(\d\d?(?::\d\d)?(?: ?[ap]m)?|noon|midnight)(?: (?:on )?([a-z]+))?$`)
 
 // Fix returns the job with a relative time, such as "in 20m", replaced by the
 // instant that it means now. Its error is a [*FieldError].
@@ -44,7 +44,7 @@ func parseRelative(text string, now time.Time) (at time.Time, relative bool, err
 		length, err := ParseLength(rest)
 		return now.Add(length).Round(time.Second), true, err
 	}
-	parts := dayAndTime.FindStringSubmatch(text)
+	parts := dayAndTime().FindStringSubmatch(text)
 	if parts == nil || parts[2] == text {
 		return at, false, nil
 	}

@@ -62,11 +62,11 @@ func Parse(text string, zone *time.Location) (Schedule, error) {
 		parsed = atStart{}
 	case first == "@every":
 		parsed, err = parseInterval(rest)
-	case first == "at" && !timeFirst.MatchString(text):
+	case first == "at" && !timeFirst().MatchString(text):
 		parsed, err = parseOnce(rest, zone)
-	case startsWithDate.MatchString(text):
+	case startsWithDate().MatchString(text):
 		parsed, err = parseOnce(text, zone)
-	case looksLikeCron.MatchString(first):
+	case looksLikeCron().MatchString(first):
 		parsed, err = parseCron(strings.Fields(text), zone)
 	default:
 		parsed, err = parseWords(text, zone)

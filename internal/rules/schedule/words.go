@@ -4,30 +4,30 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
 // The grammar of schedules in words. Each pattern takes lower-case words with one space between them.
 var (
-	startsWithDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
-	daysAndTimes   = regexp.MustCompile(`^(.+?),? (?:at (.+)|(\d+(?::\d\d)? ?[ap]m|\d+:\d\d|noon|midnight))$`)
-	timeFirst      = regexp.MustCompile(`^(at .+?),? ((?:every|each|on|daily)\b.*)$`)
-	everyOther     = regexp.MustCompile(`^every other (\w+)$`)
-	nthOfMonth     = regexp.MustCompile(`^(?:every |on )?(?:the )?(\w+) (\w+) of (?:the|each|every) month$`)
-	dateOfMonth    = regexp.MustCompile(`^(?:(?:every month|monthly) on the (\d\d?)(?:st|nd|rd|th)|(?:on )?(?:the )?(\d\d?)(?:st|nd|rd|th) of (?:the|each|every) month)$`)
-	daysOfWeek     = regexp.MustCompile(`^(?:(?:every|each|weekly on) (.+)|(?:on )?(daily|\w+days\b.*|weekends|\w+(?: ?- ?| to | through )\w+))$`)
-	monthAlone     = regexp.MustCompile(`^(?:every month|monthly)(?: at .+)?$`)
-	weekAlone      = regexp.MustCompile(`^(?:every (?:other )?week|weekly) at .+$`)
-	timeOfDay      = regexp.MustCompile(`^(\d\d?)(?::(\d\d))? ?([ap]m)?$`)
-	spelledUnit    = regexp.MustCompile(`(?:\b(an?|\d+) ?|^)(sec|second|min|minute|hr|hour|day|week)s?\b`)
-	listed         = regexp.MustCompile(`,? and |, ?`)
-	dayRange       = regexp.MustCompile(` ?- ?| to | through `)
+	startsWithDate = lazy.Regexp(`^\d{4}-\d\d-\d\d`)
+	daysAndTimes   = lazy.Regexp(`^(.+?),? (?:at (.+)|(\d+(?::\d\d)? ?[ap]m|\d+:\d\d|noon|midnight))$`)
+	timeFirst      = lazy.Regexp(`^(at .+?),? ((?:every|each|on|daily)\b.*)$`)
+	everyOther     = lazy.Regexp(`^every other (\w+)$`)
+	nthOfMonth     = lazy.Regexp(`^(?:every |on )?(?:the )?(\w+) (\w+) of (?:the|each|every) month$`)
+	dateOfMonth    = lazy.Regexp(`^(?:(?:every month|monthly) on the (\d\d?)(?:st|nd|rd|th)|(?:on )?(?:the )?(\d\d?)(?:st|nd|rd|th) of (?:the|each|every) month)$`)
+	daysOfWeek     = lazy.Regexp(`^(?:(?:every|each|weekly on) (.+)|(?:on )?(daily|\w+days\b.*|weekends|\w+(?: ?- ?| to | through )\w+))$`)
+	monthAlone     = lazy.Regexp(`^(?:every month|monthly)(?: at .+)?$`)
+	weekAlone      = lazy.Regexp(`^(?:every (?:other )?week|weekly) at .+$`)
+	timeOfDay      = lazy.Regexp(`^(\d\d?)(?::(\d\d))? ?([ap]m)?$`)
+	spelledUnit    = lazy.Regexp(`(?:\b(an?|\d+) ?|^)(sec|second|min|minute|hr|hour|day|week)s?\b`)
+	listed         = lazy.Regexp(`,? and |, ?`)
+	dayRange       = lazy.Regexp(` ?- ?| to | through `)
 )
 
 var (
@@ -40,11 +40,11 @@ func parseWords(text string, zone *time.Location) (slots, error) {
 	if _, known := descriptors["@"+text]; known && text != "midnight" {
 		return parseCron([]string{"@" + text}, zone)
 	}
-	text = timeFirst.ReplaceAllString(text, "$2 $1")
-	parts := daysAndTimes.FindStringSubmatch(text)
+	text = timeFirst().ReplaceAllString(text, "$2 $1")
+	parts := daysAndTimes().FindStringSubmatch(text)
 	if parts == nil {
 		_, named := weekdayNamed(strings.TrimPrefix(text, "every other "))
-		if _, known := cronDays(text); known || named && everyOther.MatchString(text) {
+		if _, known := cronDays(text); known || named && everyOther().MatchString(text) {
 			return nil, fmt.Errorf("%q does not say at what time; write %q", text, text+" at 9:00")
 		}
 		if length, repeats := strings.CutPrefix(text, "every "); repeats && length != "month" && !strings.HasPrefix(length, "other ") {
@@ -53,7 +53,7 @@ func parseWords(text string, zone *time.Location) (slots, error) {
 		return nil, notASchedule(text)
 	}
 	days, known := cronDays(parts[1])
-	other := everyOther.FindStringSubmatch(parts[1])
+	other := everyOther().FindStringSubmatch(parts[1])
 	if other != nil {
 		var weekday time.Weekday
 		weekday, known = weekdayNamed(other[1])
@@ -80,9 +80,9 @@ func notASchedule(text string) error {
 	switch {
 	case named, day == "today", day == "tomorrow":
 		return fmt.Errorf("%q does not say at what time; write %q", text, day+" at 9:00")
-	case monthAlone.MatchString(text):
+	case monthAlone().MatchString(text):
 		return fmt.Errorf(`%.80q does not say on which day; write "every month on the 1st at 9:00" or "first monday of the month at 9:00"`, text)
-	case weekAlone.MatchString(text):
+	case weekAlone().MatchString(text):
 		return fmt.Errorf(`%.80q does not say on which day; write "every monday at 9:00" or "every other monday at 9:00"`, text)
 	case strings.HasPrefix(text, "every other "):
 		return fmt.Errorf(`%.80q is not a schedule; write "every other monday at 9:00", or an interval such as "every 2 days"`, text)
@@ -93,10 +93,10 @@ func notASchedule(text string) error {
 
 // cronDays turns words such as "every mon and thu" into cron's last three fields.
 func cronDays(text string) (string, bool) {
-	if parts := dateOfMonth.FindStringSubmatch(text); parts != nil {
+	if parts := dateOfMonth().FindStringSubmatch(text); parts != nil {
 		return parts[1] + parts[2] + " * *", true
 	}
-	if parts := nthOfMonth.FindStringSubmatch(text); parts != nil {
+	if parts := nthOfMonth().FindStringSubmatch(text); parts != nil {
 		nth := strconv.Itoa(max(slices.Index(ordinals, parts[1]), slices.Index(shortOrdinals, parts[1])) + 1)
 		if parts[1] == "last" {
 			nth = "l"
@@ -107,12 +107,12 @@ func cronDays(text string) (string, bool) {
 		}
 		return fmt.Sprintf("* * %d#%s", weekday, nth), named && nth != "0"
 	}
-	parts := daysOfWeek.FindStringSubmatch(text)
+	parts := daysOfWeek().FindStringSubmatch(text)
 	if parts == nil {
 		return "", false
 	}
 	var days []string
-	for _, entry := range listed.Split(parts[1]+parts[2], -1) {
+	for _, entry := range listed().Split(parts[1]+parts[2], -1) {
 		switch strings.TrimSuffix(entry, "s") {
 		case "day", "daily":
 			return "* * *", true
@@ -121,7 +121,7 @@ func cronDays(text string) (string, bool) {
 		case "weekend":
 			entry = "sat-sun"
 		}
-		ends := dayRange.Split(entry, 2)
+		ends := dayRange().Split(entry, 2)
 		first, known := weekdayNamed(ends[0])
 		last, knownToo := weekdayNamed(ends[len(ends)-1])
 		if !known || !knownToo {
@@ -148,7 +148,7 @@ func weekdayNamed(word string) (time.Weekday, bool) {
 func cronTimes(text string, onNamedDays bool) (string, error) {
 	var hours []string
 	var first clock
-	for i, entry := range listed.Split(text, -1) {
+	for i, entry := range listed().Split(text, -1) {
 		at, err := parseClock(entry, onNamedDays)
 		if err != nil {
 			return "", err
@@ -185,7 +185,7 @@ func parseClock(text string, onNamedDay bool) (clock, error) {
 		return clock{}, nil
 	}
 	refusal := fmt.Errorf("%.40q is not a time of day; write one like 8:30, 18:00, 9am or noon", text)
-	parts := timeOfDay.FindStringSubmatch(text)
+	parts := timeOfDay().FindStringSubmatch(text)
 	if parts == nil {
 		return clock{}, refusal
 	}
@@ -207,8 +207,8 @@ func parseClock(text string, onNamedDay bool) (clock, error) {
 
 // ParseLength reads a duration, in short as 90m or in words as "1 hour and 30 minutes".
 func ParseLength(text string) (time.Duration, error) {
-	short := spelledUnit.ReplaceAllStringFunc(strings.ReplaceAll(text, " and ", " "), func(spelled string) string {
-		parts := spelledUnit.FindStringSubmatch(spelled)
+	short := spelledUnit().ReplaceAllStringFunc(strings.ReplaceAll(text, " and ", " "), func(spelled string) string {
+		parts := spelledUnit().FindStringSubmatch(spelled)
 		count := cmp.Or(strings.Trim(parts[1], "an"), "1")
 		if weeks, err := strconv.ParseUint(count, 10, 16); err == nil && parts[2] == "week" {
 			return fmt.Sprint(7*weeks, "d")

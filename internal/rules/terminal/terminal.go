@@ -2,10 +2,11 @@
 package terminal
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 )
 
 // escape matches a control sequence, a string such as a window's title, or a
@@ -13,8 +14,8 @@ import (
 const escape = `\x1b(?:\[[0-?]*[ -/]*[@-~]?|[\]PX^_][^\a\x1b\n]*\a?|[ -/]*[0-~]?)`
 
 var (
-	escapes  = regexp.MustCompile(escape)
-	controls = regexp.MustCompile(`^` + escape)
+	escapes  = lazy.Regexp(escape)
+	controls = lazy.Regexp(`^` + escape)
 )
 
 // Strip removes escape sequences, and nothing else.
@@ -22,7 +23,7 @@ func Strip(text string) string {
 	if !strings.Contains(text, "\x1b") {
 		return text
 	}
-	return escapes.ReplaceAllString(text, "")
+	return escapes().ReplaceAllString(text, "")
 }
 
 // Show returns the lines that a terminal would be left showing. A carriage
@@ -61,7 +62,7 @@ func showLine(text string, mask func(string) string) string {
 		shown.typed.WriteString(text[:at])
 		_, size := utf8.DecodeRuneInString(text[at:])
 		if text[at] == '\x1b' {
-			size = len(controls.FindString(text[at:]))
+			size = len(controls().FindString(text[at:]))
 		}
 		shown.obey(text[at : at+size])
 		text = text[at+size:]

@@ -2,12 +2,12 @@ package ntfy
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -29,7 +29,7 @@ const (
 // priorities is in the order of ntfy's numbers, from 1.
 var priorities = []Priority{Min, Low, Default, High, Max}
 
-var endsInTopic = regexp.MustCompile(`/[-\w]{1,64}$`)
+var endsInTopic = lazy.Regexp(`/[-\w]{1,64}$`)
 
 // Settings is channels.ntfy.
 type Settings struct {
@@ -54,7 +54,7 @@ func readSettings(d *yamlfile.Decoder, section yamlfile.Node) Settings {
 func topicURL(d *yamlfile.Decoder, into *string) yamlfile.Setter {
 	return func(v yamlfile.Node) {
 		d.BaseURL(into)(v)
-		if parsed, err := url.Parse(*into); err == nil && !endsInTopic.MatchString(parsed.Path) {
+		if parsed, err := url.Parse(*into); err == nil && !endsInTopic().MatchString(parsed.Path) {
 			d.Fail(v.Line, "%s must end in a topic of up to 64 letters, digits, - and _, as in https://ntfy.sh/my-topic", v.Key)
 		}
 	}

@@ -3,7 +3,6 @@ package styled
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -12,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/internal/rules/markdown"
 )
 
@@ -21,8 +21,8 @@ const maxFormattedLine = 4096
 const maxURLBytes = 2000
 
 var (
-	fencePattern   = regexp.MustCompile("^(`{3,}|~{3,}) ?([\\w+#.-]{0,30})$")
-	headingPattern = regexp.MustCompile(`^#{1,6} +`)
+	fencePattern   = lazy.Regexp("^(`{3,}|~{3,}) ?([\\w+#.-]{0,30})$")
+	headingPattern = lazy.Regexp(`^#{1,6} +`)
 )
 
 // Style is how a stretch of text looks.
@@ -83,7 +83,7 @@ func (m *markdownWriter) write(text string, format Style) {
 
 func (m *markdownWriter) line(line string) {
 	content := strings.TrimSpace(line)
-	fence := fencePattern.FindStringSubmatch(content)
+	fence := fencePattern().FindStringSubmatch(content)
 	switch {
 	case m.fence != "" && fence != nil && fence[2] == "" && strings.HasPrefix(content, m.fence):
 		m.fence = ""
@@ -103,7 +103,7 @@ func (m *markdownWriter) line(line string) {
 
 func (m *markdownWriter) prose(content string) {
 	var format Style
-	if marks := headingPattern.FindString(content); marks != "" {
+	if marks := headingPattern().FindString(content); marks != "" {
 		content, format.Bold = content[len(marks):], true
 	} else if strings.HasPrefix(content, "- ") || strings.HasPrefix(content, "* ") {
 		content = "•" + content[1:]

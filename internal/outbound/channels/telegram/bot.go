@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -28,12 +28,12 @@ const (
 	codeLetters = 10
 )
 
-var tokenPattern = regexp.MustCompile(`^\d{1,18}:[\w-]+$`)
+var tokenPattern = lazy.Regexp(`^\d{1,18}:[\w-]+$`)
 
 // These are Telegram's words, under a 400, for a chat or a topic that takes no message at all.
 var (
-	noRightsPattern  = regexp.MustCompile(`(?i)not enough rights|have no rights|need administrator rights|CHAT_\w*(FORBIDDEN|RESTRICTED)|TOPIC_CLOSED`)
-	topicGonePattern = regexp.MustCompile(`message thread not found|TOPIC_CLOSED|TOPIC_DELETED`)
+	noRightsPattern  = lazy.Regexp(`(?i)not enough rights|have no rights|need administrator rights|CHAT_\w*(FORBIDDEN|RESTRICTED)|TOPIC_CLOSED`)
+	topicGonePattern = lazy.Regexp(`message thread not found|TOPIC_CLOSED|TOPIC_DELETED`)
 )
 
 // Bot is one bot and its one chat.
@@ -60,7 +60,7 @@ func New(settings messages.TelegramSettings, env channel.Env) (*Bot, error) {
 		return nil, err
 	}
 	// The library's own complaint would quote the token.
-	if !tokenPattern.MatchString(token) {
+	if !tokenPattern().MatchString(token) {
 		return nil, fmt.Errorf("%s does not hold a bot token; the one from @BotFather looks like 123456:ABC-def", settings.TokenEnv)
 	}
 	api, err := gotgbot.NewBot(token, &gotgbot.BotOpts{DisableTokenCheck: true, BotClient: &gotgbot.BaseBotClient{
@@ -124,7 +124,7 @@ func (b *Bot) Send(ctx context.Context, send messages.Send, baseURL string) mess
 	}
 	next, topic := parts[send.Part], send.Notice.Topic
 	result := b.post(ctx, chat, topic, next, buttons)
-	if topic != 0 && topicGonePattern.MatchString(result.Error) {
+	if topic != 0 && topicGonePattern().MatchString(result.Error) {
 		topic = 0
 		result = b.post(ctx, chat, topic, next, buttons)
 	}
@@ -187,7 +187,7 @@ func (b *Bot) advice(refusal *gotgbot.TelegramError) string {
 	switch {
 	case refusal.Code == http.StatusUnauthorized || refusal.Code == http.StatusNotFound:
 		return "the token in " + b.settings.TokenEnv + " is not accepted; @BotFather shows the right one: "
-	case noRightsPattern.MatchString(refusal.Description):
+	case noRightsPattern().MatchString(refusal.Description):
 		return "the bot may not write in its chat; let it send messages in the group's settings: "
 	case refusal.Code == http.StatusForbidden:
 		return "open the bot in Telegram and press Start or Unblock, or add it to its group again: "

@@ -3,7 +3,6 @@ package telegram
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -11,16 +10,17 @@ import (
 	"github.com/PaulSonOfLars/gotgbot/v2"
 
 	"github.com/pippa-runtime/pippa/internal/rules/fence"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 )
 
 var (
-	commandPattern = regexp.MustCompile(`^\s*(/\w{1,32})(?:@(\w+))?(?:\s|$)`)
-	lineBreaks     = regexp.MustCompile(`\r\n|[\n\r\v\f\x{85}\x{2028}\x{2029}]`)
+	commandPattern = lazy.Regexp(`^\s*(/\w{1,32})(?:@(\w+))?(?:\s|$)`)
+	lineBreaks     = lazy.Regexp(`\r\n|[\n\r\v\f\x{85}\x{2028}\x{2029}]`)
 )
 
 // command is the message's command and the bot that it names, if it has them. Only the owner's own words can be one.
 func command(message *gotgbot.Message) (name, bot string) {
-	found := commandPattern.FindStringSubmatch(message.Text)
+	found := commandPattern().FindStringSubmatch(message.Text)
 	if found == nil || isForwarded(message) {
 		return "", ""
 	}
@@ -82,7 +82,7 @@ func saidIn(message *gotgbot.Message) string {
 
 // quote marks every line, so that no text can pass for the owner's by seeming to end the quote.
 func quote(heading, text string) string {
-	return heading + "\n> " + lineBreaks.ReplaceAllString(text, "\n> ")
+	return heading + "\n> " + lineBreaks().ReplaceAllString(text, "\n> ")
 }
 
 // withQuote follows the owner's words with the passage that they picked from the

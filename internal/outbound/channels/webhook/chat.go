@@ -1,11 +1,11 @@
 package webhook
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/attempt"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/styled"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -47,10 +47,10 @@ func slackMessages(notice messages.Notice, link string) (bodies []any) {
 }
 
 // discordMarkup also matches an address, in which a backslash would be taken as part of it.
-var discordMarkup = regexp.MustCompile("https?://[^\\s<>\\[\\]]+|[\\\\*_~`|<>#\\[]")
+var discordMarkup = lazy.Regexp("https?://[^\\s<>\\[\\]]+|[\\\\*_~`|<>#\\[]")
 
 func discordMessages(notice messages.Notice, link string) (bodies []any) {
-	text := discordMarkup.ReplaceAllStringFunc(chatText(notice), func(found string) string {
+	text := discordMarkup().ReplaceAllStringFunc(chatText(notice), func(found string) string {
 		if len(found) > 1 {
 			return found
 		}

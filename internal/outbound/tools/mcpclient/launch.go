@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +20,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/outbound/command"
 	"github.com/pippa-runtime/pippa/internal/rules/envname"
+	"github.com/pippa-runtime/pippa/internal/rules/lazy"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -52,7 +52,7 @@ func launchOf(settings *messages.Settings, entry messages.MCPServer) launch {
 			return os.Getenv(referred)
 		})
 		environment = append(environment, name+"="+value)
-		if namesASecret.MatchString(name) {
+		if namesASecret().MatchString(name) {
 			secrets[name] = value
 		}
 	}
@@ -60,7 +60,7 @@ func launchOf(settings *messages.Settings, entry messages.MCPServer) launch {
 }
 
 // namesASecret tells a key that was pasted into env from a path or a setting, which results may well repeat.
-var namesASecret = regexp.MustCompile(`(?i)(key|token|secret|password|passwd|_pass|_pat)$`)
+var namesASecret = lazy.Regexp(`(?i)(key|token|secret|password|passwd|_pass|_pat)$`)
 
 // link is one attempt at a connection.
 type link struct {
