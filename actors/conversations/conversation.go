@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/pippa-runtime/pippa/actors/conversations/turn"
 	"github.com/pippa-runtime/pippa/actors/kit"
@@ -76,7 +77,7 @@ func (c *conversation) Receive(message any) {
 	case *messages.Acknowledge:
 		c.decline(message)
 	case idleCheck:
-		if c.running == nil && len(c.waiting) == 0 {
+		if c.running == nil && len(c.waiting) == 0 && !c.expectsWakes() {
 			c.SendParent(idle{c.head.ID})
 		}
 	// From the running turn.
@@ -85,6 +86,11 @@ func (c *conversation) Receive(message any) {
 	case turn.Ending:
 		c.end(message)
 	}
+}
+
+// expectsWakes keeps the Coop chief's history in memory between wakes. Their rows are large, and little of each is replayed.
+func (c *conversation) expectsWakes() bool {
+	return c.head.ID == messages.CoopChief && c.Now().Sub(c.head.UpdatedAt).Abs() < time.Hour
 }
 
 func (c *conversation) Inbox() messages.Inbox { return c.head.ID.Inbox() }

@@ -4,7 +4,6 @@ package ledger
 
 import (
 	"slices"
-	"time"
 
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/cooptx"
@@ -16,10 +15,10 @@ import (
 type ledger struct {
 	*kit.Self
 	waiting []*waiter
-	// nextDue is when the next obligation or envelope falls due, if that is known. Ticks before
-	// then skip the indexes, which are slow to scan while they hold many deleted entries.
-	nextDue time.Time
-	git     gitWork
+	rest    rest
+	// nothingToOffer means that no item was ready after the last change.
+	nothingToOffer bool
+	git            gitWork
 }
 
 // New builds the actor.
@@ -81,6 +80,8 @@ func (l *ledger) Receive(message any) {
 	case *messages.ReportWork:
 		commitOrRefuse(l, b, &m.Reply)(rules.Report(m.Worker, m.Item, m.Report))
 
+	case messages.SettingsChanged:
+		l.rest = rest{}
 	case *messages.NextReview:
 		commitOrRefuse(l, b, &m.Reply)(l.tick(b), nil)
 	case *messages.SubmitWake:
@@ -129,15 +130,23 @@ func commitOrRefuse[T any](l *ledger, b *persistence.Batch, reply *messages.Repl
 
 // followUp adds what any change can lead to: work to offer, and news for workers that wait.
 func (l *ledger) followUp(b *persistence.Batch) {
-	if len(b.Changes()) > 0 {
-		l.nextDue = time.Time{}
-		l.rulesOn(b).UpdateOffers()
-		b.Then(l.answerWaiters)
+	if len(b.Changes()) == 0 {
+		return
 	}
+	// Most commits only note that a worker has called.
+	if !l.nothingToOffer || slices.ContainsFunc(b.Changes(), concernsWork) {
+		l.nothingToOffer = !l.rulesOn(b).UpdateOffers()
+	}
+	if slices.ContainsFunc(b.Changes(), concernsWork) {
+		l.rest = rest{}
+	}
+	b.Then(l.answerWaiters)
 	if slices.ContainsFunc(b.Changes(), concernsGit) {
 		b.Then(func() { l.Later(l.startGitWork) })
 	}
 }
+
+func concernsWork(change messages.Change) bool { return change.Table != persistence.Enrollments.Name() }
 
 func (l *ledger) countDecisions(decisions []messages.Decision) {
 	for _, decision := range decisions {

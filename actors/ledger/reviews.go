@@ -10,12 +10,27 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// maxLookahead bounds how far ahead a tick looks.
-const maxLookahead = time.Hour
+const (
+	// maxLookahead bounds how far ahead a tick looks.
+	maxLookahead = time.Hour
+	// stalledRest is how often work that is due is looked at while no wake can run.
+	stalledRest = 5 * time.Minute
+)
+
+// rest is a time in which a tick can have nothing to do, unless a commit or the config ends it.
+// Ticks then skip the indexes, which are slow to scan while they hold many deleted entries.
+type rest struct {
+	from, until time.Time
+	// day is that of the cap on wakes and of the budget.
+	day      messages.Day
+	firstDue time.Time
+}
 
 func (l *ledger) tick(b *persistence.Batch) messages.Tick {
 	rules := l.rulesOn(b)
-	if rules.Now.Before(l.nextDue) {
+	today := rules.Settings.DayOf(rules.Now)
+	defer func() { l.Metrics.OldestDue.Set(max(rules.Now.Sub(l.rest.firstDue), 0).Seconds()) }()
+	if rules.Now.Before(l.rest.until) && !rules.Now.Before(l.rest.from) && l.rest.day == today {
 		return messages.Tick{}
 	}
 	_, budgetSpent := l.Budget.Spent()
@@ -28,14 +43,15 @@ func (l *ledger) tick(b *persistence.Batch) messages.Tick {
 	if first, owed := persistence.First(persistence.ObligationsByDue.Scan(b, persistence.Range{Before: persistence.Key{next}})); owed {
 		next = first.DueAt
 	}
-	l.Metrics.OldestDue.Set(max(rules.Now.Sub(next), 0).Seconds())
+	l.rest = rest{from: rules.Now, day: today, firstDue: next}
+	if rules.Tx.Pace().Stall != "" {
+		next = rules.Now.Add(stalledRest)
+	}
 	if first, queued := persistence.First(persistence.QueuedEnvelopes.Scan(b, persistence.Range{Before: persistence.Key{next}})); queued {
 		next = first.ExpiresAt
 	}
-	l.nextDue = next
-	// A stall's cause can go with no commit, as when the config gains a model.
-	if tick.Live.ID != "" || rules.Tx.Pace().Stall != "" {
-		l.nextDue = time.Time{}
+	if tick.Live.ID == "" {
+		l.rest.until = next
 	}
 	return tick
 }

@@ -20,12 +20,13 @@ const (
 
 // UpdateOffers runs after every change. Ready items that an idle worker may take
 // get an "unassigned" obligation, but only as many as one review takes, the
-// most urgent first, so the cost does not grow with the backlog.
-func (l Ledger) UpdateOffers() {
+// most urgent first, so the cost does not grow with the backlog. It reports whether any item is ready.
+func (l Ledger) UpdateOffers() (anyReady bool) {
 	stale := l.Tx.Offers()
 	var idle []messages.Enrollment
 	// Each poll leaves a deleted entry in the sessions' index, so it is read only when there is work to offer.
-	if len(firstOf(l.Tx.ReadyItems(), 1)) > 0 {
+	anyReady = len(firstOf(l.Tx.ReadyItems(), 1)) > 0
+	if anyReady {
 		idle = l.idleSessions()
 	}
 	if len(idle) > 0 {
@@ -52,6 +53,7 @@ func (l Ledger) UpdateOffers() {
 	for _, offer := range stale {
 		l.Tx.DropObligation(offer.ID)
 	}
+	return anyReady
 }
 
 // offerDelay keeps a wake from racing a claim. With only sessions that claim, it
