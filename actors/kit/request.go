@@ -2,6 +2,7 @@ package kit
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -19,7 +20,11 @@ func Request[T any](ctx context.Context, node Sender, to messages.Address, reque
 		err   error
 	}
 	answered := make(chan answer, 1)
-	request.OnReply(func(value T, err error) { answered <- answer{value, err} })
+	request.OnReply(func(value T, err error) {
+		answered <- answer{value, err}
+		// The caller then runs on this thread at once, and not after whatever the actor does next.
+		runtime.Gosched()
+	})
 	node.Send(to, request)
 	select {
 	case got := <-answered:

@@ -21,9 +21,11 @@ type entry struct {
 	cursor time.Time
 	next   time.Time
 	// place is the entry's index in the agenda, or unlisted.
-	place   int
-	unknown bool
-	after   messages.JobID
+	place     int
+	unknown   bool
+	after     messages.JobID
+	token     messages.Token
+	createdAt time.Time
 	// expects is set for a job that expects pings. Its next is then the moment at which it is late.
 	expects *expectation
 }

@@ -33,24 +33,22 @@ func (s *scheduler) rotate(b *persistence.Batch, id messages.JobID) (messages.Jo
 	return s.define(b, record, record.Job), nil
 }
 
-// addressed returns the job that has this token. The edge has found it already, but it may have changed since.
-func addressed(b *persistence.Batch, id messages.JobID, token messages.Token) (messages.JobRecord, error) {
-	record, found := persistence.Jobs.Get(b, id)
-	if !found || token == "" || record.Token != token {
-		return record, view.NoSuchAddress()
+// checkAddress wants the job to have this token. The edge has found that it does, but it may have changed since.
+func (s *scheduler) checkAddress(id messages.JobID, token messages.Token) error {
+	if job := s.jobs[id]; job == nil || token == "" || job.token != token {
+		return view.NoSuchAddress()
 	}
-	return record, nil
+	return nil
 }
 
 func (s *scheduler) deliver(b *persistence.Batch, delivery *messages.DeliverHook) (messages.HookAccepted, error) {
-	record, err := addressed(b, delivery.Job, delivery.Token)
-	if err != nil {
+	if err := s.checkAddress(delivery.Job, delivery.Token); err != nil {
 		return messages.HookAccepted{}, err
 	}
 	digests := make([]string, len(delivery.IDs))
 	for i, id := range delivery.IDs {
 		// A job that is made anew does not inherit the ids that the old one saw.
-		digests[i] = messages.Digest(record.CreatedAt.UTC().Format(time.RFC3339Nano), id)
+		digests[i] = messages.Digest(s.jobs[delivery.Job].createdAt.UTC().Format(time.RFC3339Nano), id)
 		if seen, repeated := persistence.SeenDeliveries.Get(b, delivery.Job, digests[i]); repeated {
 			return messages.HookAccepted{ID: seen.Trigger, Repeated: true}, nil
 		}

@@ -134,6 +134,7 @@ func (s *scheduler) forget(b *persistence.Batch, id messages.JobID) {
 	if job := s.jobs[id]; job != nil {
 		s.agenda.drop(job)
 		s.setUnknown(job, false)
+		s.setAfter(job, "")
 		delete(s.jobs, id)
 	}
 	if live := s.live[id]; live != nil && live.State == messages.RunWaiting {
@@ -196,7 +197,8 @@ func (s *scheduler) define(b *persistence.Batch, record messages.JobRecord, job 
 			tracked.cursor = now
 		}
 	}
-	tracked.slots, tracked.after, tracked.expects = &slots, job.After, expectationOf(record)
+	tracked.slots, tracked.expects, tracked.token, tracked.createdAt = &slots, expectationOf(record), record.Token, record.CreatedAt
+	s.setAfter(tracked, job.After)
 	if err != nil || job.Paused {
 		tracked.slots = nil
 	}

@@ -27,11 +27,11 @@ func expectationOf(record messages.JobRecord) *expectation {
 
 // ping records a ping. That of a paused job is answered and changes nothing.
 func (s *scheduler) ping(b *persistence.Batch, sent *messages.SendPing) (struct{}, error) {
-	record, err := addressed(b, sent.Job, sent.Token)
-	if err != nil || s.jobs[sent.Job].slots == nil {
+	if err := s.checkAddress(sent.Job, sent.Token); err != nil || s.jobs[sent.Job].slots == nil {
 		return struct{}{}, err
 	}
 	job, ping, now := s.jobs[sent.Job], sent.Ping, s.Now()
+	record := persistence.Jobs.MustGet(b, job.id)
 	b.Then(s.Metrics.Triggers.WithLabelValues(string(messages.ByPing)).Inc)
 	if ping.Signal == messages.PingStart {
 		s.savePings(b, job, trigger.Heard(record, *job.slots, ping.Signal, now))

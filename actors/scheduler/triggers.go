@@ -23,10 +23,12 @@ type triggerQueues struct {
 	queued int
 	// mayStart lists the jobs whose first trigger may have become able to start.
 	mayStart []messages.JobID
+	// followers counts the jobs that run after each job. Most have none, and their successes then need no scan.
+	followers map[messages.JobID]int
 }
 
 func (s *scheduler) loadTriggers(b *persistence.Batch) {
-	s.queues = map[messages.JobID][]messages.Trigger{}
+	s.queues, s.followers = map[messages.JobID][]messages.Trigger{}, map[messages.JobID]int{}
 	for stored := range persistence.Triggers.Scan(b, persistence.Range{}) {
 		s.track(stored)
 	}
@@ -163,6 +165,9 @@ func (s *scheduler) retryOrDrop(b *persistence.Batch, job messages.Job, run mess
 
 // triggerFollowers gives each job that runs after this one its trigger, in the commit that records the success.
 func (s *scheduler) triggerFollowers(b *persistence.Batch, ended messages.Run, work outcome.Work, now time.Time) {
+	if s.followers[ended.Job] == 0 {
+		return
+	}
 	cause := messages.RunCause{Trigger: messages.ByAfter, Follows: ended.ID}
 	for _, follower := range slices.Collect(persistence.Followers.Scan(b, persistence.Under(ended.Job))) {
 		job := follower.Job
@@ -192,6 +197,16 @@ func (s *scheduler) checkRoom(job messages.JobID) error {
 		return messages.TooMany.Errorf("the job already has its limit of %d runs waiting", messages.MaxWaitingTriggers)
 	}
 	return nil
+}
+
+func (s *scheduler) setAfter(job *entry, after messages.JobID) {
+	if job.after != "" {
+		s.followers[job.after]--
+	}
+	if after != "" {
+		s.followers[after]++
+	}
+	job.after = after
 }
 
 func (s *scheduler) afterOf(id messages.JobID) (messages.JobID, bool) {

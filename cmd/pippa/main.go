@@ -17,6 +17,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/client"
 )
 
@@ -78,7 +79,10 @@ type exitStatus int
 
 func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	kit.ShrinkRegistry()
+	os.Exit(run(os.Args[1:]))
+}
 
 func run(args []string) int {
 	line := newCommandLine()

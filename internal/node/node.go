@@ -30,6 +30,7 @@ import (
 	"github.com/pippa-runtime/pippa/internal/inbound/keys"
 	"github.com/pippa-runtime/pippa/internal/ops/upkeep"
 	"github.com/pippa-runtime/pippa/internal/outbound/guard"
+	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/metrics"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -78,6 +79,7 @@ type Node struct {
 	life     context.Context
 	end      context.CancelFunc
 	tasks    sync.WaitGroup
+	workers  *workers
 	serving  sync.RWMutex
 	reloaded []func()
 	stopping []func()
@@ -99,8 +101,9 @@ func Start(options Options) (*Node, error) {
 		n.log = slog.New(slog.DiscardHandler)
 	}
 	n.log = slog.New(maskedLog{n.log.Handler(), n.mask})
-	n.Hub, n.Started = &hub.Hub{}, time.Now()
+	n.Hub, n.Addresses, n.Started = &hub.Hub{}, &view.Addresses{}, time.Now()
 	n.life, n.end = context.WithCancel(context.Background())
+	n.workers = newWorkers(n.life)
 	if err := n.start(); err != nil {
 		return nil, errors.Join(err, n.release())
 	}
@@ -174,6 +177,7 @@ func (n *Node) openStore(collected *metrics.Metrics) (err error) {
 			}
 			collected.CommitLatency.Observe(time.Since(began).Seconds())
 			n.noteHookSecrets(commit)
+			n.Addresses.Follow(commit)
 			n.Hub.Publish(messages.Event{Commit: commit})
 			return nil
 		},
@@ -209,7 +213,7 @@ func (n *Node) env(collected *metrics.Metrics) kit.Env {
 	n.wireCoop(&world)
 	n.maskWorld(&world)
 	return kit.Env{
-		Store: n.store, Dispatcher: dispatcher{}, Clock: clock{}, World: world, Rules: actors.DefaultRules(),
+		Store: n.store, Dispatcher: n.workers, Clock: clock{}, World: world, Rules: actors.DefaultRules(),
 		Metrics: collected, Log: n.log, Settings: n.settings.Load,
 		Random: func() string { return strings.ToLower(rand.Text()[:16]) },
 		Stream: func(text messages.Text) { n.Hub.Publish(messages.Event{Text: &text}) },

@@ -22,6 +22,9 @@ func (n *Node) maskWorld(world *messages.World) {
 	}
 	world.Model = func(request messages.ModelRequest, done func(messages.ModelReply)) messages.Cancel {
 		secrets := n.mask()
+		if secrets.Empty() {
+			return callModel(request, done)
+		}
 		request.Messages = slices.Clone(request.Messages)
 		secrets.In(&request)
 		show, held := request.OnText, ""

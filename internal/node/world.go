@@ -18,19 +18,14 @@ func (clock) After(d time.Duration, fire func()) messages.Cancel {
 	return func() { timer.Stop() }
 }
 
-// dispatcher gives a busy actor a goroutine of its own.
-type dispatcher struct{}
-
-func (dispatcher) Schedule(run func()) { go run() }
-
-func (dispatcher) Throughput() int { return 300 }
-
 // inGoroutine turns a blocking function into a call that actors can make.
 // Unless the function catches its own panics, use [guardedCall].
 func inGoroutine[Request, Result any](n *Node, call func(context.Context, Request) Result) messages.Call[Request, Result] {
 	return func(request Request, done func(Result)) messages.Cancel {
 		ctx, cancel := context.WithCancel(n.life)
-		n.tasks.Go(func() {
+		n.tasks.Add(1)
+		n.workers.Schedule(func() {
+			defer n.tasks.Done()
 			defer cancel()
 			done(call(ctx, request))
 		})

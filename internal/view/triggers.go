@@ -33,11 +33,6 @@ func NoSuchAddress() error {
 	return messages.NotFound.Errorf("no job has this address; `pippa job show JOB` gives a job's")
 }
 
-// JobAt returns the job that has this token.
-func JobAt(r persistence.Reader, token messages.Token) (messages.JobRecord, bool) {
-	return persistence.First(persistence.JobsByToken.Scan(r, persistence.Range{Prefix: persistence.Key{token}, Limit: 1}))
-}
-
 // ExpectedJob returns the job that expects pings and has this id, or else this name.
 func ExpectedJob(r persistence.Reader, name string) (messages.JobRecord, bool) {
 	name = strings.ToLower(strings.TrimSpace(name))

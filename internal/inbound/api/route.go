@@ -42,11 +42,24 @@ func route[In, Out any](s *server, pattern, summary string, allowed roles, handl
 
 // register is [route] for a handler that returns an [answer], a [huma.StreamResponse] or another huma output.
 func register[In, Out any](s *server, pattern, summary string, allowed roles, handle func(context.Context, *In) (*Out, error)) {
+	s.addRoute(pattern, summary, allowed, new(Out), func(api huma.API, operation huma.Operation) {
+		huma.Register(api, operation, func(ctx context.Context, in *In) (*Out, error) {
+			out, err := handle(ctx, in)
+			if err != nil {
+				return nil, asProblem(err)
+			}
+			return out, nil
+		})
+	})
+}
+
+// addRoute is the part of [register] that is not compiled again for each route's types.
+func (s *server) addRoute(pattern, summary string, allowed roles, output any, registerWith func(huma.API, huma.Operation)) {
 	method, routePath, _ := strings.Cut(pattern, " ")
 	limit := bodyLimitOf(pattern)
 	operation := huma.Operation{
 		Method: method, Path: routePath, Summary: summary,
-		OperationID:  huma.GenerateOperationID(method, routePath, new(Out)),
+		OperationID:  huma.GenerateOperationID(method, routePath, output),
 		MaxBodyBytes: limit.bytes, BodyReadTimeout: limit.timeout,
 		// Huma would hold a raw body that is JSON to the schema of a string.
 		SkipValidateBody: pattern == completionsRoute,
@@ -56,15 +69,7 @@ func register[In, Out any](s *server, pattern, summary string, allowed roles, ha
 		operation.Security = []map[string][]string{{"key": {}}}
 		operation.Middlewares = huma.Middlewares{s.admit(allowed, limit, problemWriterOf(pattern))}
 	}
-	add := func(api huma.API) {
-		huma.Register(api, operation, func(ctx context.Context, in *In) (*Out, error) {
-			out, err := handle(ctx, in)
-			if err != nil {
-				return nil, asProblem(err)
-			}
-			return out, nil
-		})
-	}
+	add := func(api huma.API) { registerWith(api, operation) }
 	s.operations = append(s.operations, add)
 	s.mux.Handle(pattern, onFirstUse(add))
 }

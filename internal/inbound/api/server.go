@@ -21,9 +21,10 @@ import (
 // Deps is the running node, as the API sees it.
 type Deps struct {
 	*kit.System
-	Hub     *hub.Hub
-	Keys    *keys.Ring
-	Started time.Time
+	Hub       *hub.Hub
+	Keys      *keys.Ring
+	Addresses *view.Addresses
+	Started   time.Time
 	// LiveOutput returns nil for a run whose command is not running.
 	LiveOutput func(messages.RunID) view.LiveOutput
 	// Pages serves every path that is not the API's.

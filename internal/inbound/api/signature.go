@@ -10,17 +10,17 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/pippa-runtime/pippa/messages"
+	"github.com/pippa-runtime/pippa/internal/view"
 )
 
 // admitSigned answers a delivery that lacks the signature which its job demands, and reports whether it may go on.
-func (s *server) admitSigned(w http.ResponseWriter, job messages.Job, header http.Header, body []byte) bool {
-	if job.HookSecretEnv == "" {
+func (s *server) admitSigned(w http.ResponseWriter, hook view.Address, header http.Header, body []byte) bool {
+	if hook.SecretEnv == "" {
 		return true
 	}
-	switch secret := strings.TrimSpace(os.Getenv(job.HookSecretEnv)); {
+	switch secret := strings.TrimSpace(os.Getenv(hook.SecretEnv)); {
 	case secret == "":
-		s.Log.Error("a delivery was refused, because the hook's secret is not set", "job", job.ID, "variable", job.HookSecretEnv)
+		s.Log.Error("a delivery was refused, because the hook's secret is not set", "job", hook.Job, "variable", hook.SecretEnv)
 		writeProblem(w, http.StatusServiceUnavailable, "the node lacks this hook's secret; `pippa doctor` says what to set")
 	case signedByGitHub(secret, header, body), signedAsStandard(secret, header, body):
 		return true

@@ -75,9 +75,9 @@ func writeRefusal(w http.ResponseWriter, err error) {
 // takeHook judges the token before it reads the body, and the signature before it troubles the scheduler.
 func (s *server) takeHook(w http.ResponseWriter, r *http.Request) {
 	token, rest := addressOf(r, view.HookPath)
-	record, found := view.JobAt(s.Store, token)
+	address, found := s.Addresses.Find(s.Store, token)
 	switch {
-	case !found || !record.Job.Hook || rest != "":
+	case !found || !address.Hook || rest != "":
 		s.Metrics.TriggersRefused.WithLabelValues("token").Inc()
 		writeRefusal(w, view.NoSuchAddress())
 		return
@@ -94,8 +94,8 @@ func (s *server) takeHook(w http.ResponseWriter, r *http.Request) {
 		writeProblem(w, http.StatusRequestEntityTooLarge, bodyTooLarge)
 	} else if err != nil {
 		writeProblem(w, http.StatusBadRequest, "the body did not arrive whole")
-	} else if s.admitSigned(w, record.Job, r.Header, body) {
-		s.deliver(w, r, &messages.DeliverHook{Job: record.Job.ID, Token: token, Body: body})
+	} else if s.admitSigned(w, address, r.Header, body) {
+		s.deliver(w, r, &messages.DeliverHook{Job: address.Job, Token: token, Body: body})
 	}
 }
 
@@ -123,10 +123,10 @@ func (s *server) deliver(w http.ResponseWriter, r *http.Request, delivery *messa
 // takePing speaks the protocol of Healthchecks' clients.
 func (s *server) takePing(w http.ResponseWriter, r *http.Request) {
 	token, rest := addressOf(r, view.PingPath)
-	record, found := view.JobAt(s.Store, token)
+	address, found := s.Addresses.Find(s.Store, token)
 	ping, understood := trigger.ReadPing(rest)
 	switch {
-	case !found || !record.Job.Expect:
+	case !found || address.Hook:
 		s.Metrics.TriggersRefused.WithLabelValues("token").Inc()
 		writeRefusal(w, view.NoSuchAddress())
 		return
@@ -142,7 +142,7 @@ func (s *server) takePing(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(io.LimitReader(r.Body, messages.MaxPingBytes))
 	_, _ = io.Copy(io.Discard, r.Body)
 	ping.Body = string(body)
-	if err := s.sendPing(r.Context(), record, ping); err != nil {
+	if err := s.sendPing(r.Context(), address, ping); err != nil {
 		writeRefusal(w, err)
 		return
 	}
@@ -167,17 +167,17 @@ func (s *server) pingByName(ctx context.Context, in *struct{ Body NamedPing }) (
 	if !found {
 		return Pinged{}, nil
 	}
-	return Pinged{record.Job.ID}, s.sendPing(ctx, record, in.Body.Ping)
+	return Pinged{record.Job.ID}, s.sendPing(ctx, view.AddressOf(record), in.Body.Ping)
 }
 
 // sendPing treats a ping's body as a command's output. It masks while it removes escapes, since a colour may lie within a secret.
-func (s *server) sendPing(ctx context.Context, record messages.JobRecord, ping messages.Ping) error {
+func (s *server) sendPing(ctx context.Context, to view.Address, ping messages.Ping) error {
 	secrets := mask.Of(s.Settings(), os.Getenv)
 	if len(ping.Body) == messages.MaxPingBytes {
 		// The limit may have cut a secret in two.
 		ping.Body, _ = secrets.Split(ping.Body)
 	}
 	ping.Body, ping.Cause = terminal.ShowMasked(ping.Body, secrets.Text), terminal.ShowMasked(ping.Cause, secrets.Text)
-	_, err := kit.Request(ctx, s, messages.Scheduler, &messages.SendPing{Job: record.Job.ID, Token: record.Token, Ping: ping})
+	_, err := kit.Request(ctx, s, messages.Scheduler, &messages.SendPing{Job: to.Job, Token: to.Token, Ping: ping})
 	return err
 }

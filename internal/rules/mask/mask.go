@@ -45,6 +45,9 @@ func Of(settings *messages.Settings, getenv func(string) string, more ...string)
 	return Mask{slices.CompactFunc(forms, func(a, b form) bool { return a.text == b.text })}
 }
 
+// Empty reports whether the mask knows no secret.
+func (m Mask) Empty() bool { return len(m.forms) == 0 }
+
 // Text returns the text with [NAME] in place of each value.
 func (m Mask) Text(text string) string {
 	for _, secret := range m.forms {
@@ -74,7 +77,7 @@ var freeText = []string{"Text", "Summary", "Body", "Title", "Cause", "Reason", "
 
 // In masks the free text within a message, which must be a pointer.
 func (m Mask) In(message any) {
-	if len(m.forms) > 0 {
+	if !m.Empty() {
 		m.walk(reflect.ValueOf(message), false)
 	}
 }
