@@ -11,7 +11,7 @@ import (
 
 // afterPanic makes a call whose edge panics, and returns its result.
 func afterPanic[Result any](t *testing.T, failed func(string) Result) (result Result) {
-	n := &Node{life: t.Context(), log: slog.New(slog.DiscardHandler)}
+	n := &Node{life: t.Context(), workers: newWorkers(t.Context()), log: slog.New(slog.DiscardHandler)}
 	call := guardedCall(n, "the edge", func(context.Context, struct{}) Result { panic("oops") }, failed)
 	call(struct{}{}, func(got Result) { result = got })
 	n.tasks.Wait()

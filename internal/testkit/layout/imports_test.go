@@ -46,7 +46,7 @@ var layers = []struct {
 	{"internal/testkit", edge("actors", "internal")},
 	{"sim/mutate", []string{"sim", "internal/outbound/command"}},
 	{"sim", edge("actors", "internal/config", "internal/ops/verify")},
-	{"cmd/pippa-sim", []string{"", "messages", "internal/config", "internal/rules", "sim"}},
+	{"cmd/pippa-sim", []string{"", "messages", "actors/kit", "internal/config", "internal/rules", "sim"}},
 	// The node must not hold the faulty rules of past incidents, which live in sim.
 	{"cmd/pippa", edge("internal/config", "internal/inbound", "internal/outbound", "internal/client", "internal/ops", "internal/node", "internal/demo")},
 }
