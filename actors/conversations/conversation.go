@@ -47,6 +47,7 @@ func newConversation(self *kit.Self, id messages.ConversationID, asks *askLimit,
 }
 
 func (c *conversation) Start() {
+	c.Metrics.InMemory.Inc()
 	if head, found := persistence.Conversations.Get(c.Store, c.head.ID); found {
 		c.head = head
 	}
@@ -55,6 +56,7 @@ func (c *conversation) Start() {
 
 // Stop tells whoever waits for a turn to ask again.
 func (c *conversation) Stop() {
+	c.Metrics.InMemory.Dec()
 	c.asks.release(c)
 	for _, id := range slices.Sorted(maps.Keys(c.waiters)) {
 		for _, waiter := range c.waiters[id] {

@@ -62,7 +62,6 @@ func New(self *kit.Self) kit.Actor {
 }
 
 func (r *router) Start() {
-	r.Metrics.InMemory.Set(0)
 	for turn := range persistence.LiveTurns.Scan(r.Store, persistence.Range{}) {
 		r.child(turn.Conversation)
 	}
@@ -172,7 +171,6 @@ func (r *router) child(id messages.ConversationID) *child {
 		build := func(self *kit.Self) kit.Actor { return newConversation(self, id, r.asks, r.Reborn()) }
 		running = &child{Child: r.Spawn("conversation", build, nil)}
 		r.children[id] = running
-		r.Metrics.InMemory.Set(float64(len(r.children)))
 	}
 	running.used = true
 	r.checkIdleLater()
@@ -204,6 +202,5 @@ func (r *router) stopIfUnused(id messages.ConversationID) {
 	if running := r.children[id]; !running.used {
 		running.Stop()
 		delete(r.children, id)
-		r.Metrics.InMemory.Set(float64(len(r.children)))
 	}
 }
