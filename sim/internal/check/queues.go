@@ -51,6 +51,10 @@ func (c *Checker) checkQueues(changes []messages.Change, batch commit) {
 			}
 		case messages.Turn:
 			c.followTurn(record, batch)
+		case messages.Run:
+			if record.Expired && record.State != messages.RunDone {
+				c.Fail(OutputKept, "the output of %s expired while the run was still %s", record.ID, record.State)
+			}
 		case messages.Approval:
 			c.newestApproval = record.ID
 		}
