@@ -31,6 +31,7 @@ func (l *load) audit(settled bool) tally {
 		l.auditRuns(r, settled, seen)
 		l.auditTriggers(r, settled, seen)
 		l.auditCoop(r, seen)
+		l.auditLandings(r, settled, seen)
 		l.auditSends(r, seen)
 		if aside, found := persistence.First(persistence.SetAside.Scan(r, persistence.Range{})); found {
 			l.tb.Errorf("work was set aside: %+v", aside)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/rules/coop"
+	"github.com/pippa-runtime/pippa/internal/testkit/gittest"
 	"github.com/pippa-runtime/pippa/internal/testkit/modeltest"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -21,7 +22,7 @@ var loadJobs = []string{"asks", "fails", "quiet", "thinks", "watches"}
 
 const loadConfig = `
 channels: {webhook: {url: %q}, push: webhook}
-coop: {tick: 20ms, wakes_per_day: 100000}
+coop: {tick: 20ms, wakes_per_day: 100000, projects: {site: {repo: %q, check: ls work-*, workers: [builder]}}}
 jobs:
   - id: asks
     schedule: every 1s
@@ -44,6 +45,7 @@ type load struct {
 	runs    []messages.RunID
 	acked   []messages.AttentionID
 	sent
+	project
 
 	worker     string
 	enrollment messages.EnrollmentID
@@ -60,7 +62,8 @@ func newLoad(t *testing.T) *load {
 	model, hook := modeltest.New(t, l.answer), httptest.NewServer(http.HandlerFunc(l.receive))
 	model.Forget()
 	t.Cleanup(hook.Close)
-	l.install = newInstall(t, model.Config()+fmt.Sprintf(loadConfig, hook.URL))
+	l.repo = gittest.New(t, "echo Site > README")
+	l.install = newInstall(t, model.Config()+fmt.Sprintf(loadConfig, hook.URL, l.repo.Dir))
 	l.env = []string{"HOOK_SECRET=" + loadHookSecret}
 	return l
 }
@@ -100,7 +103,7 @@ func (l *load) steps() []func() error {
 	return []func() error{
 		func() error { return l.speak(0, messages.Master, "?wait=true") },
 		func() error { return l.speak(1, "side", "") },
-		l.report, l.runJob, l.acknowledge, l.work, l.deliver, l.ping,
+		l.report, l.runJob, l.acknowledge, l.work, l.deliver, l.ping, l.build,
 	}
 }
 

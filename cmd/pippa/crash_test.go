@@ -37,6 +37,7 @@ func TestKillNine(t *testing.T) {
 	for done := 0; done < *crashRounds; done += roundsPerStore {
 		sound := t.Run(fmt.Sprint("from round ", done+1), func(t *testing.T) {
 			load := newLoad(t)
+			load.addProject()
 			for range min(roundsPerStore, *crashRounds-done) {
 				load.killOnce(random)
 				load.audit(false)
@@ -62,8 +63,14 @@ func (l *load) killOnce(random *rand.Rand) {
 	began := time.Now()
 	l.serve()
 	l.startUp = time.Since(began)
+	closes, longest := l.closes.Load(), longestLoad
 	wait := l.begin()
-	<-time.After(time.Duration(random.Int64N(int64(longestLoad))))
+	// Every store sees one kill in a landing, and most see more.
+	if !l.allLanded() && (closes == 0 || random.IntN(10) == 0) {
+		l.awaitLanding(closes)
+		longest = longestLanding
+	}
+	<-time.After(time.Duration(random.Int64N(int64(longest))))
 	if l.serving.ended() {
 		l.tb.Fatalf("the node ended by itself: %s", l.serving.stderr.String())
 	}
@@ -81,6 +88,7 @@ func (l *load) settle() {
 		}
 	}
 	nodetest.Eventually(l.tb, "a command has run", func() bool { return len(l.executed()) > 0 })
+	l.finishLanding()
 	l.changeOnceMore()
 	for _, job := range loadJobs {
 		nodetest.Call[struct{}](l.tb, l.owner, http.MethodPatch, "/v1/jobs/"+job, map[string]bool{"paused": true})
