@@ -20,18 +20,18 @@ steps:
   # It is 07:33.
   - {at: 33m, edit_job: {id: ticks, name: Ticks}}
   - {at: 34m, fault: clock_forward, for: 87m}
-  # It is 09:02. The pauses of these two begin before slots that have run.
-  - {at: 35m, edit_job: {id: paused, paused: true}}
-  - {at: 35m, edit_job: {id: paused-briefly, paused: true}}
-  - {at: 36m, fault: clock_forward, for: 52m}
-  - {at: 38m, edit_job: {id: paused, paused: false}}
-  - {at: 38m, edit_job: {id: paused-briefly, paused: false}}
+  # It is 09:11. The pauses of these two begin before a slot that has run.
+  - {at: 44m, edit_job: {id: paused, paused: true}}
+  - {at: 44m, edit_job: {id: paused-briefly, paused: true}}
+  - {at: 45m, fault: clock_forward, for: 42m}
+  - {at: 47m, edit_job: {id: paused, paused: false}}
+  - {at: 47m, edit_job: {id: paused-briefly, paused: false}}
 
 expect:
   jobs:
     ticks: {missed: 2}
     paused: {runs: 2, while_paused: 1}
-    paused-briefly: {runs: 2, while_paused: 0}
+    paused-briefly: {runs: 2, while_paused: 0, overlapped: 0}
     nas: {failed: 1}
     once: {runs: 1}
   events:

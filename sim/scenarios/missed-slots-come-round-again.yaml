@@ -1,6 +1,6 @@
-about: Slots are missed while the node is down, and then the clock goes back, once while it is down and once while it runs. Those slots never ran, so they run when they come round.
+about: Slots are missed while the node is down or asleep, and then the clock goes back, once while it is down and once while it runs. Those slots never ran, so they run when they come round.
 start: 2027-03-01T09:00
-lasts: 1h
+lasts: 80m
 
 config:
   jobs:
@@ -11,11 +11,12 @@ steps:
   - {at: 44m, fault: crash, for: 1m}
   # It is 09:27 when the node is back.
   - {at: 44m30s, fault: clock_back, for: 18m}
-  # It is 09:32, and becomes 09:18.
-  - {at: 50m, fault: clock_back, for: 14m}
+  - {at: 50m, fault: sleep, for: 21m}
+  # It is 09:55, and becomes 09:38.
+  - {at: 73m, fault: clock_back, for: 17m}
 
 expect:
-  jobs: {ticks: {missed: 4}}
+  jobs: {ticks: {missed: 6}}
   events:
     - {command: {line: tick}, from: 48m, before: 49m, times: 1}
-    - {command: {line: tick}, from: 52m, before: 53m, times: 1}
+    - {command: {line: tick}, from: 75m, before: 76m, times: 1}

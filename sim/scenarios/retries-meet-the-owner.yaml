@@ -11,6 +11,7 @@ config:
     - {id: paused, schedule: "1 0 * * *", command: fails, retries: 1, retry_delay: 5m, notify: chief}
     - {id: often, schedule: "1,6 0 * * *", command: fails, retries: 1, retry_delay: 7m, notify: chief}
     - {id: hooked, hook: true, command: second-time, retries: 1, retry_delay: 3m, notify: chief}
+    - {id: dropped, hook: true, command: fails, retries: 1, retry_delay: 20m}
 
 commands:
   - {for: fails, answers: [{text: No route., exit: 1, takes: 10s}]}
@@ -19,6 +20,8 @@ commands:
 steps:
   - {at: 1m, hook: {job: hooked, body: First.}}
   - {at: 2m, hook: {job: hooked, body: Second.}}
+  - {at: 1m, every: 1m, times: 2, hook: {job: dropped, body: "Number {n}."}}
+  - {at: 2m20s, cancel_run: dropped}
   - {at: 3m, run_job: by-hand}
   - {at: 3m, cancel_run: cancelled}
   - {at: 3m, edit_job: {id: shortened, retry_delay: 10m}}
@@ -41,5 +44,6 @@ expect:
     - {command: {job: often}, from: 8m10s, before: 8m11s}
     - {command: {input: First.}, from: 4m10s, before: 4m11s}
     - {command: {input: Second.}, from: 4m20s, before: 4m21s}
+    - {command: {input: Number 2.}, from: 2m20s, before: 2m21s}
     - run_shown: {job: often, gate: will_retry, why: "*nobody is told of this try: the job has retries, and the next was set for 7m later."}
     - run_shown: {job: often, trigger: retry, why: "It is try 2, after run-* broke.*"}
