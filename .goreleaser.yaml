@@ -9,8 +9,17 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
-    ldflags: [-s -w]
+    # The speed table builds with these too. They keep each binary under 40 MB: generic types get
+    # short names, and only the code on the path of a turn is inlined. The last pattern that matches counts.
+    flags:
+      - -trimpath
+      - -gcflags=all=-d=maxshapelen=32 -l
+      - -gcflags=std=-d=maxshapelen=32
+      - -gcflags=github.com/cockroachdb/pebble/...=-d=maxshapelen=32
+      - -gcflags=github.com/segmentio/...=-d=maxshapelen=32
+      - -gcflags=github.com/pippa-runtime/pippa/persistence=-d=maxshapelen=32
+      - -gcflags=github.com/pippa-runtime/pippa/internal/rules/replay=-d=maxshapelen=32
+    ldflags: [-s -w -funcalign=16]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

@@ -10,10 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/goccy/go-yaml"
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/node"
@@ -43,11 +46,19 @@ func newLab() *lab {
 		http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
 	}
 	const module = "github.com/pippa-runtime/pippa"
-	// These are the release's flags.
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", l.scratch, module+"/cmd/pippa", module+"/internal/bench/floor")
+	build := exec.Command("go", slices.Concat([]string{"build"}, releaseFlags(), []string{"-o", l.scratch, module + "/cmd/pippa", module + "/internal/bench/floor"})...)
 	build.Stderr = os.Stderr
 	check(build.Run())
 	return l
+}
+
+func releaseFlags() []string {
+	var release struct {
+		Builds []struct{ Flags, Ldflags []string }
+	}
+	goMod := must(exec.Command("go", "env", "GOMOD").Output())
+	check(yaml.Unmarshal(must(os.ReadFile(filepath.Join(filepath.Dir(string(goMod)), ".goreleaser.yaml"))), &release))
+	return append(release.Builds[0].Flags, "-ldflags="+strings.Join(release.Builds[0].Ldflags, " "))
 }
 
 func (l *lab) stopAll() {
