@@ -26,4 +26,6 @@ type World struct {
 	Read Call[func(), struct{}]
 	// Briefing waits for no server, but it reads files, so actors call it through Read.
 	Briefing func() Briefing
+	// Starting is [Briefing.Starting] alone. It reads no file, and may be nil.
+	Starting func() []string
 }

@@ -130,6 +130,9 @@ func (s *Scenario) Run(options Options) (Result, error) {
 			(*options.inspect)(r.node.Store())
 		}
 	}
+	if s.script.History == nil && r.node.Running() && len(r.Violations()) == 0 {
+		r.node.Finish()
+	}
 	r.node.Close()
 	if !options.AsItHappened && !options.FoldOnly {
 		r.expect(s)

@@ -33,7 +33,7 @@ func (n *Node) wireEdges(world *messages.World) {
 		read()
 		return struct{}{}
 	})
-	world.Briefing = n.toolbox.Briefing
+	world.Briefing, world.Starting = n.toolbox.Briefing, n.toolbox.Starting
 	world.Queue = guardedCall(n, "the queue reader", queue.Read, failedQueueRead)
 	world.Command = guardedCall(n, "the command runner", func(ctx context.Context, line messages.Command) messages.CommandResult {
 		if line.Fetch {

@@ -75,7 +75,7 @@ func (t *turn) awaitsServers(starting []string) bool {
 func (t *turn) readBriefing() {
 	t.cancelWait = kit.Read(t.Self, t.World.Briefing, func(briefing messages.Briefing) {
 		if t.awaitsServers(briefing.Starting) {
-			t.cancelWait = t.After(startingPoll, t.readBriefing)
+			t.waitForServers()
 			return
 		}
 		t.input.Briefing = briefing
@@ -84,6 +84,17 @@ func (t *turn) readBriefing() {
 			return
 		}
 		t.summarize(t.askModel)
+	})
+}
+
+// waitForServers reads the briefing again only once there is no server left to wait for.
+func (t *turn) waitForServers() {
+	t.cancelWait = t.After(startingPoll, func() {
+		if t.World.Starting != nil && t.awaitsServers(t.World.Starting()) {
+			t.waitForServers()
+			return
+		}
+		t.readBriefing()
 	})
 }
 

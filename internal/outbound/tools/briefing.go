@@ -32,6 +32,9 @@ func (t *Toolbox) Briefing() messages.Briefing {
 	return messages.Briefing{Persona: persona, Memory: memory, Skills: t.skillList(), MCPTools: t.servers.Tools(), Starting: starting}
 }
 
+// Starting names the MCP servers that have neither connected nor failed yet.
+func (t *Toolbox) Starting() []string { return t.servers.Starting() }
+
 // Warnings says why the persona or the memory does not reach the model whole.
 func (t *Toolbox) Warnings() []string {
 	files := workspace(t.settings().Workspace)

@@ -24,8 +24,8 @@ type History struct {
 	summary string
 	entries []entry
 	tokens  int
-	// gap means that rows between the summary and the entries were left out.
-	gap bool
+	// leftOut is the newest row that is neither in the summary nor among the entries, or 0.
+	leftOut messages.Seq
 }
 
 // entry is one row, rendered once.
@@ -54,8 +54,8 @@ func Recall(newestFirst iter.Seq[messages.Row], summary messages.Row, zone *time
 		if row.Seq <= summary.Covers {
 			break
 		}
-		h.gap = h.tokens > windowsKept*h.window
-		if h.gap {
+		if h.tokens > windowsKept*h.window {
+			h.leftOut = row.Seq
 			break
 		}
 		h.push(row)
@@ -82,7 +82,10 @@ func (h *History) OwnersWords() (said []string) {
 // Add takes in a row that was just appended.
 func (h *History) Add(row messages.Row) {
 	if row.Kind == messages.RowSummary {
-		h.summary, h.gap = row.Text, false
+		h.summary = row.Text
+		if h.leftOut <= row.Covers {
+			h.leftOut = 0
+		}
 		for len(h.entries) > 0 && h.entries[0].seq <= row.Covers {
 			h.dropOldest()
 		}
@@ -92,16 +95,13 @@ func (h *History) Add(row messages.Row) {
 	}
 	h.push(row)
 	for h.tokens-h.weigh(h.entries) > windowsKept*h.window {
+		h.leftOut = h.entries[0].seq
 		h.dropOldest()
-		h.gap = true
 	}
 }
 
 // weigh is the first entry's share of the history. A huge row counts as the most that is ever sent of it.
 func (h *History) weigh(entries []entry) int {
-	if len(entries) == 0 {
-		return 0
-	}
 	return min(entries[0].tokens(), h.window)
 }
 

@@ -63,7 +63,7 @@ func NextPiece(in Input, through messages.Seq) (Piece, bool) {
 	if in.History.summary != "" {
 		rows.WriteString("Earlier summary: " + quote(cut(in.History.summary, length)) + "\n\n")
 	}
-	if in.History.gap {
+	if in.History.leftOut > 0 {
 		rows.WriteString("(Older rows were too many to condense. Say that search finds them.)\n")
 	}
 	var piece Piece

@@ -3,7 +3,6 @@ package check
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -15,32 +14,23 @@ const PartialText = "and then the reply broke o"
 // bytesPerToken is generous: a request that is too long by this count is too long by any.
 const bytesPerToken = 6
 
-// Signature is what the fake model hands over with its tool calls, and wants back with them.
-func Signature(calls []messages.ToolCall) json.RawMessage {
-	return fmt.Appendf(nil, `"signed %s"`, calls[0].ID)
-}
-
 func holdsPartialText(text string) bool { return strings.Contains(text, PartialText) }
 
 type calls struct {
-	executed  map[string]bool
 	approvals map[messages.AttentionID]messages.Approval
 	// approved holds the shell commands and addresses that the owner allowed: how often, or for good.
 	approved map[string]int
 	granted  map[string]bool
-	// ownersAddresses are those that the owner has written, and linked those in each turn's tool results.
-	ownersAddresses []string
-	linked          map[messages.TurnID][]string
-	usage           map[messages.Day]map[string]int
+	usage    map[messages.Day]map[string]int
 	// ceilings is the highest budget that any of a day's calls was made under.
 	ceilings map[messages.Day]int
 }
 
 func newCalls() calls {
 	return calls{
-		executed: map[string]bool{}, approvals: map[messages.AttentionID]messages.Approval{},
-		approved: map[string]int{}, granted: map[string]bool{}, usage: map[messages.Day]map[string]int{},
-		ceilings: map[messages.Day]int{}, linked: map[messages.TurnID][]string{},
+		approvals: map[messages.AttentionID]messages.Approval{},
+		approved:  map[string]int{}, granted: map[string]bool{}, usage: map[messages.Day]map[string]int{},
+		ceilings: map[messages.Day]int{},
 	}
 }
 
@@ -62,7 +52,6 @@ func (c *Checker) ModelCalled(request messages.ModelRequest, promptTokens int) {
 			c.Fail(ToolsFenced, "the %s turn %s was offered %q", caller.Origin, caller.ID, tool.Name)
 		}
 	}
-	c.noteAddresses(caller, request)
 	c.checkCost(caller, request, promptTokens)
 	if request.Purpose == messages.ForReceipt {
 		c.checkSecondAsk(caller, request)
@@ -84,11 +73,6 @@ func malformed(request messages.ModelRequest) string {
 		size += len(message.Text)
 		if problem := misplaced(message, last, owed); problem != "" {
 			return fmt.Sprintf("has %s at message %d", problem, i+1)
-		}
-		// What a job's run was handed is kept only for that run.
-		kept := request.Conversation.Kind() != messages.KindJob
-		if kept && len(message.Calls) > 0 && string(message.Thinking) != string(Signature(message.Calls)) {
-			return fmt.Sprintf("has a tool call without its signature at message %d", i+1)
 		}
 		last = message.Speaker
 		if last == messages.SpeakerTool {
@@ -125,19 +109,11 @@ func misplaced(message messages.ModelMessage, last messages.Speaker, owed []mess
 }
 
 func (c *Checker) mayUse(user *turn, tool string) bool {
-	reads := slices.Contains([]string{messages.ToolRead, messages.ToolSearch, messages.ToolStatus}, tool)
-	switch user.Origin { //nolint:exhaustive // Any other origin may use no tool.
-	case messages.FromOwner:
-		return true
-	case messages.FromWake:
-		return reads
-	case messages.FromJob:
-		owners := slices.Contains([]string{messages.ToolSchedule, messages.ToolCoop, messages.ToolShell}, tool)
-		run := c.runs[user.Run]
-		return reads || !owners && run != nil && slices.Contains(run.job.Tools, tool)
-	default:
-		return false
+	var listed []string
+	if run := c.runs[user.Run]; run != nil {
+		listed = run.job.Tools
 	}
+	return c.Talk.MayUse(user.Origin, listed, tool)
 }
 
 // Approved notes that the owner is about to allow a call that waits.
@@ -166,16 +142,11 @@ func (c *Checker) ToolCalled(request messages.ToolRequest) {
 		c.Fail(ToolRunsOnce, "%q ran for turn %s before its call was on disk", call.Name, request.Turn)
 		return
 	}
-	key := string(request.Turn) + " " + call.ID
-	if c.executed[key] {
-		c.Fail(ToolRunsOnce, "call %s of turn %s ran twice", call.ID, request.Turn)
-	}
-	c.executed[key] = true
 	if !c.mayUse(caller, call.Name) {
 		c.Fail(ToolsFenced, "the %s turn %s ran %q", caller.Origin, caller.ID, call.Name)
 	}
 	target := targetOf(call.Arguments)
-	needsApproval := call.Name == messages.ToolShell || call.Name == messages.ToolFetch && !c.mayFetchUnasked(caller, target)
+	needsApproval := call.Name == messages.ToolShell || call.Name == messages.ToolFetch && !c.Talk.MayFetchUnasked(request)
 	if needsApproval && (!c.granted[target] || caller.Origin != messages.FromOwner) {
 		c.approved[target]--
 		if c.approved[target] < 0 || caller.Origin != messages.FromOwner {

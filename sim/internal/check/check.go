@@ -9,6 +9,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
+	"github.com/pippa-runtime/pippa/sim/internal/check/talk"
 	"github.com/pippa-runtime/pippa/sim/internal/kernel"
 )
 
@@ -77,6 +78,9 @@ type Violation struct {
 
 // Checker judges one run.
 type Checker struct {
+	// Talk follows what each turn says to its model and tools.
+	Talk *talk.Judge
+
 	kernel     *kernel.Kernel
 	settings   func() *messages.Settings
 	violations []Violation
@@ -106,13 +110,15 @@ type Checker struct {
 
 // New returns a checker for a node with an empty store.
 func New(k *kernel.Kernel, settings func() *messages.Settings) *Checker {
-	return &Checker{
+	c := &Checker{
 		kernel: k, settings: settings, handovers: map[uint64]int{},
 		answers:  answers{handed: map[messages.RunID][]*ownerAnswer{}},
 		setAside: map[string]bool{}, awaitingApproval: map[messages.TurnID]bool{},
 		conversations: newConversations(), queues: newQueues(), calls: newCalls(), attention: newAttention(),
 		scheduler: newScheduler(), ledger: newLedger(), effects: newEffects(), outbox: newOutbox(),
 	}
+	c.Talk = c.newTalk()
+	return c
 }
 
 // Violations lists what has broken so far.
@@ -192,6 +198,8 @@ func (c *Checker) Committed(changes []messages.Change) {
 	for _, change := range changes {
 		c.sort(&batch, change)
 	}
+	c.Talk.Committed(changes)
+	c.checkSetAsides(changes, batch.handed)
 	c.noteTriggers(changes)
 	c.checkQueues(changes, batch)
 	c.checkTurns(batch.turns)

@@ -35,6 +35,7 @@ var (
 // clock. The step in which it dies still unwinds, but can reach nothing.
 type life struct {
 	*Machine
+	underWay
 	store  *persistence.Store
 	system *kit.System
 	dead   bool
@@ -120,15 +121,15 @@ func (l *life) After(d time.Duration, fire func()) messages.Cancel {
 	if l.dead {
 		return func() {}
 	}
-	return l.kernel.After(d, fire)
+	return l.countedTimer(d, fire)
 }
 
 func (l *life) world() messages.World {
-	world := l.World
+	world := l.countCalls(l.World)
 	world.Model, world.Tool = guard(l, world.Model), guard(l, world.Tool)
 	world.Command, world.Queue = guard(l, world.Command), guard(l, world.Queue)
 	world.Send, world.Wake = guard(l, world.Send), guard(l, world.Wake)
-	world.Read = guard(l, l.read)
+	world.Read = guard(l, counted(&l.underWay, l.read))
 	world.Briefing = func() messages.Briefing {
 		if !l.reading {
 			l.Observer.ReadFiles(runningActor(nil))

@@ -38,6 +38,10 @@ type Observer interface {
 	ScannedWhole(actor, table string)
 	// Drained is called when the actors of a node that is stopping say that they have no work under way.
 	Drained()
+	// NotDrained is called when they do not say so, and have no mail and no call.
+	NotDrained()
+	// Streamed is called with each text that the node passes to its subscribers.
+	Streamed(text messages.Text)
 	// Broke is called when the node fails in a way that no fault explains.
 	Broke(problem string)
 }
@@ -57,6 +61,7 @@ type Machine struct {
 
 	disk     *disk
 	life     *life
+	bootedAt time.Duration
 	traps    []*Trap
 	poisoned map[uint64]bool
 	// slowUntil is for the processor.
@@ -106,7 +111,8 @@ func (m *Machine) Boot() {
 		m.Observer.Broke("the store did not open: " + err.Error())
 		return
 	}
-	next.store, m.life = store, next
+	next.store, m.life, m.bootedAt = store, next, m.kernel.Elapsed()
+	m.metrics.MailboxDepth.Reset()
 	m.kernel.Record("boot", nil)
 	m.Observer.Booted(store)
 	next.system = actors.Start(kit.Env{
@@ -114,7 +120,7 @@ func (m *Machine) Boot() {
 		Log:      slog.New(panicLog{next}),
 		Settings: m.Settings,
 		Random:   func() string { return fmt.Sprintf("%012x", m.ids.Uint64()>>16) },
-		Stream:   func(messages.Text) {},
+		Stream:   m.Observer.Streamed,
 		Halt:     next.halt,
 	})
 }
@@ -147,7 +153,7 @@ func (m *Machine) Stop(down time.Duration) {
 	stopping := m.life
 	stopping.system.DrainThen(func() {
 		if !stopping.dead && !stopping.outOfTime {
-			m.Observer.Drained()
+			stopping.checkDrained()
 			stopping.system.Stop()
 		}
 	})
@@ -156,11 +162,7 @@ func (m *Machine) Stop(down time.Duration) {
 		stopped := stopping.system.Stop()
 		m.slowUntil, m.diskSlowUntil = 0, 0
 		m.kernel.After(drainTime, func() {
-			select {
-			case <-stopped:
-			default:
-				m.Observer.Broke("the actors did not stop when asked to")
-			}
+			stopping.checkStopped(stopped)
 			stopping.die(down)
 		})
 	})
@@ -186,7 +188,7 @@ func Request[T any](m *Machine, to messages.Address, request messages.Request[T]
 	asked := m.life
 	connection := asked.connect(fail)
 	request.OnReply(func(value T, err error) {
-		if asked.hangUp(connection) {
+		if asked.hangUp(connection) && !asked.closing {
 			m.kernel.Record("reply", newReply(request, value, err))
 			done(value, err)
 		}

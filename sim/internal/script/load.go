@@ -103,8 +103,8 @@ func (r *reader) checkStep(step *Step) {
 		r.Fail(step.Line, "a step does exactly one of %s", strings.Join(known, ", "))
 	case step.Times > 0 && step.Every == 0:
 		r.Fail(step.Line, "times needs every, which is how far apart the repeats are")
-	case step.Say == "" && (step.In != "" || step.Via != "" || step.Tokens > 0):
-		r.Fail(step.Line, "in, via and tokens go with say")
+	case step.Say == "" && (step.In != "" || step.Via != "" || step.Tokens > 0 || step.Attach != nil):
+		r.Fail(step.Line, "in, via, tokens and attach go with say")
 	case step.Twice && step.Say == "" && step.Ask == nil && step.Report == nil && step.AddItem == nil && step.Answer == nil && step.Hook == nil &&
 		step.IdempotencyKey == "":
 		r.Fail(step.Line, "twice goes with say, ask, report, add_item, answer, hook or an idempotency_key")

@@ -21,6 +21,8 @@ type File struct {
 	Config yamlfile.Node
 	// Secrets are the lines of secrets.env.
 	Secrets []string
+	// Workspace is empty unless it is given.
+	Workspace Workspace
 
 	Model    []Script
 	Commands []Script
@@ -102,6 +104,7 @@ type Answer struct {
 	// Tool and Arguments make the model call a tool.
 	Tool      string
 	Arguments string
+	Serving
 	// Decides is how the model answers a wake.
 	Decides Judgement
 	Exit    int
@@ -145,6 +148,8 @@ type Step struct {
 	Via string
 	// Tokens pads what Say says to about this size.
 	Tokens int
+	// Attach lists the files that come with it.
+	Attach []Attachment
 	// Twice sends a Say, Ask, Report, Answer or Hook again with the same id, a minute later.
 	Twice bool
 	// IdempotencyKey goes with AddJob.

@@ -29,7 +29,8 @@ type author struct {
 	tables []string
 	actors []string
 
-	channels bool
+	channels  bool
+	workspace string
 }
 
 // Scenario returns the YAML of the seed's scenario.
@@ -40,6 +41,7 @@ func Scenario(seed uint64) []byte {
 	}
 	a.lasts = time.Duration(10+a.IntN(15)) * time.Minute
 	a.place()
+	a.furnish()
 	a.channels = a.oneIn(2)
 	if a.channels {
 		a.addChannels()
@@ -73,6 +75,9 @@ func (a *author) text(seed uint64) []byte {
 		}
 	}
 	list("  ", "jobs", a.jobs)
+	if a.workspace != "" {
+		out.WriteString("workspace: {" + a.workspace + "}\n")
+	}
 	for _, key := range []string{"model", "commands", "tools", "channels", "workers", "steps"} {
 		list("", key, a.sections[key])
 	}

@@ -35,9 +35,6 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 	fault := w.strike(answer.Fault, script.ModelFaults...)
 	w.check.ModelWasDown(request.Turn, fault == script.ModelError || fault == script.ModelRefusal)
 	reply := w.reply(request, answer, fault)
-	if len(reply.Calls) > 0 {
-		reply.Thinking = check.Signature(reply.Calls)
-	}
 	if reply.Err == nil || reply.Text != "" {
 		reply.Tokens = messages.Tokens{Input: promptTokens(request), Output: len(reply.Text)/bytesPerToken + 1}
 	}
@@ -46,10 +43,12 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 		reply = cutAtLimit(reply, request.MaxTokens)
 	}
 	reply.Tokens = w.pastTokens(request, reply.Tokens)
+	reply = w.serve(reply, answer.Serving)
 	w.tally.ModelCalled(request.Conversation, reply.Tokens.Total())
 	w.kernel.Record("model_call", ModelCall{
 		request.Conversation, request.Turn, request.Purpose, request.Model.Entry, len(request.Messages), reply.Tokens, request,
 	})
+	finishStream := startStream(request, reply.Text, answer.Streams)
 	if fault == script.ModelHang || fault == script.Crash {
 		return func() { w.check.ModelCallEnded(request) }
 	}
@@ -58,9 +57,7 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 	w.touchQueues(answer, run)
 	cancel := w.kernel.After(w.delay(answer.Takes), func() {
 		w.check.ModelCallEnded(request)
-		if request.OnText != nil && reply.Text != "" {
-			request.OnText(reply.Text)
-		}
+		finishStream()
 		if reply.Err == nil && len(reply.Calls) == 0 {
 			w.check.ModelAnswered(request, reply.Text)
 		}
@@ -69,6 +66,12 @@ func (w *World) model(request messages.ModelRequest, done func(messages.ModelRep
 	return func() {
 		cancel()
 		w.check.ModelCallEnded(request)
+		if answer.Streams {
+			w.kernel.After(0, func() {
+				finishStream()
+				done(reply)
+			})
+		}
 	}
 }
 

@@ -109,7 +109,7 @@ func (w *World) say(cue script.Cue) {
 	spec := messages.TurnSpec{
 		ID: messages.Owner.Scope(w.next()), Conversation: cmp.Or(cue.In, messages.Master),
 		Sender: messages.Owner, Origin: messages.FromOwner, Text: padded(numbered(cue.Say, cue.Number), cue.Tokens),
-		Doorway: &messages.Doorway{Source: cmp.Or(cue.Via, messages.ViaCLI)},
+		Doorway: &messages.Doorway{Source: cmp.Or(cue.Via, messages.ViaCLI)}, Attachments: w.attach(cue.Attach),
 	}
 	w.check.Spoke(spec.ID, true)
 	wait := w.whims.IntN(2) == 0

@@ -56,8 +56,8 @@ func New(s *script.Scenario, k *kernel.Kernel, node *machine.Machine, checker *c
 	node.World = messages.World{
 		Model: w.model, Tool: w.tool, Command: w.command, Queue: w.snapshot, Send: w.send, Wake: w.wakeDoor,
 		Check: w.checkCommit, Land: w.land, Tidy: w.tidy,
-		Briefing: func() messages.Briefing { return messages.Briefing{} },
 	}
+	w.furnish(&node.World)
 	w.keepSecrets()
 	for _, cue := range s.Cues {
 		k.Outside(cue.After, func() { w.act(cue) })
