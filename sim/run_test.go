@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -57,10 +58,11 @@ func TestEveryShippedScenarioHolds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	expects := regexp.MustCompile(`\nexpect:|\bthen:`)
 	for _, scenario := range scenarios {
 		t.Run(scenario.Name(), func(t *testing.T) {
 			t.Parallel()
-			if scenario.About() == "" || !bytes.Contains(scenario.File(), []byte("\nexpect:")) {
+			if scenario.About() == "" || !expects.Match(scenario.File()) {
 				t.Error("a shipped scenario says what it is about, and what it expects")
 			}
 			if scenario.Name() == "noisy-year" && testing.Short() {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/asynkron/protoactor-go/actor"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -15,6 +16,8 @@ import (
 type mailbox struct {
 	system *System
 	pid    *actor.PID
+	// depth is shared by the actors of a kind.
+	depth prometheus.Gauge
 
 	mu       sync.Mutex
 	requests openRequests
@@ -52,11 +55,12 @@ func (m *mailbox) close() {
 	left.refuse()
 }
 
-// change applies an edit, and keeps the system's count of active actors true.
+// change applies an edit, and keeps the gauge and the system's count of active actors true.
 func (m *mailbox) change(edit func()) {
 	m.mu.Lock()
-	was := m.active()
+	was, waited := m.active(), m.waiting()
 	edit()
+	m.depth.Add(float64(m.waiting() - waited))
 	is := m.active()
 	drained := false
 	switch {
@@ -72,6 +76,13 @@ func (m *mailbox) change(edit func()) {
 }
 
 func (m *mailbox) active() bool { return !m.closed && (m.busy || m.unread > 0) }
+
+func (m *mailbox) waiting() int {
+	if m.closed {
+		return 0
+	}
+	return m.unread
+}
 
 // request is any message that embeds a [messages.Reply].
 type request interface {

@@ -5,7 +5,6 @@ import (
 	"runtime/debug"
 
 	"github.com/asynkron/protoactor-go/actor"
-	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -24,7 +23,7 @@ type shell struct {
 func (s *System) spawn(parent actor.SpawnerContext, kind string, build func(*Self) Actor) *mailbox {
 	// Prometheus sees the first restart only if the counter was there at zero.
 	s.Metrics.ActorRestarts.WithLabelValues(kind)
-	box, lives := &mailbox{system: s}, 0
+	box, lives := &mailbox{system: s, depth: s.Metrics.MailboxDepth.WithLabelValues(kind)}, 0
 	box.setBusy(true)
 	parent.Spawn(actor.PropsFromProducer(func() actor.Actor {
 		lives++
@@ -33,7 +32,6 @@ func (s *System) spawn(parent actor.SpawnerContext, kind string, build func(*Sel
 	},
 		actor.WithOnInit(func(context actor.Context) { box.pid = context.Self() }),
 		actor.WithDispatcher(s.Dispatcher),
-		actor.WithMailbox(actor.Unbounded(mailboxGauge{s.Metrics.MailboxDepth.WithLabelValues(kind)})),
 	))
 	return box
 }
@@ -141,28 +139,5 @@ func storeFailure(raised any) error {
 		return failure
 	default:
 		return nil
-	}
-}
-
-// mailboxGauge counts the ordinary messages that wait for actors of one kind.
-type mailboxGauge struct{ depth prometheus.Gauge }
-
-func (g mailboxGauge) MessagePosted(message any)   { g.add(message, 1) }
-func (g mailboxGauge) MessageReceived(message any) { g.add(message, -1) }
-func (mailboxGauge) MailboxStarted()               {}
-func (mailboxGauge) MailboxEmpty()                 {}
-
-func (g mailboxGauge) add(message any, change float64) {
-	if isMail(message) {
-		g.depth.Add(change)
-	}
-}
-
-func isMail(message any) bool {
-	switch message.(type) {
-	case actor.SystemMessage, actor.MailboxMessage:
-		return false
-	default:
-		return true
 	}
 }

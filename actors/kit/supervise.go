@@ -70,7 +70,7 @@ func (c *Child) alive() bool { return c.parent.children[c.mailbox.pid.Id] == c }
 // HandleFailure makes the shell its children's [actor.SupervisorStrategy].
 // Proto.Actor's own strategies read the real clock.
 func (h *shell) HandleFailure(
-	_ *actor.ActorSystem, supervisor actor.Supervisor, pid *actor.PID, _ *actor.RestartStatistics, reason, message any,
+	_ *actor.ActorSystem, supervisor actor.Supervisor, pid *actor.PID, _ *actor.RestartStatistics, reason, _ any,
 ) {
 	self := h.self
 	// A restart sent to a child that is being stopped would bring it back.
@@ -79,10 +79,6 @@ func (h *shell) HandleFailure(
 		return
 	}
 	self.Metrics.ActorRestarts.WithLabelValues(child.kind).Inc()
-	if isMail(message) {
-		// The mailbox never reports the message that caused a panic as received.
-		self.Metrics.MailboxDepth.WithLabelValues(child.kind).Dec()
-	}
 	self.Later(func() {
 		switch {
 		case !child.alive():

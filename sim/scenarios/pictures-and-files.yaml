@@ -13,12 +13,12 @@ model:
     answers: [{text: I cannot., no_pictures: true}]
   - when: Try this
     answers: [{text: Nothing came., refuses_pictures: true}]
-  - when: Wait
+  - when: Hold on
     answers: [{fault: model_null}]
 
 steps:
   - {at: 1m, say: Which is cheaper?, attach: [{name: bill.jpg, times: 6}]}
-  - {at: 2m, say: Wait, attach: [{name: quote.jpg, times: 3}]}
+  - {at: 2m, say: Hold on, attach: [{name: quote.jpg, times: 3}]}
   - {at: 150s, report: {app: journal, name: Sync, status: failed, summary: Disk is full.}}
   - {at: 3m, say: And these?, attach: [{name: page.png, times: 3}]}
   - {at: 4m, every: 1m, times: 4, say: "Go on {n}"}

@@ -13,12 +13,12 @@ model:
     answers: [{text: It read a lot., takes: 100ms}]
   - when: What happened
     answers: [{text: I was stopped.}]
-  - when: Think aloud
-    answers: [{fault: model_hang, text: "First of all, I would like to say", streams: true}]
   - when: Check the disk
     answers: [{tool: shell, arguments: '{"command": "df"}', calls: 2, takes: 1s}]
   - when: Write slowly
     answers: [{tool: write, arguments: '{"path": "a.md", "text": "A."}', calls: 3, takes: 1s}]
+  - when: Think aloud
+    answers: [{fault: model_hang, text: "First of all, I would like to say", streams: true}]
   - when: All at once
     answers: [{tool: status, calls: 26, text: Here goes.}]
   - when: Read on
@@ -29,7 +29,7 @@ model:
         arguments: '{"path": "a/long/way/down/in/the/folders/of/the/workspace/there/is/a/file/with/a/name/that/goes/on/and/on/for/longer/than/any/stub/of/a/step/may/be/notes.md"}'
 
 tools:
-  - {for: read, answers: [{text: "한글로 된 긴 글의 처음입니다. 계속 이어집니다. 아직도 끝나지 않았습니다.", tokens: 300, takes: 100ms}, {text: " ", takes: 100ms}]}
+  - {for: read, answers: [{text: "한글로 된 긴 글의 처음입니다. 계속 이어집니다. 아직도 끝나지 않았습니다.", tokens: 300, takes: 100ms}]}
   - {answers: [{takes: 40s}]}
 
 steps:
@@ -50,7 +50,7 @@ expect:
     - {tool: {name: read}, times: 25}
     - {turn: {text: Read on., failure: limit, error: "*limit of 25 tool steps"}}
     - {turn: {text: All at once., failure: limit, reply: Here goes.}}
-    - {model_call: {request: {messages: [{calls: [{arguments: "*arguments cut to fit*"}]}, {text: "*cut to fit*"}, {text: (no output)}]}}}
+    - {model_call: {request: {messages: [{calls: [{arguments: "*arguments cut to fit*"}]}, {text: "*cut to fit*"}]}}}
     - {row: {tool: write, text: outcome unknown*}, times: 1}
     - {row: {tool: write, text: "*ended first*not run"}, times: 1}
     - {turn: {text: Check the disk., error: "*while a tool call waited for approval*"}, times: 1}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"reflect"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -9,7 +10,7 @@ import (
 // Accepted checks that a request which the node has just answered did what it asked for.
 func (c *Checker) Accepted(request, answer any) {
 	if !c.ownerGot(request, answer) || !c.jobsGot(request, answer) || !c.itemsGot(request, answer) || !c.workerGot(request, answer) {
-		c.Fail(InputTakesEffect, "%s was accepted, and the store does not show it: %+.300v", reflect.TypeOf(request).Elem().Name(), answer)
+		c.Fail(InputTakesEffect, "%s was accepted, and the store does not show it: %.300s", reflect.TypeOf(request).Elem().Name(), fmt.Sprintf("%+v", answer))
 	}
 }
 

@@ -32,7 +32,8 @@ func (c *Checker) jobsGot(request, answer any) bool {
 		return c.hasAddress(sent.ID, answer.(messages.JobRecord).Token)
 	case *messages.RunJob:
 		started := c.runs[answer.(messages.Run).ID]
-		return started != nil && started.Job == sent.ID && started.Manual && started.State == answer.(messages.Run).State
+		// A reminder may be told, which ends its run, before the answer is given.
+		return started != nil && started.Job == sent.ID && started.Manual && (started.State == answer.(messages.Run).State || !started.State.Live())
 	case *messages.CancelRun:
 		cancelled, upsets := c.runs[sent.ID], c.upsets
 		c.within(0, func() bool { return !cancelled.State.Live() || c.upsets != upsets }, "%s goes on, though it was cancelled", sent.ID)

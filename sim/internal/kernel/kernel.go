@@ -81,6 +81,9 @@ func (k *Kernel) Thawing() bool { return k.thawsAt > 0 && k.elapsed == k.thawsAt
 // Asleep reports whether the machine is sleeping.
 func (k *Kernel) Asleep() bool { return k.elapsed < k.wakesAt }
 
+// AsleepFor is how much longer the machine sleeps.
+func (k *Kernel) AsleepFor() time.Duration { return max(k.wakesAt-k.elapsed, 0) }
+
 // Outside has something happen in the world after d, whatever becomes of the node.
 func (k *Kernel) Outside(d time.Duration, happen func()) { k.outside.add(k.elapsed+d, happen) }
 

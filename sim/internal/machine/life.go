@@ -62,6 +62,7 @@ func (l *life) die(down time.Duration) {
 		l.connections[connection]()
 	}
 	clear(l.connections)
+	l.bootsAt = l.kernel.Elapsed() + down
 	l.kernel.Outside(down, l.Boot)
 }
 

@@ -62,6 +62,7 @@ type Machine struct {
 	disk     *disk
 	life     *life
 	bootedAt time.Duration
+	bootsAt  time.Duration
 	traps    []*Trap
 	poisoned map[uint64]bool
 	// slowUntil is for the processor.
@@ -84,6 +85,12 @@ func (m *Machine) Expected() bool { return m.life != nil }
 
 // Reachable reports whether the node would take a request now.
 func (m *Machine) Reachable() bool { return m.Running() && !m.kernel.Asleep() }
+
+// NextTry is the wait of a client that tries every so often, leaving out the tries that could not reach the node.
+func (m *Machine) NextTry(every time.Duration) time.Duration {
+	away := max(m.kernel.AsleepFor(), m.bootsAt-m.kernel.Elapsed())
+	return away.Truncate(every) + every
+}
 
 // Store is the store of a node that is [Machine.Running].
 func (m *Machine) Store() *persistence.Store { return m.life.store }

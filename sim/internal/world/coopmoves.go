@@ -31,7 +31,7 @@ func (w *World) makeMoves(moves []script.CoopMove) {
 		w.makeMoves(rest)
 		return
 	}
-	again := func() { w.kernel.Outside(patience, func() { w.makeMoves(moves) }) }
+	again := func() { w.kernel.Outside(w.node.NextTry(patience), func() { w.makeMoves(moves) }) }
 	if !w.node.Reachable() {
 		again()
 		return

@@ -28,6 +28,7 @@ type ModelCall struct {
 
 func (w *World) model(request messages.ModelRequest, done func(messages.ModelReply)) messages.Cancel {
 	w.check.ModelCalled(request, promptTokens(request))
+	request = w.masked(request)
 	answer, recorded := w.pastReply(request)
 	if !recorded {
 		answer = w.answer(w.modelScript(request))

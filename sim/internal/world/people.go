@@ -26,7 +26,7 @@ func insist[T any](w *World, to messages.Address, request func() messages.Reques
 		machine.Request(w.node, to, sent, func(value T, err error) {
 			refusal := messages.RefusalOf(err)
 			if refusal == messages.Unavailable {
-				w.kernel.Outside(patience, try)
+				w.kernel.Outside(w.node.NextTry(patience), try)
 				return
 			}
 			w.unanswered--

@@ -8,7 +8,7 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// keepSecrets masks the scenario's secrets where the node does: in what goes to a model, and in what commands, hooks and pings bring.
+// keepSecrets prepares to mask the scenario's secrets where the node does: in what goes to a model, and in what commands, hooks and pings bring.
 func (w *World) keepSecrets() {
 	if len(w.scenario.Secrets) == 0 {
 		return
@@ -20,10 +20,12 @@ func (w *World) keepSecrets() {
 		names, values[name] = append(names, name), value
 	}
 	w.secrets = mask.Of(w.scenario.Settings, func(name string) string { return values[name] }, names...)
-	callModel := w.node.World.Model
-	w.node.World.Model = func(request messages.ModelRequest, done func(messages.ModelReply)) messages.Cancel {
+}
+
+func (w *World) masked(request messages.ModelRequest) messages.ModelRequest {
+	if !w.secrets.Empty() {
 		request.Messages = slices.Clone(request.Messages)
 		w.secrets.In(&request)
-		return callModel(request, done)
 	}
+	return request
 }

@@ -58,7 +58,7 @@ func (k *worker) poll() {
 	if k.gone {
 		return
 	}
-	k.kernel.Outside(k.Polls.Std()+k.delay(0), k.poll)
+	k.kernel.Outside(k.node.NextTry(k.Polls.Std())+k.delay(0), k.poll)
 	if k.enrollment == "" || k.Style == script.Deaf {
 		call(k, &messages.Enroll{Worker: k.Name, Session: "main"}, func(e messages.Enrollment) { k.enrollment = e.ID }, nil)
 		return
