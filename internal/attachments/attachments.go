@@ -3,9 +3,7 @@
 package attachments
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -15,6 +13,7 @@ import (
 	"syscall"
 	"unicode"
 
+	"github.com/pippa-runtime/pippa/internal/durable"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -87,20 +86,7 @@ func (w Workspace) write(name string, data []byte) error {
 	if err := root.MkdirAll(path.Dir(name), 0o700); err != nil {
 		return err
 	}
-	draft := path.Join(path.Dir(name), ".pippa-"+rand.Text())
-	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	err = errors.Join(err, file.Sync(), file.Close())
-	if err == nil {
-		err = root.Rename(draft, name)
-	}
-	if err != nil {
-		_ = root.Remove(draft)
-	}
-	return err
+	return durable.ReplaceIn(root, name, data, 0o600)
 }
 
 // Content returns a file that is kept under [Dir].

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/config/textfile"
+	"github.com/pippa-runtime/pippa/internal/durable"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -58,21 +59,5 @@ func replace(path string, content []byte) error {
 	if present, err := os.ReadFile(path); err == nil && bytes.Equal(present, content) {
 		return nil
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".pippa-draft-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
-	}
-	dir, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
+	return durable.Replace(path, content, 0o600)
 }

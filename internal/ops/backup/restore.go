@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/pippa-runtime/pippa/internal/durable"
 )
 
 // Restore unpacks a backup into a data directory that is missing or empty.
@@ -54,7 +56,7 @@ func (u unpacker) restore(dataDir string, accept func(string) error) error {
 	for _, entry := range entries {
 		err = errors.Join(err, os.Rename(filepath.Join(scratch, entry.Name()), filepath.Join(dataDir, entry.Name())))
 	}
-	return errors.Join(err, syncAndClose(os.Open(dataDir)))
+	return errors.Join(err, durable.SyncAndClose(os.Open(dataDir)))
 }
 
 func (u unpacker) extract(dir string) error {
@@ -77,11 +79,11 @@ func (u unpacker) extract(dir string) error {
 				return err
 			}
 			_, err = io.Copy(file, u)
-			return errors.Join(err, syncAndClose(file, nil), root.Chtimes(header.Name, header.ModTime, header.ModTime))
+			return errors.Join(err, durable.SyncAndClose(file, nil), root.Chtimes(header.Name, header.ModTime, header.ModTime))
 		}
 	})
 	for _, folder := range folders {
-		err = errors.Join(err, syncAndClose(root.Open(folder)))
+		err = errors.Join(err, durable.SyncAndClose(root.Open(folder)))
 	}
 	return err
 }

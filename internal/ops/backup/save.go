@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/pippa-runtime/pippa/internal/durable"
 )
 
 // Save keeps what write produces at path, for the owner alone, and returns its
@@ -36,7 +38,7 @@ func Save(path string, write func(io.Writer) error) (int64, error) {
 	if err := os.Rename(draft.Name(), path); err != nil {
 		return 0, err
 	}
-	return size, syncAndClose(os.Open(filepath.Dir(path)))
+	return size, durable.SyncAndClose(os.Open(filepath.Dir(path)))
 }
 
 // Stream passes on what write produces, and fails unless that is a whole backup.
@@ -79,11 +81,4 @@ func checkReplaceable(path string) error {
 		return refusal
 	}
 	return nil
-}
-
-func syncAndClose(file *os.File, err error) error {
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
 }

@@ -1,7 +1,6 @@
 package forget
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/durable"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
@@ -69,18 +69,5 @@ func replaceFile(path, content string) error {
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".pippa-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(content)
-	if err := errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	dir, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.Rename(draft.Name(), path), dir.Sync(), dir.Close())
+	return durable.Replace(path, []byte(content), info.Mode().Perm())
 }

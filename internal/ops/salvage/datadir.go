@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/durable"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
@@ -38,7 +39,7 @@ func DataDir(dir, newDir string) (Report, error) {
 		return report, err
 	}
 	report.Losses = append(report.Losses, copyFiles(dir, newDir)...)
-	return report, errors.Join(os.Rename(draft, filepath.Join(newDir, storeName)), syncAndClose(os.Open(newDir)))
+	return report, errors.Join(os.Rename(draft, filepath.Join(newDir, storeName)), durable.SyncAndClose(os.Open(newDir)))
 }
 
 // copyFiles goes on past a file that cannot be read, and lists those.
@@ -90,12 +91,5 @@ func copyFile(from, to string, mode fs.FileMode) error {
 		return err
 	}
 	_, err = io.Copy(copied, source)
-	return errors.Join(err, syncAndClose(copied, nil))
-}
-
-func syncAndClose(file *os.File, err error) error {
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
+	return errors.Join(err, durable.SyncAndClose(copied, nil))
 }

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/pippa-runtime/pippa/internal/durable"
 )
 
 const (
@@ -165,20 +166,12 @@ func replace(root *os.Root, name, text string) error {
 	}
 	if _, err := root.Readlink(name); err == nil {
 		// A rename would put a file in the link's place.
-		return writeSynced(root, name, text, mode)
+		return overwrite(root, name, text, mode)
 	}
-	draft := filepath.Join(filepath.Dir(name), ".pippa-"+rand.Text())
-	err := writeSynced(root, draft, text, mode)
-	if err == nil {
-		err = root.Rename(draft, name)
-	}
-	if err != nil {
-		_ = root.Remove(draft)
-	}
-	return err
+	return durable.ReplaceIn(root, name, []byte(text), mode)
 }
 
-func writeSynced(root *os.Root, name, text string, mode fs.FileMode) error {
+func overwrite(root *os.Root, name, text string, mode fs.FileMode) error {
 	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NONBLOCK, mode)
 	if err != nil {
 		return err

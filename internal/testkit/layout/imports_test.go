@@ -26,12 +26,13 @@ var layers = []struct {
 	{"metrics", []string{""}},
 	{"persistence", []string{"", "messages"}},
 	{"internal/rules", []string{"", "messages"}},
-	{"internal/attachments", []string{"", "messages"}},
+	{"internal/durable", nil},
+	{"internal/attachments", []string{"", "messages", "internal/durable"}},
 	{"internal/view", []string{"messages", "persistence", "internal/rules"}},
 	{"internal/cooptx", []string{"messages", "persistence", "internal/rules", "internal/view"}},
 	{"actors", []string{"", "messages", "metrics", "persistence", "internal/rules", "internal/view", "internal/cooptx"}},
 	// A channel reads its own section of the file, with the decoder that the config lends it.
-	{"internal/config", []string{"", "messages", "internal/rules", "internal/outbound/channels"}},
+	{"internal/config", []string{"", "messages", "internal/rules", "internal/durable", "internal/outbound/channels"}},
 	{"internal/outbound/channels", edge("internal/config/yamlfile", "internal/outbound/guard")},
 	// A skill's front matter is YAML that people write.
 	{"internal/outbound/skills", edge("internal/config/yamlfile", "internal/config/textfile")},
@@ -53,7 +54,7 @@ var layers = []struct {
 
 // edge lists what any code outside the actors may import, and more.
 func edge(more ...string) []string {
-	return append(more, "", "messages", "metrics", "persistence", "actors/kit", "internal/rules", "internal/view", "internal/attachments")
+	return append(more, "", "messages", "metrics", "persistence", "actors/kit", "internal/rules", "internal/view", "internal/attachments", "internal/durable")
 }
 
 func within(name, dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") }
