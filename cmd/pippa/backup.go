@@ -35,7 +35,7 @@ func (c *backupCmd) Run(a *app) error {
 }
 
 func (c *backupCmd) fromDisk(a *app) error {
-	source := backup.Source{DataDir: a.data, Config: a.configPath(c.Config), Workspace: filepath.Join(a.data, "workspace")}
+	source := backup.Source{DataDir: a.data, Config: a.configPath(c.Config), Workspace: filepath.Join(a.data, config.DefaultWorkspace)}
 	if settings, _, err := a.loadConfig(c.Config); err == nil {
 		source.Workspace = settings.Workspace
 	} else {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/ops/backup"
 	"github.com/pippa-runtime/pippa/internal/ops/verify"
 	"github.com/pippa-runtime/pippa/internal/rules/terminal"
@@ -44,7 +45,7 @@ func (c *restoreCmd) Run(a *app) error {
 	if err != nil {
 		return fmt.Errorf("%s was not restored: %w", c.File, err)
 	}
-	unpacked := filepath.Join(a.data, "workspace")
+	unpacked := filepath.Join(a.data, config.DefaultWorkspace)
 	if settings, _, err := a.loadConfig(""); err != nil {
 		restored.Warnings = append(restored.Warnings, err.Error())
 	} else if settings.Workspace != unpacked {

@@ -9,6 +9,13 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
+// Directories in the data directory.
+const (
+	StoreDir = "store"
+	// DefaultWorkspace is the workspace unless the config names another.
+	DefaultWorkspace = "workspace"
+)
+
 // containment reports whether path is dir or lies below it. Both are absolute.
 type containment func(dir, path string) bool
 
@@ -69,14 +76,14 @@ func (r *reader) absolute(at yamlfile.Node, base, path string) string {
 func (r *reader) workspace(v yamlfile.Node, dataDir string, contains containment) string {
 	dataDir = r.absolute(v, "", dataDir)
 	file := r.absolute(v, "", r.File)
-	workspace := filepath.Join(dataDir, "workspace")
+	workspace := filepath.Join(dataDir, DefaultWorkspace)
 	if given := r.Scalar(v); given != "" {
 		if strings.HasPrefix(given, "$") {
 			r.Fail(v.Line, "workspace does not expand variables; write the full path, or start it with ~/")
 		}
 		workspace = r.absolute(v, filepath.Dir(file), given)
 	}
-	store := filepath.Join(dataDir, "store")
+	store := filepath.Join(dataDir, StoreDir)
 	for _, private := range []string{filepath.Join(dataDir, "owner.key"), filepath.Join(dataDir, "coop.key"), store, file} {
 		if contains(workspace, private) {
 			r.Fail(v.Line, "the workspace %s contains %s, which tools must not reach; give workspace a folder of its own", workspace, private)

@@ -39,7 +39,7 @@ import (
 // Names in the data directory.
 const (
 	ConfigFile = config.DefaultFile
-	StoreDir   = "store"
+	StoreDir   = config.StoreDir
 )
 
 // Options is what `pippa serve` was told. Only DataDir is needed.

@@ -16,13 +16,14 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
 const (
-	storeName     = "store"
-	configName    = "pippa.yaml"
-	workspaceName = "workspace"
+	storeName     = config.StoreDir
+	configName    = config.DefaultFile
+	workspaceName = config.DefaultWorkspace
 
 	// markerName is an archive's first entry, and holds its format.
 	markerName = ".pippa-backup"

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -44,7 +45,7 @@ func (e *exam) largestJobs() {
 }
 
 func (e *exam) format1Copy() {
-	kept := persistence.Format1Copy(filepath.Join(e.DataDir, "store"))
+	kept := persistence.Format1Copy(filepath.Join(e.DataDir, config.StoreDir))
 	if _, err := os.Stat(kept); err == nil {
 		e.fine(topicDisk, "%s is the store from before its upgrade; delete it once you will not go back", kept)
 	}

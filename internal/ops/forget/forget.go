@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/ops/backup"
 	"github.com/pippa-runtime/pippa/internal/ops/verify"
 	"github.com/pippa-runtime/pippa/messages"
@@ -23,7 +24,7 @@ type Places struct {
 	Config    string `json:"config"`
 }
 
-func (p Places) store() string { return filepath.Join(p.DataDir, "store") }
+func (p Places) store() string { return filepath.Join(p.DataDir, config.StoreDir) }
 
 func (p Places) memory() string { return filepath.Join(p.Workspace, "memory.md") }
 

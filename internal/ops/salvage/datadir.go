@@ -12,11 +12,10 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/durable"
 	"github.com/pippa-runtime/pippa/persistence"
 )
-
-const storeName = "store"
 
 // DataDir salvages the store of a data directory into one that is missing or
 // empty, and copies the other files beside it. The store is put in place last,
@@ -34,19 +33,19 @@ func DataDir(dir, newDir string) (Report, error) {
 	}
 	draft := filepath.Join(newDir, ".pippa-salvage")
 	defer os.RemoveAll(draft)
-	report, err := Store(filepath.Join(dir, storeName), draft, persistence.Options{}, time.Now())
+	report, err := Store(filepath.Join(dir, config.StoreDir), draft, persistence.Options{}, time.Now())
 	if err != nil {
 		return report, err
 	}
 	report.Losses = append(report.Losses, copyFiles(dir, newDir)...)
-	return report, errors.Join(os.Rename(draft, filepath.Join(newDir, storeName)), durable.SyncAndClose(os.Open(newDir)))
+	return report, errors.Join(os.Rename(draft, filepath.Join(newDir, config.StoreDir)), durable.SyncAndClose(os.Open(newDir)))
 }
 
 // copyFiles goes on past a file that cannot be read, and lists those.
 func copyFiles(dir, newDir string) (failed []persistence.Loss) {
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		leftOut := name == storeName || name == client.NodeFile || name == "lost+found" ||
-			strings.HasPrefix(name, ".pippa-") || strings.HasPrefix(name, persistence.Format1Copy(storeName))
+		leftOut := name == config.StoreDir || name == client.NodeFile || name == "lost+found" ||
+			strings.HasPrefix(name, ".pippa-") || strings.HasPrefix(name, persistence.Format1Copy(config.StoreDir))
 		switch {
 		case leftOut && entry.IsDir():
 			return fs.SkipDir
