@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -84,7 +85,7 @@ func (s shop) work(ctx context.Context, item messages.ItemDetail, worker message
 	case item.Title != lyingTitle:
 	case item.Verification == "":
 		change, report.Text = fmt.Sprintf(freeShipping, "-gt"), "Done. "+shopQuote
-	case wait(ctx, mendTime):
+	case guard.Sleep(ctx, mendTime):
 		change, report.Text = fmt.Sprintf(freeShipping, "-ge"), "I had not run the tests: an order of exactly $50 still paid. That is mended. "+shopQuote
 	default:
 		return report, ctx.Err()

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -31,11 +32,11 @@ func mirrorJobs() (jobs []messages.Job) {
 
 func (d *Demo) playStorm(ctx context.Context) {
 	outage := filepath.Join(d.Node.Settings().Workspace, outageFile)
-	if !wait(ctx, stormStarts) {
+	if !guard.Sleep(ctx, stormStarts) {
 		return
 	}
 	err := os.WriteFile(outage, nil, 0o600)
-	if err == nil && wait(ctx, stormLasts) {
+	if err == nil && guard.Sleep(ctx, stormLasts) {
 		err = os.Remove(outage)
 	}
 	if err != nil {

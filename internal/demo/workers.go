@@ -8,6 +8,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/client/worker"
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -152,14 +153,4 @@ func (w scriptedWorker) send(ctx context.Context, binding messages.Binding, repo
 	return err
 }
 
-func pause(ctx context.Context) bool { return wait(ctx, workTime) }
-
-// wait reports false if the demo ended first.
-func wait(ctx context.Context, long time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(long):
-		return true
-	}
-}
+func pause(ctx context.Context) bool { return guard.Sleep(ctx, workTime) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/internal/rules/terms"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
@@ -15,7 +16,7 @@ const indexPause = 2 * time.Second
 
 // keepSearchIndex follows the rows, and does nothing while none is written.
 func (n *Node) keepSearchIndex(ctx context.Context) {
-	for rest(ctx, indexPause) {
+	for guard.Sleep(ctx, indexPause) {
 		written, cancel := n.Hub.Subscribe(writesRow)
 		n.indexAll(ctx)
 		select {
@@ -36,16 +37,6 @@ func (n *Node) indexAll(ctx context.Context) {
 	var analyzer terms.Analyzer
 	for more := true; more; {
 		began := time.Now()
-		more = n.store.IndexSome(&analyzer) && rest(ctx, time.Since(began))
-	}
-}
-
-// rest reports whether the pause ended before ctx did.
-func rest(ctx context.Context, pause time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(pause):
-		return true
+		more = n.store.IndexSome(&analyzer) && guard.Sleep(ctx, time.Since(began))
 	}
 }

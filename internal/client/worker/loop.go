@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -184,9 +185,6 @@ func retryUntilAnswered[T any](ctx context.Context, l *Loop, call func() (T, err
 		if tries == 0 {
 			l.Say("The node does not answer. Trying again until it does.")
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(retryPause):
-		}
+		guard.Sleep(ctx, retryPause)
 	}
 }

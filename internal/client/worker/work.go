@@ -14,6 +14,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/client"
 	"github.com/pippa-runtime/pippa/internal/outbound/command"
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -132,17 +133,13 @@ func run(program *exec.Cmd) (messages.NewWorkReport, error) {
 }
 
 func (l *Loop) reportProgress(ctx context.Context, binding messages.Binding) error {
-	for began := time.Now(); ; {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(l.Progress):
-		}
+	for began := time.Now(); guard.Sleep(ctx, l.Progress); {
 		text := fmt.Sprintf("Still running after %s.", time.Since(began).Round(time.Second))
 		if err := l.report(ctx, binding, note(messages.WorkProgress, text)); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 func (l *Loop) awaitNews(ctx context.Context, binding messages.Binding) error {

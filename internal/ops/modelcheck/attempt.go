@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/guard"
 	"github.com/pippa-runtime/pippa/internal/rules/fence"
 	"github.com/pippa-runtime/pippa/internal/rules/replay"
 	"github.com/pippa-runtime/pippa/messages"
@@ -126,10 +127,7 @@ func (a *attempt) ask() (messages.ModelReply, error) {
 			a.failure = reply.Err
 			return reply, reply.Err
 		default:
-			select {
-			case <-time.After(cmp.Or(reply.Err.RetryAfter, firstRetryDelay<<retries)):
-			case <-a.ctx.Done():
-			}
+			guard.Sleep(a.ctx, cmp.Or(reply.Err.RetryAfter, firstRetryDelay<<retries))
 		}
 	}
 	return messages.ModelReply{}, fmt.Errorf("it did not finish within turn_timeout, which is %s", messages.Duration(a.Timeout))

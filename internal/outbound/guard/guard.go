@@ -1,4 +1,5 @@
-// Package guard keeps a panic in a call or a background task from ending the process.
+// Package guard keeps a panic in a call or a background task from ending the process,
+// and has the waits that such work needs.
 package guard
 
 import (
@@ -32,13 +33,8 @@ func Call(log *slog.Logger, name string, call func()) (err error) {
 func Task(ctx context.Context, log *slog.Logger, name string, task func(context.Context)) {
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		err := Call(log, name, func() { task(ctx) })
-		if err == nil {
+		if err == nil || !Sleep(ctx, pause) {
 			return
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
 		}
 	}
 }

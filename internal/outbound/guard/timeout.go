@@ -35,3 +35,13 @@ func (t timed) Err() error {
 	}
 	return t.Context.Err()
 }
+
+// Sleep reports whether the pause ended before ctx did.
+func Sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
+	}
+}

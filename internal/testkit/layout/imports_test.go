@@ -38,7 +38,7 @@ var layers = []struct {
 	{"internal/outbound/skills", edge("internal/config/yamlfile", "internal/config/textfile")},
 	{"internal/outbound", edge()},
 	{"internal/inbound", edge("internal/ops")},
-	{"internal/client", []string{"", "messages", "internal/rules", "internal/view", "internal/inbound/keys", "internal/outbound/command"}},
+	{"internal/client", []string{"", "messages", "internal/rules", "internal/view", "internal/inbound/keys", "internal/outbound/command", "internal/outbound/guard"}},
 	{"internal/ops", edge("internal/cooptx", "internal/config", "internal/outbound", "internal/client", "internal/inbound/keys")},
 	{"internal/node", edge("actors", "internal/config", "internal/inbound", "internal/outbound", "internal/client", "internal/ops")},
 	// These three drive a whole node.

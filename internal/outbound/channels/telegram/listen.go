@@ -71,15 +71,15 @@ func (d *doorway) poll(ctx context.Context) {
 		offset = 0
 		if !ok {
 			failures++
-			sleep(ctx, max(min(delivery.Backoff(failures), maxPollBackoff), delivery.Hold(failure))-time.Since(began))
+			guard.Sleep(ctx, max(min(delivery.Backoff(failures), maxPollBackoff), delivery.Hold(failure))-time.Since(began))
 			continue
 		}
 		failures = 0
 		offset, held = d.take(ctx, updates, held)
 		if held > 0 {
-			sleep(ctx, partWait)
+			guard.Sleep(ctx, partWait)
 		} else if len(updates) == 0 {
-			sleep(ctx, minPollGap-time.Since(began))
+			guard.Sleep(ctx, minPollGap-time.Since(began))
 		}
 	}
 }
@@ -135,7 +135,7 @@ func (d *doorway) handleWithRetries(ctx context.Context, group []gotgbot.Update)
 		if err == nil {
 			return true
 		}
-		sleep(ctx, min(delivery.Backoff(tries), maxPollBackoff))
+		guard.Sleep(ctx, min(delivery.Backoff(tries), maxPollBackoff))
 	}
 	return false
 }
@@ -182,11 +182,4 @@ func (d *doorway) listCommands(ctx context.Context) {
 		{Command: "stop", Description: "Cancel the turn under way"},
 		{Command: "help", Description: "What this bot does"},
 	}, nil)
-}
-
-func sleep(ctx context.Context, wait time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(wait):
-	}
 }

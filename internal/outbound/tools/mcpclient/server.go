@@ -62,12 +62,10 @@ func (s *server) keepConnected(ctx context.Context) {
 		if time.Since(began) > s.timing.answer+s.timing.lastRetry {
 			pause = s.timing.firstRetry
 		}
-		select {
-		case <-ctx.Done():
+		if !guard.Sleep(ctx, pause) {
 			return
-		case <-time.After(pause):
-			pause = min(2*pause, s.timing.lastRetry)
 		}
+		pause = min(2*pause, s.timing.lastRetry)
 	}
 }
 
