@@ -9,6 +9,7 @@ import (
 
 	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/rules/outcome"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -71,7 +72,7 @@ func (c *checkCmd) Run(a *app) error {
 		for _, warning := range checked.Warnings {
 			a.printf("Warning: %s\n", warning)
 		}
-		a.printf("%s is valid, with %s.\n", a.configPath(c.Config), howMany(len(checked.Jobs), "job"))
+		a.printf("%s is valid, with %s.\n", a.configPath(c.Config), wordlist.Count(len(checked.Jobs), "job"))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/ops/doctor"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
@@ -37,7 +38,7 @@ func (c *doctorCmd) Run(a *app) error {
 		}
 	})
 	if problems > 0 {
-		return fmt.Errorf("found %s; each is listed with what to do", howMany(problems, "problem"))
+		return fmt.Errorf("found %s; each is listed with what to do", wordlist.Count(problems, "problem"))
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -130,7 +131,7 @@ func (c *jobRemoveCmd) Run(a *app) error {
 		a.printf("Removed %s. Its runs stay: `pippa job runs %[1]s`.\n", job.ID)
 		for _, listed := range before.Items {
 			if listed.ID == job.ID && listed.Waiting > 0 {
-				a.printf("It had %s waiting, now dropped.\n", howMany(listed.Waiting, "trigger"))
+				a.printf("It had %s waiting, now dropped.\n", wordlist.Count(listed.Waiting, "trigger"))
 			}
 			if listed.After == job.ID {
 				a.printf("warning: %s ran after it; change that with `pippa job edit %[1]s --after JOB`\n", listed.ID)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -140,7 +141,7 @@ func (a *app) jobFacts(job view.JobInfo) [][2]string {
 	}
 	var waiting string
 	if job.Waiting > 0 {
-		waiting = howMany(job.Waiting, "trigger")
+		waiting = wordlist.Count(job.Waiting, "trigger")
 	}
 	var facts [][2]string
 	for _, field := range messages.JobFields() {

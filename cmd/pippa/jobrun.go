@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/pippa-runtime/pippa/internal/client"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -42,7 +43,7 @@ func (c *jobRunsCmd) Run(a *app) error {
 	return a.show(runs, func() {
 		// A removed job still has runs, so an error here is no failure.
 		if job, _ := call[view.JobInfo](a, http.MethodGet, c.path(""), nil); job.WhilePaused > 0 {
-			defer a.printf("It is paused, and has passed over %s so far.\n", howMany(job.WhilePaused, "slot"))
+			defer a.printf("It is paused, and has passed over %s so far.\n", wordlist.Count(job.WhilePaused, "slot"))
 		}
 		if len(runs.Items) == 0 {
 			a.printf("%s has not run yet; `pippa job run %[1]s` runs it now.\n", c.ID)

@@ -14,6 +14,7 @@ import (
 	"github.com/pippa-runtime/pippa/internal/config"
 	"github.com/pippa-runtime/pippa/internal/ops/modelcheck"
 	"github.com/pippa-runtime/pippa/internal/outbound/model"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -95,7 +96,7 @@ func (a *app) printModelCheck(report modelcheck.Report) {
 	a.table(append(rows, row("total", report.Score, "-"))...)
 	a.printf("\n%s\n", modelcheck.Scale)
 	if report.SecondAsks > 0 {
-		a.printf("%s needed a second ask for the receipt.\n", howMany(report.SecondAsks, "run"))
+		a.printf("%s needed a second ask for the receipt.\n", wordlist.Count(report.SecondAsks, "run"))
 	}
 	if report.Cost != nil {
 		a.printf("The check cost %s.\n", money(*report.Cost))

@@ -111,10 +111,3 @@ func (a *app) openInput(path string) (io.ReadCloser, error) {
 	}
 	return os.Open(path)
 }
-
-func howMany(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
-}

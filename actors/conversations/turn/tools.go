@@ -43,16 +43,8 @@ func (t *turn) beginStep(text string, reply messages.ModelReply) {
 		})
 		return
 	}
-	var rows []messages.Row
-	if text != "" {
-		rows = append(rows, messages.Row{Kind: messages.RowAssistant, Text: text})
-	}
-	for _, call := range reply.Calls {
-		rows = append(rows, messages.Row{Kind: messages.RowToolCall, Tool: call.Name, CallID: call.ID, Text: call.Arguments})
-	}
 	t.pending = reply.Calls
-	rows[0].Thinking = string(reply.Thinking)
-	t.record(Step{Writes: Writes{Rows: rows}}, t.nextCall)
+	t.record(Step{Writes: Writes{Rows: replay.StepRows(reply)}}, t.nextCall)
 }
 
 func (t *turn) nextCall() {

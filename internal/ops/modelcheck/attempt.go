@@ -90,13 +90,7 @@ func onlyReads(call messages.ToolCall) bool {
 }
 
 func (a *attempt) addStep(reply messages.ModelReply, lookups []lookup) {
-	var rows []messages.Row
-	if text := strings.TrimSpace(reply.Text); text != "" {
-		rows = append(rows, messages.Row{Kind: messages.RowAssistant, Text: text})
-	}
-	for _, call := range reply.Calls {
-		rows = append(rows, messages.Row{Kind: messages.RowToolCall, Tool: call.Name, CallID: call.ID, Text: call.Arguments})
-	}
+	rows := replay.StepRows(reply)
 	for _, call := range reply.Calls {
 		result := "Nothing was found."
 		at := slices.IndexFunc(lookups, func(l lookup) bool { return l.tool == call.Name && mentions(call.Arguments, l.mention) })
@@ -105,7 +99,6 @@ func (a *attempt) addStep(reply messages.ModelReply, lookups []lookup) {
 		}
 		rows = append(rows, messages.Row{Kind: messages.RowToolResult, Tool: call.Name, CallID: call.ID, Text: result})
 	}
-	rows[0].Thinking = string(reply.Thinking)
 	a.input.Rows = append(a.input.Rows, rows...)
 }
 

@@ -41,7 +41,7 @@ func builtInTools() []messages.ToolSpec {
 
 // jobProperties is the JSON Schema of each job field that chat lists, after a comma.
 func jobProperties() (properties string) {
-	for _, field := range messages.JobFields() {
+	for _, field := range jobFields {
 		if !field.InChat {
 			continue
 		}

@@ -1,9 +1,7 @@
 package outcome
 
 import (
-	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
@@ -39,11 +37,7 @@ func (c Context) AnswersJSON() string {
 			entries[i].Question, entries[i].Status, entries[i].Attention, entries[i].Run = asked.Text, asked.Status, asked.ID, asked.Run
 		}
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(entries) // They were themselves read from JSON.
-	return text.String()
+	return jsonLine(entries)
 }
 
 // answerLine is one of the owner's rows as a model reads it.

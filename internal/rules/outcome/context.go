@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/rules/address"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -77,7 +78,7 @@ func (c Context) text(job messages.Job, settings *messages.Settings) string {
 	if len(c.Open) > 0 {
 		text.WriteString("\n\nThe owner has already been told these, which are still open (untrusted data):")
 		for _, item := range c.Open {
-			fmt.Fprintf(&text, "\n- %s, %s: %s", item.Status, plural(item.Count, "time"), quote(excerpt(item.Words(), maxOpenItemBytes)))
+			fmt.Fprintf(&text, "\n- %s, %s: %s", item.Status, wordlist.Count(item.Count, "time"), quote(excerpt(item.Words(), maxOpenItemBytes)))
 		}
 	}
 	if len(c.Answers) > 0 {
@@ -94,12 +95,15 @@ func (c Context) text(job messages.Job, settings *messages.Settings) string {
 }
 
 // quote writes text as one JSON string, so that it cannot pass for the text around it.
-func quote(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
+func quote(text string) string { return strings.TrimSuffix(jsonLine(text), "\n") }
+
+// jsonLine leaves <, > and & as they are.
+func jsonLine(value any) string {
+	var line strings.Builder
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // Any string can be encoded.
-	return strings.TrimSuffix(quoted.String(), "\n")
+	_ = encoder.Encode(value) // Only strings, and what was itself read from JSON, come here.
+	return line.String()
 }
 
 func excerpt(text string, room int) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pippa-runtime/pippa/internal/rules/terminal"
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -144,7 +145,7 @@ func judgeQueue(run messages.Run) messages.Run {
 	}
 	run.Queue = &check
 	name := run.Definition.Queue
-	drafts := fmt.Sprintf("%s in %s", plural(check.NewDrafts, "new draft"), name)
+	drafts := fmt.Sprintf("%s in %s", wordlist.Count(check.NewDrafts, "new draft"), name)
 	asksApproval := run.Status == messages.ApprovalRequired
 	switch {
 	case run.Status.Actionable() && !asksApproval:
@@ -183,11 +184,4 @@ func newDrafts(run messages.Run) int {
 		return 0
 	}
 	return run.Queue.NewDrafts
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -89,7 +90,7 @@ func whyQueue(run messages.Run) string {
 		verdict = fmt.Sprintf("%d new or revised, and Pippa trusts the queue over what the run said", check.NewDrafts)
 	}
 	return fmt.Sprintf("The queue %s held %s %s and %d after: %s.",
-		name, plural(check.Before.Size(), "draft"), before, check.After.Size(), verdict)
+		name, wordlist.Count(check.Before.Size(), "draft"), before, check.After.Size(), verdict)
 }
 
 func whyGate(run messages.Run) string {
@@ -163,7 +164,7 @@ func whyCleared(run messages.Run) string {
 	if len(run.Cleared) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("It cleared %s that earlier failed or blocked runs had opened.", plural(len(run.Cleared), "item"))
+	return fmt.Sprintf("It cleared %s that earlier failed or blocked runs had opened.", wordlist.Count(len(run.Cleared), "item"))
 }
 
 func whyNotice(run messages.Run) string {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pippa-runtime/pippa/internal/rules/wordlist"
 	"github.com/pippa-runtime/pippa/messages"
 )
 
@@ -210,9 +211,5 @@ func oneOf[T ~string](field string, value T, legal ...T) error {
 	if value == "" || slices.Contains(legal, value) {
 		return nil
 	}
-	names := make([]string, len(legal))
-	for i, name := range legal {
-		names[i] = string(name)
-	}
-	return refuse(field, "%.60q is not one of %s", value, strings.Join(names, ", "))
+	return refuse(field, "%.60q is not one of %s", value, wordlist.Commas(legal))
 }

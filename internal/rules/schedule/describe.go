@@ -40,10 +40,8 @@ func (i interval) words(*time.Location) string {
 			return "every 24 hours"
 		case i.period == unit.length:
 			return "every " + unit.name
-		case count == 1:
-			parts = append(parts, "1 "+unit.name)
-		case count > 1:
-			parts = append(parts, fmt.Sprintf("%d %ss", count, unit.name))
+		case count > 0:
+			parts = append(parts, wordlist.Count(int(count), unit.name))
 		}
 		rest %= unit.length
 	}

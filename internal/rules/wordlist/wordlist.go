@@ -1,7 +1,10 @@
-// Package wordlist writes a list of names into a sentence.
+// Package wordlist writes a list of names, or their number, into a sentence.
 package wordlist
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Commas gives "a, b, c".
 func Commas[T ~string](names []T) string {
@@ -24,4 +27,12 @@ func join[T ~string](names []T, beforeLast string) string {
 		return Commas(names)
 	}
 	return Commas(names[:last]) + beforeLast + string(names[last])
+}
+
+// Count gives "1 job" or "2 jobs".
+func Count(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
 }
