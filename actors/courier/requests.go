@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pippa-runtime/pippa/internal/rules/delivery"
+	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 )
@@ -53,7 +54,7 @@ func (c *courier) unsent(id messages.DeliveryID) ([]messages.Delivery, error) {
 	}
 	d, found := persistence.Outbox.Get(c.Store, id)
 	if !found {
-		return nil, messages.NotFound.Errorf("the outbox has no message %q; pippa outbox lists them", id)
+		return nil, view.NoSuchMessage(id)
 	}
 	if d.State == messages.DeliverySent {
 		return nil, messages.Conflict.Errorf("%s has been sent already", id)

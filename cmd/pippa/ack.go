@@ -36,11 +36,8 @@ func (c *ackCmd) Run(a *app) error {
 			// The item's own words are those of an entry that is left.
 			words = fmt.Sprintf("entry %d of %s", entry, item)
 		}
-		if need.Approval != nil {
-			verb = "Declined"
-		}
 		if call := need.Approval; call != nil {
-			words = string(callCell(call.Tool, call.Arguments))
+			verb, words = "Declined", string(callCell(call.Tool, call.Arguments))
 		}
 		if err := a.show(need, func() { a.printf("%s %s: %s\n", verb, need.Name, words) }); err != nil {
 			return err

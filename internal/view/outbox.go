@@ -54,3 +54,8 @@ func OutboxMessage(r persistence.Reader, id messages.DeliveryID) (Message, bool)
 	d, found := persistence.Outbox.Get(r, id)
 	return Message{d, persistence.DeliveryBodies.GetOrZero(r, id).Text}, found
 }
+
+// NoSuchMessage is the refusal for an id that names nothing in the outbox.
+func NoSuchMessage(id messages.DeliveryID) error {
+	return messages.NotFound.Errorf("the outbox has no message %q; pippa outbox lists them", id)
+}

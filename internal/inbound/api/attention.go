@@ -47,6 +47,22 @@ func (s *server) postReport(ctx context.Context, in *reportRequest) (messages.Po
 	})
 }
 
+type needsRequest struct {
+	Paging
+	State string `query:"state" enum:"open,snoozed,closed" default:"open" doc:"Closed items are in the order that they ended, and the first page is the latest"`
+}
+
+func (s *server) listNeeds(_ context.Context, in *needsRequest) (list[messages.Need], error) {
+	switch in.State {
+	case "snoozed":
+		return pagedList(view.SnoozedNeeds(s.Store, in.page())), nil
+	case "closed":
+		return pagedList(view.ClosedNeeds(s.Store, in.page())), nil
+	default:
+		return pagedList(view.Needs(s.Store, in.page())), nil
+	}
+}
+
 // NeedPath is exported for huma to fill.
 type NeedPath struct {
 	ID messages.AttentionID `path:"id"`
@@ -68,7 +84,7 @@ type approveRequest struct {
 }
 
 func (s *server) approve(ctx context.Context, in *approveRequest) (messages.Need, error) {
-	return kit.Request(ctx, s, messages.Conversations, &messages.Approve{ID: in.ID, Always: in.Body != nil && in.Body.Always})
+	return kit.Request(ctx, s, messages.Conversations, &messages.Approve{ID: in.ID, Always: orZero(in.Body).Always})
 }
 
 func (s *server) listGrants(_ context.Context, in *struct{ Paging }) (list[messages.Grant], error) {

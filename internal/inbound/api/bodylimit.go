@@ -14,6 +14,8 @@ type bodyLimit struct {
 	timeout time.Duration
 }
 
+var usualBody = bodyLimit{maxBodyBytes, clientTimeout}
+
 // largeBodies are the routes that take files, perhaps from a phone.
 var largeBodies = map[string]bodyLimit{
 	uploadRoute: {messages.MaxAttachmentBytes, 5 * time.Minute},
@@ -22,7 +24,7 @@ var largeBodies = map[string]bodyLimit{
 }
 
 func bodyLimitOf(pattern string) bodyLimit {
-	return cmp.Or(largeBodies[pattern], bodyLimit{maxBodyBytes, clientTimeout})
+	return cmp.Or(largeBodies[pattern], usualBody)
 }
 
 func (l bodyLimit) refusal() string {

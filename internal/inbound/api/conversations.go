@@ -31,7 +31,7 @@ type rowsQuery struct {
 func (s *server) listRows(_ context.Context, in *rowsQuery) (list[messages.Row], error) {
 	rows := view.Rows(s.Store, in.ID, view.Page[messages.Seq]{After: in.After, Before: in.Before, Limit: in.Limit, Newest: in.Newest})
 	if len(rows.Items) == 0 && !view.ConversationExists(s.Store, in.ID) {
-		return list[messages.Row]{}, messages.NotFound.Errorf("there is no conversation %q; `pippa log --list` shows them", in.ID)
+		return list[messages.Row]{}, view.NoSuchConversation(in.ID)
 	}
 	return pagedList(rows), nil
 }

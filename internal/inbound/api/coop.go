@@ -117,14 +117,6 @@ func (s *server) bindRole(ctx context.Context, in *struct{ Body *messages.RoleTe
 	return kit.Request(ctx, s, messages.Ledger, &messages.BindRole{Terms: orZero(in.Body)})
 }
 
-// orZero reads a body that may be left out.
-func orZero[T any](body *T) (value T) {
-	if body != nil {
-		value = *body
-	}
-	return value
-}
-
 func (s *server) unbindRole(ctx context.Context, _ *struct{}) (messages.CoopRole, error) {
 	return kit.Request(ctx, s, messages.Ledger, &messages.UnbindRole{})
 }

@@ -50,3 +50,12 @@ type reviewRequest struct {
 func (s *server) reviewNow(ctx context.Context, in *reviewRequest) (messages.ReviewAsked, error) {
 	return kit.Request(ctx, s, messages.Ledger, &messages.ReviewNow{Item: orZero(in.Body).Item})
 }
+
+type changeApproval struct {
+	ItemPath
+	Body *messages.SeenCommit
+}
+
+func (s *server) approveChange(ctx context.Context, in *changeApproval) (messages.Verification, error) {
+	return kit.Request(ctx, s, messages.Ledger, &messages.AcceptChange{Item: in.ID, Commit: orZero(in.Body).Commit})
+}

@@ -55,7 +55,7 @@ func (s *server) listOutbox(_ context.Context, in *outboxQuery) (list[messages.D
 func (s *server) getMessage(_ context.Context, in *messagePath) (view.Message, error) {
 	message, found := view.OutboxMessage(s.Store, in.ID)
 	if !found {
-		return message, messages.NotFound.Errorf("the outbox has no message %q; pippa outbox lists them", in.ID)
+		return message, view.NoSuchMessage(in.ID)
 	}
 	return message, nil
 }

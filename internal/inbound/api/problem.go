@@ -12,8 +12,6 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-const bodyTooLarge = "the request body is over the limit of 1 MiB"
-
 // validationFailed is huma's detail for a request that does not fit its route.
 const validationFailed = "validation failed"
 
@@ -83,6 +81,14 @@ func problemWriterOf(pattern string) problemWriter {
 
 func writeProblem(w http.ResponseWriter, status int, detail string) {
 	writeJSON(w, status, "application/problem+json", huma.NewError(status, detail))
+}
+
+func writeRefusal(w http.ResponseWriter, err error) {
+	status, refused := refusalStatus[messages.RefusalOf(err)]
+	if !refused {
+		status = http.StatusInternalServerError
+	}
+	writeProblem(w, status, err.Error())
 }
 
 func writeJSON(w http.ResponseWriter, status int, mediaType string, body any) {

@@ -130,3 +130,11 @@ func schemaName(t reflect.Type, hint string) string {
 		return strings.ToUpper(from[:1]) + from[1:] + name
 	}
 }
+
+// orZero reads a body that may be left out.
+func orZero[T any](body *T) (value T) {
+	if body != nil {
+		value = *body
+	}
+	return value
+}

@@ -20,7 +20,7 @@ func (s *server) search(_ context.Context, in *searchQuery) (view.SearchResult, 
 		return view.SearchResult{}, err
 	}
 	if in.Conversation != "" && !view.ConversationExists(s.Store, in.Conversation) {
-		return view.SearchResult{}, messages.NotFound.Errorf("there is no conversation %q; `pippa log --list` shows them", in.Conversation)
+		return view.SearchResult{}, view.NoSuchConversation(in.Conversation)
 	}
 	snapshot := s.Store.Snapshot()
 	defer snapshot.Close()

@@ -6,25 +6,8 @@ import (
 
 	"github.com/pippa-runtime/pippa/actors/kit"
 	"github.com/pippa-runtime/pippa/internal/rules/schedule"
-	"github.com/pippa-runtime/pippa/internal/view"
 	"github.com/pippa-runtime/pippa/messages"
 )
-
-type needsRequest struct {
-	Paging
-	State string `query:"state" enum:"open,snoozed,closed" default:"open" doc:"Closed items are in the order that they ended, and the first page is the latest"`
-}
-
-func (s *server) listNeeds(_ context.Context, in *needsRequest) (list[messages.Need], error) {
-	switch in.State {
-	case "snoozed":
-		return pagedList(view.SnoozedNeeds(s.Store, in.page())), nil
-	case "closed":
-		return pagedList(view.ClosedNeeds(s.Store, in.page())), nil
-	default:
-		return pagedList(view.Needs(s.Store, in.page())), nil
-	}
-}
 
 // SnoozeEnd is exported for huma to fill.
 type SnoozeEnd struct {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -64,14 +63,6 @@ func addressOf(r *http.Request, under string) (messages.Token, string) {
 	return messages.Token(token), rest
 }
 
-func writeRefusal(w http.ResponseWriter, err error) {
-	status, refused := refusalStatus[messages.RefusalOf(err)]
-	if !refused {
-		status = http.StatusInternalServerError
-	}
-	writeProblem(w, status, err.Error())
-}
-
 // takeHook judges the token before it reads the body, and the signature before it troubles the scheduler.
 func (s *server) takeHook(w http.ResponseWriter, r *http.Request) {
 	token, rest := addressOf(r, view.HookPath)
@@ -86,12 +77,12 @@ func (s *server) takeHook(w http.ResponseWriter, r *http.Request) {
 		writeProblem(w, http.StatusMethodNotAllowed, "a hook takes a POST")
 		return
 	case r.ContentLength > maxBodyBytes:
-		writeProblem(w, http.StatusRequestEntityTooLarge, bodyTooLarge)
+		writeProblem(w, http.StatusRequestEntityTooLarge, usualBody.refusal())
 		return
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		writeProblem(w, http.StatusRequestEntityTooLarge, bodyTooLarge)
+		writeProblem(w, http.StatusRequestEntityTooLarge, usualBody.refusal())
 	} else if err != nil {
 		writeProblem(w, http.StatusBadRequest, "the body did not arrive whole")
 	} else if s.admitSigned(w, address, r.Header, body) {
@@ -114,10 +105,7 @@ func (s *server) deliver(w http.ResponseWriter, r *http.Request, delivery *messa
 		writeRefusal(w, err)
 		return
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(http.StatusAccepted)
-	// A client that has gone needs no answer.
-	_ = json.NewEncoder(w).Encode(accepted)
+	writeJSON(w, http.StatusAccepted, "application/json", accepted)
 }
 
 // takePing speaks the protocol of Healthchecks' clients.
