@@ -3,16 +3,10 @@ package node
 import (
 	"os"
 
-	"github.com/pippa-runtime/pippa/internal/inbound/api"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels"
 	"github.com/pippa-runtime/pippa/internal/outbound/channels/channel"
 	"github.com/pippa-runtime/pippa/messages"
 )
-
-// channelEdges are the node's ways to the owner's phone and inbox.
-type channelEdges struct {
-	channels *channels.Set
-}
 
 // wireChannels runs before the actors start.
 func (n *Node) wireChannels(world *messages.World) {
@@ -27,5 +21,3 @@ func (n *Node) startChannels() {
 	n.onReload(follow)
 	n.onStop(n.channels.Close)
 }
-
-func (n *Node) outboxDeps() api.OutboxDeps { return api.OutboxDeps{Test: n.channels.Test} }

@@ -12,7 +12,6 @@ import (
 const wakeDoorTimeout = 10 * time.Second
 
 func (n *Node) wireCoop(world *messages.World) {
-	n.wireGit(world)
 	door := &client.Client{URL: n.URL, Key: n.Keys.Coop}
 	world.Wake = guardedCall(n, "the wake call", func(ctx context.Context, call messages.WakeCall) (answer messages.WakeAnswer) {
 		ctx, cancel := context.WithTimeout(ctx, wakeDoorTimeout)

@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 
+	"github.com/pippa-runtime/pippa/internal/outbound/channels"
 	"github.com/pippa-runtime/pippa/internal/outbound/command"
 	"github.com/pippa-runtime/pippa/internal/outbound/fetch"
 	"github.com/pippa-runtime/pippa/internal/outbound/model"
@@ -11,11 +12,12 @@ import (
 	"github.com/pippa-runtime/pippa/messages"
 )
 
-// edges are the node's ways to models, tools and commands.
+// edges are the node's ways to models, tools, commands and channels.
 type edges struct {
 	models   *model.Client
 	toolbox  *tools.Toolbox
 	commands command.Live
+	channels *channels.Set
 }
 
 func (n *Node) wireEdges(world *messages.World) {

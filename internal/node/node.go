@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"os"
@@ -86,7 +85,6 @@ type Node struct {
 	failed   chan error
 
 	edges
-	channelEdges
 }
 
 // Start runs a node. When it returns, the node is ready and node.json says where.
@@ -121,7 +119,7 @@ func (n *Node) start() error {
 	if err != nil {
 		return err
 	}
-	collected := metrics.New()
+	collected := newMetrics()
 	if err := n.openStore(collected); err != nil {
 		return err
 	}
@@ -139,8 +137,8 @@ func (n *Node) start() error {
 	n.System = actors.Start(n.env(collected))
 	n.awaitJobs()
 	n.startChannels()
-	n.Ops, n.Outbox = n.opsDeps(), n.outboxDeps()
-	n.Ops.Places, n.Ops.Restart = n.places, n.restart
+	n.removeScratch()
+	n.Ops, n.Outbox = n.opsDeps(), api.OutboxDeps{Test: n.channels.Test}
 	n.Pages, n.heartbeat = n.pages(), n.newHeartbeat()
 	n.serve(listeners)
 	n.startUpkeep()
@@ -159,51 +157,14 @@ func (n *Node) awaitJobs() {
 	}
 }
 
-func (n *Node) openStore(collected *metrics.Metrics) (err error) {
+func newMetrics() *metrics.Metrics {
+	collected := metrics.New()
 	// Ready-made dashboards look for the usual names, and the prefixed ones were released.
 	for _, prefix := range []string{"", "pippa_"} {
 		prometheus.WrapRegistererWithPrefix(prefix, collected.Registry).MustRegister(
 			collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), collectors.NewGoCollector())
 	}
-	dir := filepath.Join(n.options.DataDir, StoreDir)
-	// Only a node that has had a store keeps a copy of its config.
-	_, noCopy := os.Stat(n.lastGoodPath())
-	n.store, err = persistence.Open(dir, persistence.Options{
-		MustExist: noCopy == nil,
-		Around: func(commit *messages.Commit, write func() error) error {
-			began := time.Now()
-			if err := write(); err != nil {
-				return err
-			}
-			collected.CommitLatency.Observe(time.Since(began).Seconds())
-			n.noteHookSecrets(commit)
-			n.Addresses.Follow(commit)
-			n.Hub.Publish(messages.Event{Commit: commit})
-			return nil
-		},
-		Warn: func(err error) { n.log.Warn("the store reported an error", "error", err) },
-		Fatal: func(err error) {
-			if n.options.Fatal != nil {
-				n.options.Fatal(diskFailure(err))
-			}
-		},
-	})
-	switch {
-	case errors.Is(err, persistence.ErrInUse):
-		return fmt.Errorf("%w (%s); stop that one, or give this one another --data", err, n.options.DataDir)
-	case errors.Is(err, persistence.ErrMissing):
-		return fmt.Errorf("%w from %s, though a node has run here; put it back, or use `pippa restore FILE`; to start with no records, also remove %s",
-			err, dir, n.lastGoodPath())
-	}
-	return err
-}
-
-func diskFailure(cause error) error {
-	if damage, isDamage := persistence.Damage(cause); isDamage {
-		return fmt.Errorf("the node stopped because its store is damaged (%s); %s", damage, persistence.DamageRemedy)
-	}
-	return fmt.Errorf("the node stopped because its store failed: %w; nothing that it acknowledged is lost, "+
-		"so free some space or repair the disk, and start it again", cause)
+	return collected
 }
 
 func (n *Node) env(collected *metrics.Metrics) kit.Env {
@@ -211,6 +172,7 @@ func (n *Node) env(collected *metrics.Metrics) kit.Env {
 	n.wireEdges(&world)
 	n.wireChannels(&world)
 	n.wireCoop(&world)
+	n.wireGit(&world)
 	n.maskWorld(&world)
 	return kit.Env{
 		Store: n.store, Dispatcher: n.workers, Clock: clock{}, World: world, Rules: actors.DefaultRules(),

@@ -6,11 +6,14 @@ import (
 	"github.com/pippa-runtime/pippa/internal/ops/doctor"
 )
 
-func (n *Node) opsDeps() api.OpsDeps {
+func (n *Node) removeScratch() {
 	if err := backup.RemoveScratch(n.options.DataDir); err != nil {
 		n.log.Warn("what an unfinished backup left could not be removed", "error", err)
 	}
-	return api.OpsDeps{Files: n.keeper().FilesOnRequest, DoctorInput: n.doctorInput}
+}
+
+func (n *Node) opsDeps() api.OpsDeps {
+	return api.OpsDeps{Files: n.keeper().FilesOnRequest, DoctorInput: n.doctorInput, Places: n.places, Restart: n.restart}
 }
 
 func (n *Node) files() backup.Source {
