@@ -14,7 +14,7 @@ type courier struct {
 	// senders has one for each channel that is configured or has had messages.
 	senders   []*sender
 	ticking   bool
-	noMention lull
+	noMention idlePeriod
 }
 
 // New returns the courier.

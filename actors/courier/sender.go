@@ -17,7 +17,7 @@ type sender struct {
 	health  messages.ChannelHealth
 	// sent and givenUp count the ended messages that the store holds.
 	sent, givenUp int
-	noPruning     lull
+	noPruning     idlePeriod
 
 	// busy is set while an attempt is under way.
 	busy bool

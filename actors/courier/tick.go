@@ -18,13 +18,15 @@ const (
 	keepSentCount = 10_000
 )
 
-// lull is a stretch of the wall clock in which a chore has nothing to do, so that a tick need not read the store.
-type lull struct {
+// idlePeriod is a stretch of the wall clock in which a chore has nothing to do, so that a tick need not read the store.
+type idlePeriod struct {
 	from  time.Time
 	lasts time.Duration
 }
 
-func (l lull) covers(now time.Time) bool { return !now.Before(l.from) && now.Sub(l.from) < l.lasts }
+func (l idlePeriod) covers(now time.Time) bool {
+	return !now.Before(l.from) && now.Sub(l.from) < l.lasts
+}
 
 func (c *courier) tick() {
 	c.ticking = false
@@ -44,7 +46,7 @@ func (c *courier) queueMention(b *persistence.Batch) {
 	}
 	last := persistence.LastMention.GetOrZero(b)
 	if wait := delivery.SinceMentionWait(last, now); wait > 0 {
-		c.noMention = lull{now, wait}
+		c.noMention = idlePeriod{now, wait}
 		return
 	}
 	if previous, kept := persistence.Outbox.Get(b, last.Delivery); kept && !previous.Ended() {
@@ -54,7 +56,7 @@ func (c *courier) queueMention(b *persistence.Batch) {
 	if notice, due := delivery.Mention(open, settings.Channels.Push, now); due {
 		persistence.LastMention.Put(b, messages.Mention{At: now, Delivery: c.enqueue(b, notice)})
 	} else {
-		c.noMention = lull{now, delivery.MentionWait(open, now)}
+		c.noMention = idlePeriod{now, delivery.MentionWait(open, now)}
 	}
 }
 
@@ -65,7 +67,7 @@ func (s *sender) pruneSent(b *persistence.Batch) {
 	}
 	for d := range persistence.DeliveriesByState.Scan(s.courier.Store, persistence.Under(messages.DeliverySent, s.channel)) {
 		if left := keepSentFor - now.Sub(d.EndedAt); s.sent <= keepSentCount && left > 0 {
-			s.noPruning = lull{now, left}
+			s.noPruning = idlePeriod{now, left}
 			return
 		}
 		s.remove(b, d)

@@ -9,8 +9,8 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// oversleep is how late the scheduler's timer may be before the node counts as having been unable to hear pings.
-const oversleep = 2 * time.Second
+// maxTimerLag is how late the scheduler's timer may be before the node counts as having been unable to hear pings.
+const maxTimerLag = 2 * time.Second
 
 // expectation is what the agenda needs of a job that expects pings. Such a job falls due when it is late.
 type expectation struct {

@@ -141,7 +141,7 @@ func (s *scheduler) readClock() time.Time {
 	if now.Before(s.lastReading) {
 		s.rewind(now)
 	}
-	if now.Sub(s.wakeAt) > oversleep || now.Before(s.awakeSince) {
+	if now.Sub(s.wakeAt) > maxTimerLag || now.Before(s.awakeSince) {
 		s.awakeSince = now
 	}
 	s.lastReading = now

@@ -18,8 +18,8 @@ import (
 	"github.com/pippa-runtime/pippa/persistence"
 )
 
-// nodePatience is how long a node gets to stop, and to start again.
-const nodePatience = 3 * gracePeriod
+// restartTimeout is how long a node gets to stop, and to start again.
+const restartTimeout = 3 * gracePeriod
 
 type forgetCmd struct {
 	configFlag
@@ -151,7 +151,7 @@ func applyForgetting(a *app, places forget.Places, text forget.Text, running boo
 
 // eventually reports whether a condition came to hold in the time that a node gets.
 func (a *app) eventually(holds func() bool) bool {
-	for deadline := time.Now().Add(nodePatience); !holds(); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(restartTimeout); !holds(); time.Sleep(50 * time.Millisecond) {
 		if a.ctx.Err() != nil || time.Now().After(deadline) {
 			return false
 		}

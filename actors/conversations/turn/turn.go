@@ -59,15 +59,15 @@ func (t *turn) Start() {
 	t.readBriefing()
 }
 
-// ownersPatience is how long an owner's turn waits for MCP servers that it may not need.
-const ownersPatience = 10 * time.Second
+// ownersLongestWait is how long an owner's turn waits for MCP servers that it may not need.
+const ownersLongestWait = 10 * time.Second
 
 // awaitsServers reports whether to wait for MCP servers that are starting: a missed slot, or a message that
 // waited in Telegram, runs as the node starts. A job waits for those that it lists, for up to a quarter of its time.
 func (t *turn) awaitsServers(starting []string) bool {
 	waited, longest := t.timeout.Std()-t.deadline.Sub(t.Now()), t.timeout.Std()/4
 	if t.task.Spec.Origin == messages.FromOwner {
-		return len(starting) > 0 && waited < min(longest, ownersPatience)
+		return len(starting) > 0 && waited < min(longest, ownersLongestWait)
 	}
 	return fence.ListsAny(t.task.Spec, starting) && waited < longest
 }

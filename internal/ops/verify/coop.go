@@ -65,23 +65,23 @@ func (c *checker) holds() {
 	}
 }
 
-// itemRecords checks that whatever hangs on an item has one.
+// itemRecords checks that each record about an item has that item.
 func (c *checker) itemRecords() {
-	hangs := func(record string, on messages.ItemID) {
+	needsItem := func(record string, on messages.ItemID) {
 		if !persistence.Items.Has(c, on) {
 			c.failf("%s is about %s, which is not there", record, on)
 		}
 	}
 	for reply := range persistence.ItemReplies.Scan(c, everything) {
-		hangs(string(reply.ID), reply.Item)
+		needsItem(string(reply.ID), reply.Item)
 	}
 	for event := range persistence.CoopEvents.Scan(c, everything) {
 		if event.Item != "" {
-			hangs(string(event.ID), event.Item)
+			needsItem(string(event.ID), event.Item)
 		}
 	}
 	for obligation := range persistence.Obligations.Scan(c, everything) {
-		hangs(string(obligation.ID), obligation.Item)
+		needsItem(string(obligation.ID), obligation.Item)
 		if obligation.DueAt.IsZero() {
 			c.failf("%s has no due time", obligation.ID)
 		}

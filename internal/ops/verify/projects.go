@@ -17,12 +17,12 @@ func (c *checker) verified(item messages.Item) {
 	if owed.Cause.Reviewable() == (v.Unfinished() || v.AwaitsOwner()) {
 		c.failf("%s waits for %q, which does not fit its verification", item.ID, owed.Cause)
 	}
-	if item.Project != "" && item.State == messages.ItemDone && v.Landing != messages.Landed && !c.excused(item.ID) {
+	if item.Project != "" && item.State == messages.ItemDone && v.Landing != messages.Landed && !c.overridden(item.ID) {
 		c.failf("%s is done, and has not landed", item.ID)
 	}
 }
 
-func (c *checker) excused(id messages.ItemID) bool {
+func (c *checker) overridden(id messages.ItemID) bool {
 	events := slices.Collect(persistence.CoopEvents.Scan(c, persistence.Under(id)))
 	return slices.ContainsFunc(events, func(event messages.CoopEvent) bool { return event.Action == messages.DeedOverride })
 }

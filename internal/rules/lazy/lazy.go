@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// Regexp compiles the expression when it is first used. Compiling them all at once was a third of the node's start.
+// Regexp compiles the expression when it is first used. Compiling them all at once would be a third of the node's start.
 //
 //go:noinline
 func Regexp(expression string) func() *regexp.Regexp {

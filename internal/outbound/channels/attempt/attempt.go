@@ -15,8 +15,8 @@ import (
 // Timeout bounds an attempt.
 const Timeout = 30 * time.Second
 
-// Backstop is for a library's own timer, which would otherwise beat an answer that came during a suspend.
-const Backstop = 24 * time.Hour
+// LibraryTimeout is for a library's own timer, which would otherwise beat an answer that came during a suspend.
+const LibraryTimeout = 24 * time.Hour
 
 const (
 	maxErrorRunes   = 400

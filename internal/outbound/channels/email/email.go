@@ -69,7 +69,7 @@ func (s *Sender) options(connection net.Conn) []mail.Option {
 		policy = mail.TLSMandatory
 	}
 	options := []mail.Option{
-		mail.WithPort(s.settings.Port), mail.WithTimeout(attempt.Backstop), mail.WithTLSPolicy(policy),
+		mail.WithPort(s.settings.Port), mail.WithTimeout(attempt.LibraryTimeout), mail.WithTLSPolicy(policy),
 		mail.WithTLSConfig(s.tls), mail.WithoutNoop(), mail.WithHELO(addressLiteral(connection.LocalAddr())),
 		mail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) { return connection, nil }),
 	}

@@ -65,7 +65,7 @@ func New(settings messages.TelegramSettings, env channel.Env) (*Bot, error) {
 	}
 	api, err := gotgbot.NewBot(token, &gotgbot.BotOpts{DisableTokenCheck: true, BotClient: &gotgbot.BaseBotClient{
 		Client:             attempt.NewHTTPClient(),
-		DefaultRequestOpts: &gotgbot.RequestOpts{APIURL: settings.BaseURL, Timeout: attempt.Backstop},
+		DefaultRequestOpts: &gotgbot.RequestOpts{APIURL: settings.BaseURL, Timeout: attempt.LibraryTimeout},
 	}})
 	return &Bot{
 		api: api, settings: settings, store: env.Store, code: rand.Text()[:codeLetters],

@@ -67,8 +67,8 @@ type link struct {
 	transport mcp.Transport
 	// end frees what closing the session does not.
 	end func()
-	// lastWords is what a child last wrote to its standard error, which is where it says why it died.
-	lastWords func() string
+	// stderrNote is what a child last wrote to its standard error, which is where it says why it died.
+	stderrNote func() string
 }
 
 func (l launch) link() link {
@@ -88,7 +88,7 @@ func (l launch) link() link {
 				command.KillSession(child.Process.Pid)
 			}
 		},
-		lastWords: func() string {
+		stderrNote: func() string {
 			if said := oneLine(l.hideSecrets(stderr.String())); said != "" {
 				return "; it said: " + said
 			}
@@ -109,9 +109,9 @@ func (l launch) httpLink() link {
 		},
 	}
 	return link{
-		transport: &mcp.StreamableClientTransport{Endpoint: l.URL, HTTPClient: client, MaxRetries: 2},
-		end:       connections.CloseIdleConnections,
-		lastWords: func() string { return "" },
+		transport:  &mcp.StreamableClientTransport{Endpoint: l.URL, HTTPClient: client, MaxRetries: 2},
+		end:        connections.CloseIdleConnections,
+		stderrNote: func() string { return "" },
 	}
 }
 

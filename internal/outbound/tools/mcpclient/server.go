@@ -94,7 +94,7 @@ func (s *server) connect(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	problem := s.launch.describe(err) + link.lastWords()
+	problem := s.launch.describe(err) + link.stderrNote()
 	if problem != s.state.Load().problem {
 		s.log.Warn("an MCP server is down, and its tools are left out until it is back", "problem", problem)
 	}
