@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/command"
 	"github.com/pippa-runtime/pippa/internal/outbound/confine"
@@ -205,7 +204,7 @@ func (c Checker) runCheck(ctx context.Context, project messages.Project, dir str
 		return "", "", errors.New("the check could not be started: " + result.Failure)
 	}
 	// Nothing that the check started may outlive it.
-	_ = syscall.Kill(-shell.Process.Pid, syscall.SIGKILL)
+	command.KillSession(shell.Process.Pid)
 	output := result.Stdout + result.Stderr
 	switch {
 	case strings.HasPrefix(result.Stderr, confine.Failed):

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"errors"
+	"io"
+	"syscall"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/confine"
 	"github.com/pippa-runtime/pippa/internal/outbound/git"
@@ -181,4 +184,24 @@ func TestANestedRepositoryMustBeASubmodule(t *testing.T) {
 	s.check(s.Commit(nest), messages.CheckUnusable, `"-lib" is a git repository of its own`)
 	s.check(s.Commit(nest+"; git config -f .gitmodules submodule.other.path other"), messages.CheckUnusable, "of its own")
 	s.check(s.Commit(nest+"; git config -f .gitmodules -- submodule.lib.path -lib"), messages.CheckPassed, "")
+}
+
+func TestNothingThatTheCheckStartsOutlivesIt(t *testing.T) {
+	s := newSite(t)
+	left := filepath.Join(t.TempDir(), "left")
+	if err := syscall.Mkfifo(left, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	held, err := os.OpenFile(left, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer held.Close()
+	// With job control the child gets a group of its own, as it does under timeout.
+	s.project.Check = "exec 4> " + left + "; bash -c 'set -m; sleep 20 &'"
+	s.check(s.Commit("touch good"), messages.CheckPassed, "")
+	_ = held.SetReadDeadline(time.Now().Add(5 * time.Second))
+	if _, err := held.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
+		t.Errorf("a child of the check still holds the pipe: %v", err)
+	}
 }
