@@ -213,7 +213,9 @@ func (r *run) settle() {
 	for !r.over() && !r.node.Reachable() && r.node.Expected() {
 		r.advance(r.kernel.Elapsed() + calmStep)
 	}
-	mark, deadline := r.Mark(), r.kernel.Elapsed()+calmLimit
+	// What was put off until a time of day waits for the clock to get there again.
+	limit := calmLimit + r.kernel.Behind()
+	mark, deadline := r.Mark(), r.kernel.Elapsed()+limit
 	for !r.over() {
 		r.advance(r.kernel.Elapsed() + calmStep)
 		invariant, unsettled := check.Settles, r.unsettled(mark)
@@ -224,7 +226,7 @@ func (r *run) settle() {
 			return
 		}
 		if r.kernel.Elapsed() >= deadline {
-			r.Fail(invariant, "after %s of calm, %s", messages.Duration(calmLimit), unsettled)
+			r.Fail(invariant, "after %s of calm, %s", messages.Duration(limit), unsettled)
 			return
 		}
 	}

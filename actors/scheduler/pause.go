@@ -22,13 +22,15 @@ func (s *scheduler) followPause(b *persistence.Batch, was messages.JobRecord, jo
 	}
 	now := s.Now()
 	if passed := schedule.PassedWhilePaused(was, s.Settings().Zone, now); passed.Count > 0 {
-		s.recordPaused(b, job.ID, passed, now)
+		s.recordPaused(b, was, passed, now)
 	}
 }
 
-func (s *scheduler) recordPaused(b *persistence.Batch, job messages.JobID, passed schedule.Span, now time.Time) {
-	// A clock that went back and then on again passes over slots that did run.
-	passed.Count -= persistence.Claimed(b, job, passed.First, passed.Last)
+func (s *scheduler) recordPaused(b *persistence.Batch, was messages.JobRecord, passed schedule.Span, now time.Time) {
+	job := was.Job.ID
+	// A span is found only for a schedule that can be read.
+	slots, _ := schedule.Of(was.Job, s.Settings().Zone)
+	passed.Count = unclaimed(b, job, &slots, was.Anchor, passed)
 	if persistence.Claimed(b, job, passed.Last, passed.Last) > 0 {
 		return
 	}

@@ -63,14 +63,20 @@ func (s *scheduler) recordMissed(b *persistence.Batch, job *entry, missed schedu
 	if missed.Count == 0 {
 		return
 	}
-	// A clock that went back and then on again passes over slots that did run. Those of an earlier schedule are not among these.
-	claimed := persistence.Range{Prefix: persistence.Key{job.id}, From: persistence.Key{missed.First}, Through: persistence.Key{missed.Last}}
-	for run := range persistence.Claims.Scan(b, claimed) {
-		missed.Count -= job.slots.Between(run.ScheduledAt.Add(-1), run.ScheduledAt, job.anchor).Count
-	}
+	missed.Count = unclaimed(b, job.id, job.slots, job.anchor, missed)
 	if missed.Count > 0 {
 		s.miss(b, newRun(b, job.id, missed.Last), missed, now)
 	}
+}
+
+// unclaimed leaves out of a span's count the slots that did run: a clock that went back and then on again
+// passes over them. Claims of an earlier schedule are not among its slots.
+func unclaimed(r persistence.Reader, job messages.JobID, slots *schedule.Schedule, anchor time.Time, span schedule.Span) int {
+	claimed := persistence.Range{Prefix: persistence.Key{job}, From: persistence.Key{span.First}, Through: persistence.Key{span.Last}}
+	for run := range persistence.Claims.Scan(r, claimed) {
+		span.Count -= slots.Between(run.ScheduledAt.Add(-1), run.ScheduledAt, anchor).Count
+	}
+	return span.Count
 }
 
 func (s *scheduler) miss(b *persistence.Batch, run messages.Run, missed schedule.Span, now time.Time) {

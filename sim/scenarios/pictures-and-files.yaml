@@ -14,7 +14,7 @@ model:
   - when: Try this
     answers: [{text: Nothing came., refuses_pictures: true}]
   - when: Hold on
-    answers: [{fault: model_null}]
+    answers: [{fault: model_null}, {text: Done., times: 9}]
 
 steps:
   - {at: 1m, say: Which is cheaper?, attach: [{name: bill.jpg, times: 6}]}

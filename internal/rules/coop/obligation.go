@@ -73,6 +73,10 @@ func (l Ledger) tellOwner(item *messages.Item, about messages.Reviewed, message 
 	if item.Told == about.Matter {
 		return false
 	}
+	// A wake's cause may have given way to one that the owner has heard of since.
+	if obligation, owed := l.Tx.ObligationOf(item.ID); owed && item.Told == l.snapshot(*item, obligation).Matter {
+		return false
+	}
 	item.Told = about.Matter
 	l.save(item)
 	status := messages.Question

@@ -24,6 +24,8 @@ type itemLife struct {
 	// modelDown marks the turns whose last call found the model down, or its key refused.
 	modelDown map[messages.TurnID]bool
 	stormLine messages.Seq
+	// clearedIn is the commit of each source's last recovery, which may clear several items.
+	clearedIn map[messages.Source]int
 	// clears holds when each source's recoveries cleared an item, and failedAt when each item last counted a failure.
 	clears   map[messages.Source][]time.Time
 	failedAt map[messages.AttentionID]time.Time
@@ -40,7 +42,8 @@ type itemLife struct {
 func newItemLife() itemLife {
 	return itemLife{
 		modelDown: map[messages.TurnID]bool{}, clears: map[messages.Source][]time.Time{}, failedAt: map[messages.AttentionID]time.Time{},
-		reopened: map[messages.AttentionID]bool{}, causeGone: map[messages.AttentionID]string{}, stranded: map[messages.AttentionID]bool{},
+		clearedIn: map[messages.Source]int{},
+		reopened:  map[messages.AttentionID]bool{}, causeGone: map[messages.AttentionID]string{}, stranded: map[messages.AttentionID]bool{},
 		toList: map[messages.Source]int{}, unknowns: map[messages.JobID]int{},
 	}
 }
@@ -139,8 +142,8 @@ func (c *Checker) checkFlapping(item, was messages.Attention) {
 	case item.State != "cleared" || item.Closure != "recovered":
 	case was.Flapping && now.Sub(c.failedAt[item.ID]) < flapWindow && c.kernel.Elapsed() > c.steadySince+flapWindow:
 		c.Fail(NoFlood, "%s is flapping, and cleared before it had been good for six hours", item.ID)
-	case was.GoneAt.IsZero() && (len(clears) == 0 || !clears[len(clears)-1].Equal(now)):
-		c.clears[item.Source] = append(clears, now)
+	case was.GoneAt.IsZero() && c.clearedIn[item.Source] != c.commits:
+		c.clears[item.Source], c.clearedIn[item.Source] = append(clears, now), c.commits
 	}
 }
 

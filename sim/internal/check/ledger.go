@@ -284,14 +284,11 @@ func (c *Checker) checkCoopLines(handed []messages.Handover, ended *review) {
 		}
 		id, aboutItem := strings.CutPrefix(string(handover.Report.Source), "coop:")
 		if item := c.work[messages.ItemID(id)]; aboutItem && item != nil {
-			// A wake tells of the cause that it was given, and not of one that came during it.
-			if ended != nil && item.renewed > ended.born && item.renewed != c.commits {
-				continue
-			}
 			if item.told {
 				c.Fail(ToldOnce, "the owner is told about %s again, with no new cause and no move of theirs", id)
 			}
-			item.told = true
+			// A wake tells of the cause that it was given, so one that came during it is still untold.
+			item.told = ended == nil || item.renewed <= ended.born || item.renewed == c.commits
 		}
 	}
 }

@@ -20,6 +20,7 @@ type Kernel struct {
 	elapsed time.Duration
 	// wallZero is what the wall clock would show with no time elapsed.
 	wallZero time.Time
+	behind   time.Duration
 	// slept includes the whole of a sleep that is still under way.
 	slept   time.Duration
 	wakesAt time.Duration
@@ -55,7 +56,12 @@ func (k *Kernel) Elapsed() time.Duration { return k.elapsed }
 func (k *Kernel) Events() int { return k.events }
 
 // StepClock moves the wall clock and nothing else.
-func (k *Kernel) StepClock(by time.Duration) { k.wallZero = k.wallZero.Add(by) }
+func (k *Kernel) StepClock(by time.Duration) {
+	k.wallZero, k.behind = k.wallZero.Add(by), max(k.behind-by, 0)
+}
+
+// Behind is how far the wall clock has been stepped back from its furthest.
+func (k *Kernel) Behind() time.Duration { return k.behind }
 
 // Sleep stops the node's timers and mailboxes while the world goes on.
 func (k *Kernel) Sleep(d time.Duration) {

@@ -40,6 +40,9 @@ func track(count *int) func() {
 func counted[Request, Result any](u *underWay, call messages.Call[Request, Result]) messages.Call[Request, Result] {
 	return func(request Request, done func(Result)) messages.Cancel {
 		end := track(&u.calls)
+		if u.closing {
+			return end
+		}
 		cancel := call(request, func(result Result) {
 			end()
 			done(result)
