@@ -18,7 +18,7 @@ import (
 
 // Selection says what to take from an export.
 type Selection struct {
-	// From and To are dates, or dates and times, in the owner's zone. Either may be empty.
+	// From and To are times in the owner's zone, such as 2027-03-01, 22:00 or 8h ago. Either may be empty.
 	From, To string
 	// Jobs, if there are any, leaves out all but these and the jobs that they run after.
 	Jobs     []messages.JobID
@@ -46,6 +46,12 @@ func Capture(name string, export io.Reader, wanted Selection) (*Scenario, error)
 		return nil, fmt.Errorf("%w; take less, with --from, --to or --job", err)
 	}
 	return scenario, nil
+}
+
+// Span is when the scenario begins and ends, in the owner's zone.
+func (s *Scenario) Span() (from, to time.Time) {
+	from = s.script.Begins.In(s.Zone())
+	return from, from.Add(s.script.Lasts.Std())
 }
 
 // readConfig returns a pippa.yaml that is sound, as a scenario of its own.

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/pippa-runtime/pippa/internal/testkit/testenv"
 	"github.com/pippa-runtime/pippa/messages"
@@ -188,21 +190,69 @@ func TestAnExportAsPeopleSaveIt(t *testing.T) {
 	if !bytes.Equal(must(Capture("export", strings.NewReader(saved), Selection{}))(t).File(), captureNight(t, Selection{}).File()) {
 		t.Error("it gives another scenario")
 	}
+	var zipped bytes.Buffer
+	packer := gzip.NewWriter(&zipped)
+	must(packer.Write([]byte(export)))(t)
+	must(0, packer.Close())(t)
+	if !bytes.Equal(must(Capture("export", &zipped, Selection{}))(t).File(), captureNight(t, Selection{}).File()) {
+		t.Error("gzip gives another scenario")
+	}
 	for _, bad := range []struct {
 		export string
 		wanted Selection
 		says   string
 	}{
 		{export[:len(export)-20], Selection{}, fmt.Sprintf("export line %d is not a whole record", strings.Count(export, "\n"))},
+		{export[:strings.LastIndex(export, `{"table":"run"`)], Selection{}, "only a part of an export"},
+		{export + export, Selection{}, "more than one export"},
+		{export, Selection{To: "2027-03-01 22:00 CET"}, "is not a time in Asia/Seoul"},
 		{"jobs: []\n", Selection{}, "export line 1 is not a whole record"},
 		{"", Selection{}, "holds no job"},
 		{export, Selection{From: "last night"}, "--from: "},
 		{export, Selection{From: "2028-01-01"}, "the export goes from 2027-03-01T20:00 KST"},
 		{export, Selection{Jobs: []messages.JobID{"other"}}, `no job "other"`},
+		{export, Selection{Jobs: []messages.JobID{"other"}}, "zqbackup"},
 	} {
 		if _, err := Capture("export", strings.NewReader(bad.export), bad.wanted); err == nil || !strings.Contains(err.Error(), bad.says) {
 			t.Errorf("got %v, and not %q", err, bad.says)
 		}
+	}
+}
+
+func TestAPartIsNamedAsPeopleTypeTimes(t *testing.T) {
+	t.Parallel()
+	const layout = "2 15:04"
+	_, last := captureNight(t, Selection{}).Span()
+	for _, typed := range []struct{ from, to, begins, ends string }{
+		{"2027-03-01", "2027-03-01", "1 20:00", "1 23:59"},
+		{"22:00", "1am", "1 22:00", "2 01:00"},
+		{"Yesterday at 9pm", "23:30", "1 21:00", "1 23:30"},
+		{"2027-03-01 22:10:05 KST", "today 2:00", "1 22:10", "2 02:00"},
+		{"2027-03-01 13:00 UTC", "yesterday", "1 22:00", "1 23:59"},
+		{"3 hours ago", "1h", last.Add(-3*time.Hour - 2*time.Millisecond).Format(layout), last.Add(-time.Hour - 2*time.Millisecond).Format(layout)},
+	} {
+		if from, to := captureNight(t, Selection{From: typed.from, To: typed.to}).Span(); from.Format(layout) != typed.begins || to.Format(layout) != typed.ends {
+			t.Errorf("%+v takes %v to %v", typed, from, to)
+		}
+	}
+}
+
+func TestAReplayMakesEachSecondAskOnce(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "forgetful.yaml")
+	must(0, os.WriteFile(path, []byte(`
+lasts: 4h30m
+config:
+  coop: {tick: 1h}
+  jobs: [{id: mail, schedule: every 1h, prompt: Read the mail., notify: chief}]
+model:
+  - {for: receipts, answers: [{text: Sorry.}]}
+  - {for: mail, answers: [{text: No receipt here.}]}
+`), 0o600))(t)
+	real := must(must(Load(path))(t).Run(Options{Seed: 1}))(t)
+	replay := wantSameLines(t, must(Capture("export", strings.NewReader(must(exportOf(path))(t)), Selection{}))(t), 0)
+	if real.ModelCalls != 8 || replay.ModelCalls != real.ModelCalls {
+		t.Errorf("the node made %d model calls, and the replay %d", real.ModelCalls, replay.ModelCalls)
 	}
 }
 
@@ -241,6 +291,10 @@ func TestAnotherConfigOnACapturedNight(t *testing.T) {
 	if backup := quiet["job:zqbackup"]; len(quiet) != 1 || backup.Before.Messages == 0 || backup.After != (Totals{Runs: backup.Before.Runs}) {
 		t.Errorf("a job that is silenced changes %+v", quiet)
 	}
+	empty := must(captured.WithConfig(nightConfig(t, func(string) string { return "" })))(t)
+	if !strings.Contains(strings.Join(empty.Assumptions, ""), "no channels") {
+		t.Errorf("a config with no channels assumes %q", empty.Assumptions)
+	}
 	mail := changes("15 * * * *", "15,16 * * * *")["job:zqmail"]
 	if mail.Before.Cost == 0 || mail.After.Runs < 2*mail.Before.Runs-1 || mail.After.Cost < 1.5*mail.Before.Cost {
 		t.Errorf("a job that runs twice as often changes %+v", mail)
@@ -274,7 +328,7 @@ steps: [{add_item: {title: Work}}, {at: 1h, fault: crash, for: 30m}]
 		}
 	}
 	// The crash is at a fifth of the page's 240 columns, and lasts a tenth of them.
-	for _, part := range []string{`title="often"`, `title="builder"`, `<rect class="fault" x="48" width="25"`, "&lt;script&gt;about()"} {
+	for _, part := range []string{`title="often"`, `title="builder"`, `<rect class="fault" x="48" width="25"`, "&lt;script&gt;about()", "&lt;img src=x&gt;: "} {
 		if !strings.Contains(page, part) {
 			t.Errorf("the page lacks %s", part)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
@@ -28,7 +29,9 @@ const (
 // Premises is what a forecast is told to assume.
 type Premises struct {
 	Start time.Time
-	Days  int
+	// StartText, if it is set, replaces Start. It is a date, or a date and time, in the config's zone.
+	StartText string
+	Days      int
 	// NeedsYou is how many of a job's runs there are for each that needs the owner. Zero means that none does.
 	NeedsYou int
 }
@@ -86,6 +89,15 @@ func ForecastConfig(path string, premises Premises) (Forecast, error) {
 	scenario, err := script.ForConfig(path, file, premises.Start, time.Duration(premises.Days)*24*time.Hour)
 	if err != nil {
 		return Forecast{}, err
+	}
+	if text := strings.TrimSpace(premises.StartText); text != "" {
+		if len(text) == len(time.DateOnly) {
+			text += "T00:00"
+		}
+		if premises.Start, err = schedule.ParseTime(text, scenario.Settings.Zone); err != nil {
+			return Forecast{}, fmt.Errorf("cannot start at %.60q; write a time like 2027-03-01 or 2027-03-01T09:00", premises.StartText)
+		}
+		scenario.Begins = premises.Start.In(scenario.Settings.Zone)
 	}
 	if runs := countSlots(scenario); runs > maxForecastRuns {
 		return Forecast{}, fmt.Errorf("%d days of this config are %d runs, and a forecast takes at most %d; "+

@@ -127,6 +127,9 @@ func assumed(own, other *script.Scenario) []string {
 			stated = append(stated, string(job.ID)+" is not in the scenario, so each of its runs succeeds.")
 		}
 	}
+	if own.Config.Has("channels") && !other.Config.Has("channels") {
+		stated = append(stated, "The other config has no channels, so no message is sent.")
+	}
 	if own.History != nil {
 		stated = append(stated, "A run comes out as the real one nearest in time did, a model call uses its job's average tokens, and you act when you really did.")
 	}

@@ -12,8 +12,8 @@ import (
 
 type captureCmd struct {
 	Export   string           `arg:"" help:"A file with the output of pippa export, or - for standard input."`
-	From     string           `help:"Start here, as in 2027-03-01 or 2027-03-01T22:00." placeholder:"TIME"`
-	To       string           `help:"End here." placeholder:"TIME"`
+	From     string           `help:"Start here, as in 2027-03-01, 2027-03-01T22:00, 22:00, 'yesterday 22:00' or '8h ago'." placeholder:"TIME"`
+	To       string           `help:"End here. A date includes that day." placeholder:"TIME"`
 	Job      []messages.JobID `help:"Take only this job, and any that it runs after. Repeat it for more." placeholder:"ID"`
 	KeepText bool             `help:"Keep names, prompts, commands and summaries. The file is then not safe to share."`
 	Config   string           `help:"The node's pippa.yaml, for its zone, limits and quiet hours, which an export does not hold." placeholder:"FILE"`
@@ -42,13 +42,21 @@ func (c captureCmd) Run(a *app) error {
 		return err
 	}
 	aside := &app{json: a.json, stdout: a.stderr}
-	return aside.report(result.Fidelity, true, func() { aside.printFidelity(result.Fidelity) })
+	return aside.report(result.Fidelity, true, func() {
+		const when = "Mon 2006-01-02 15:04:05 MST"
+		from, to := scenario.Span()
+		aside.printf("Captured %s to %s.\n", from.Format(when), to.Format(when))
+		aside.printFidelity(result.Fidelity)
+	})
 }
 
 func (a *app) printFidelity(fidelity *sim.Fidelity) {
-	if len(fidelity.Different) == 0 {
+	switch {
+	case len(fidelity.Different) == 0 && fidelity.Same == 0:
+		a.printf("No line reached Master Chief, on the real node or in the replay.\n")
+	case len(fidelity.Different) == 0:
 		a.printf("The replay gives the same lines as the real node, from %s.\n", counted(fidelity.Same, "source"))
-	} else {
+	default:
 		a.printf("The replay gives the same lines as the real node from %s, and not from these:\n", counted(fidelity.Same, "source"))
 		table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "  SOURCE\tREAL\tREPLAYED")

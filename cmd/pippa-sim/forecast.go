@@ -9,17 +9,15 @@ import (
 )
 
 type forecastCmd struct {
-	Config   string    `help:"The pippa.yaml to run." required:"" placeholder:"FILE"`
-	Days     int       `help:"How many days to simulate." default:"7" placeholder:"N"`
-	NeedsYou uint16    `help:"Assume that one run in N of each job needs you; 0 for none." default:"5" placeholder:"N"`
-	Start    time.Time `help:"When to start, such as 2027-03-01T00:00:00Z. Without it, now." placeholder:"TIME"`
+	Config   string `help:"The pippa.yaml to run." required:"" placeholder:"FILE"`
+	Days     int    `help:"How many days to simulate." default:"7" placeholder:"N"`
+	NeedsYou uint16 `help:"Assume that one run in N of each job needs you; 0 for none." default:"5" placeholder:"N"`
+	Start    string `help:"When to start, such as 2027-03-01 or 2027-03-01T09:00. Without it, now." placeholder:"TIME"`
 }
 
 func (c forecastCmd) Run(a *app) error {
-	if c.Start.IsZero() {
-		c.Start = time.Now().Truncate(time.Minute)
-	}
-	forecast, err := sim.ForecastConfig(c.Config, sim.Premises{Start: c.Start, Days: c.Days, NeedsYou: int(c.NeedsYou)})
+	now := time.Now().Truncate(time.Minute)
+	forecast, err := sim.ForecastConfig(c.Config, sim.Premises{Start: now, StartText: c.Start, Days: c.Days, NeedsYou: int(c.NeedsYou)})
 	if err != nil {
 		return err
 	}

@@ -52,7 +52,10 @@ func run(args []string, stdout, stderr io.Writer) int {
 		kong.Description("Pippa's own actors, rules and store, in a simulated world."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	if len(args) == 0 {
-		args = []string{"--help"}
+		args = []string{"help"}
+	}
+	if args[0] == "help" {
+		args = append(args[1:], "--help")
 	}
 	command, err := parser.Parse(args)
 	if err != nil {

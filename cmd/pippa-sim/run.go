@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -34,7 +35,7 @@ func (c chosen) load() (scenario *sim.Scenario, seed uint64, err error) {
 	}
 	scenario, err = sim.Load(c.Scenario)
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, cmp.Or(otherKind(c.Scenario), err)
 	}
 	if c.Seed != nil {
 		return scenario, *c.Seed, nil
@@ -56,6 +57,9 @@ type runCmd struct {
 func (c runCmd) Run(a *app) error {
 	scenario, seed, err := c.load()
 	if err != nil {
+		return err
+	}
+	if err := c.checkOutputs(); err != nil {
 		return err
 	}
 	options := sim.Options{Seed: seed, AsItHappened: c.AsItHappened, FoldOnly: c.FoldOnly, Story: c.HTML != ""}
@@ -160,7 +164,9 @@ func simulated(seconds int64) string {
 		return counted(int(span.Hours()/24), "day")
 	case span >= 2*time.Hour:
 		return counted(int(span.Hours()), "hour")
-	default:
+	case span >= 2*time.Minute:
 		return counted(int(span.Minutes()), "minute")
+	default:
+		return counted(int(seconds), "second")
 	}
 }

@@ -91,14 +91,7 @@ func (a *app) printComparison(found comparison) {
 }
 
 func cells(totals sim.Totals) []string {
-	cost := fmt.Sprintf("%.2f", totals.Cost)
-	switch {
-	case totals.Cost == 0 && totals.Tokens > 0:
-		cost = "no price"
-	case totals.Cost > 0 && totals.Cost < 0.1:
-		cost = fmt.Sprintf("%.4f", totals.Cost)
-	}
-	return []string{grouped(totals.Runs), grouped(totals.Lines), grouped(totals.Messages), grouped(totals.ModelCalls), grouped(totals.Tokens), cost}
+	return []string{grouped(totals.Runs), grouped(totals.Lines), grouped(totals.Messages), grouped(totals.ModelCalls), grouped(totals.Tokens), totals.Priced()}
 }
 
 // draw writes the page of a run. That of an incident has the run under the other rules beside it.

@@ -3,7 +3,6 @@ package capture
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/pippa-runtime/pippa/internal/config/yamlfile"
-	"github.com/pippa-runtime/pippa/internal/rules/schedule"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/sim/internal/script"
 )
@@ -22,7 +20,7 @@ const grain = time.Millisecond
 
 // Options says what to take from an export.
 type Options struct {
-	// From and To are dates, or dates and times, in the owner's zone. Either may be empty.
+	// From and To are times as people type them, in the owner's zone. Either may be empty.
 	From, To string
 	// Jobs, if there are any, leaves out all but these and the jobs that they run after.
 	Jobs     []messages.JobID
@@ -88,43 +86,6 @@ func Scenario(name string, in io.Reader, options Options) ([]byte, error) {
 	c.addRuns()
 	c.addUsage()
 	return script.Write(script.Encode(c.file())), nil
-}
-
-func (c *capture) setWindow() error {
-	first, last := c.signs[0], c.signs[len(c.signs)-1]
-	from, fromErr := c.parseTime("--from", c.From, first)
-	to, toErr := c.parseTime("--to", c.To, last)
-	if err := errors.Join(fromErr, toErr); err != nil {
-		return err
-	}
-	// The margin lets what came last reach Master Chief.
-	c.begin, c.end = latest(from, first).Truncate(grain), earliest(to, last.Add(2*grain))
-	if c.To == "" {
-		c.end = last.Add(2 * grain)
-	}
-	c.end = c.end.Truncate(grain)
-	switch span := c.end.Sub(c.begin); {
-	case span <= 0:
-		return fmt.Errorf("nothing falls between those times; the export goes from %s to %s", c.clock(first), c.clock(last))
-	case span > script.MaxDays*24*time.Hour:
-		return fmt.Errorf("a scenario lasts at most %d days, and the export goes from %s to %s; choose a part with --from and --to",
-			script.MaxDays, c.clock(first), c.clock(last))
-	}
-	return nil
-}
-
-func (c *capture) parseTime(flag, text string, otherwise time.Time) (time.Time, error) {
-	if text == "" {
-		return otherwise, nil
-	}
-	if midnight, err := schedule.ParseTime(text+"T00:00", c.zone); err == nil {
-		return midnight, nil
-	}
-	at, err := schedule.ParseTime(text, c.zone)
-	if err != nil {
-		return at, fmt.Errorf("%s: %w", flag, err)
-	}
-	return at, nil
 }
 
 func (c *capture) clock(at time.Time) string { return at.In(c.zone).Format("2006-01-02T15:04 MST") }

@@ -191,6 +191,8 @@ func (c *capture) models() (models, routing yamlfile.Node) {
 func (c *capture) addUsage() {
 	type total struct {
 		turns, calls int
+		// vain counts second asks that brought no receipt. A replay makes those by itself.
+		vain int
 		messages.Tokens
 	}
 	totals := map[string]*total{}
@@ -210,12 +212,15 @@ func (c *capture) addUsage() {
 	for _, turn := range c.turns {
 		if sum := totals[key(turn.Conversation)]; sum != nil && turn.State == messages.TurnDone {
 			sum.turns++
+			if ask := turn.SecondAsk; ask != nil && ask.Receipt == nil && !ask.Unsent {
+				sum.vain++
+			}
 		}
 	}
 	for _, name := range sortedKeys(totals) {
 		sum := totals[name]
 		c.history.Usage = append(c.history.Usage, script.Usage{
-			For: name, Turns: sum.turns, Calls: sum.calls, Input: sum.Input / sum.calls, Output: sum.Output / sum.calls, Cached: sum.Cached / sum.calls,
+			For: name, Turns: sum.turns, Calls: max(sum.calls-sum.vain, 1), Input: sum.Input / sum.calls, Output: sum.Output / sum.calls, Cached: sum.Cached / sum.calls,
 		})
 	}
 }

@@ -3,6 +3,7 @@ package capture
 import (
 	"bufio"
 	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,9 @@ import (
 
 // maxLineBytes is well above the largest record, so that a file of another kind is refused before it fills the memory.
 const maxLineBytes = 64 << 20
+
+// storeTable has one record in each export, which comes after the jobs, rows and runs.
+const storeTable = "store"
 
 // export is what a capture needs of the output of `pippa export`.
 type export struct {
@@ -48,7 +52,12 @@ func readExport(name string, in io.Reader) (*export, error) {
 		jobs: map[messages.JobID]messages.JobRecord{}, removed: map[messages.JobID]messages.RemovedJob{},
 		needs: map[messages.AttentionID]messages.Attention{}, items: map[messages.ItemID]messages.Item{},
 	}
-	readers := e.readers()
+	in, err := unzipped(in)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	readers, stores := e.readers(), 0
+	readers[storeTable] = func(json.RawMessage) error { stores++; return nil }
 	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLineBytes)
 	for number := 1; lines.Scan(); number++ {
@@ -68,13 +77,27 @@ func readExport(name string, in io.Reader) (*export, error) {
 	if err := lines.Err(); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	if len(e.signs) == 0 {
+	switch {
+	case len(e.signs) == 0:
 		return nil, errors.New(name + " holds no job, run, turn or report; make the file with `pippa export > FILE`")
+	case stores == 0:
+		return nil, errors.New(name + " is only a part of an export; make the file with `pippa export > FILE`, and take a part with --from, --to or --job")
+	case stores > 1:
+		return nil, errors.New(name + " holds more than one export; make the file with `pippa export > FILE`")
 	}
 	slices.SortFunc(e.signs, time.Time.Compare)
 	slices.SortStableFunc(e.runs, func(a, b messages.Run) int { return a.ScheduledAt.Compare(b.ScheduledAt) })
 	slices.SortStableFunc(e.events, func(a, b messages.CoopEvent) int { return a.At.Compare(b.At) })
 	return e, nil
+}
+
+func unzipped(in io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(in)
+	// A failure to read comes again with the first line.
+	if head, _ := buffered.Peek(2); string(head) == "\x1f\x8b" {
+		return gzip.NewReader(buffered)
+	}
+	return buffered, nil
 }
 
 type reader func(json.RawMessage) error

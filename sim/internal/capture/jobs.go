@@ -17,6 +17,9 @@ import (
 // offBeat is how far a real slot may be from the replay's before the replay's interval is put in step.
 const offBeat = 50 * time.Millisecond
 
+// listedJobs is how many ids an error names.
+const listedJobs = 20
+
 // record is the job's own, or the one that it had when it left the file. It is zero for any other that was removed.
 func (c *capture) record(id messages.JobID) messages.JobRecord {
 	if record, found := c.jobs[id]; found {
@@ -43,9 +46,10 @@ func (c *capture) chooseJobs() error {
 	}
 	c.chosen = map[messages.JobID]bool{}
 	for _, id := range wanted {
-		id = messages.JobID(strings.ToLower(strings.TrimSpace(string(id))))
+		id = messages.JobID(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(string(id))), string(messages.JobID("").Source())))
 		if _, known := after[id]; !known {
-			return fmt.Errorf("the export has no job %.60q in that time; `pippa job list` shows the jobs", id)
+			ids := sortedKeys(after)
+			return fmt.Errorf("the export has no job %.60q in that time; it has %d, such as %v", id, len(ids), ids[:min(len(ids), listedJobs)])
 		}
 		for _, known := after[id]; known && !c.chosen[id]; _, known = after[id] {
 			c.chosen[id], id = true, after[id]

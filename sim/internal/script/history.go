@@ -61,7 +61,8 @@ func (r PastRun) Acted() bool { return !r.Idle && !r.Cut && r.In == "" }
 // Usage is how much the turns of a job, or of another kind of conversation, asked of the model.
 type Usage struct {
 	// For is a [UsageKey].
-	For          string
+	For string
+	// Calls leaves out second asks that brought no receipt.
 	Turns, Calls int
 	// Input, Output and Cached are the tokens of an average call.
 	Input, Output, Cached int

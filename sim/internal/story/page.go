@@ -154,13 +154,25 @@ func (s scale) panel(panel Panel, lanes map[laneID]int) panelView {
 		shown := rowView{At: row.At.In(s.begins.Location()).Format(s.format()), Class: toneClasses[talk], Text: short(row.Text)}
 		if row.Kind == messages.RowReport {
 			line, _, _ := strings.Cut(row.Text, " [open](")
-			shown.Class, shown.Text = toneClasses[toneOf(row.Status)], short(line)
+			shown.Class, shown.Text = toneClasses[toneOf(row.Status)], short(cmp.Or(row.Plain, line))
 		} else {
 			shown.Who = map[messages.RowKind]string{messages.RowUser: "You", messages.RowAssistant: "Pippa"}[row.Kind]
 		}
 		view.Rows = append(view.Rows, shown)
 	}
 	return view
+}
+
+// Priced is the cost with enough decimals to show a small one.
+func (t Totals) Priced() string {
+	switch {
+	case t.Cost == 0 && t.Tokens > 0:
+		return "no price"
+	case t.Cost > 0 && t.Cost < 0.1:
+		return fmt.Sprintf("%.4f", t.Cost)
+	default:
+		return fmt.Sprintf("%.2f", t.Cost)
+	}
 }
 
 func figures(story *Story) []figure {
@@ -170,7 +182,7 @@ func figures(story *Story) []figure {
 		{fmt.Sprint(total.Runs), "runs"}, {fmt.Sprint(total.ModelCalls), "model calls"},
 	}
 	if total.Cost > 0 {
-		shown = append(shown, figure{fmt.Sprintf("%.2f", total.Cost), "cost"})
+		shown = append(shown, figure{total.Priced(), "cost"})
 	}
 	return shown
 }
