@@ -2,15 +2,15 @@ package git_test
 
 import (
 	"context"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
-	"errors"
-	"io"
-	"syscall"
 
 	"github.com/pippa-runtime/pippa/internal/outbound/confine"
 	"github.com/pippa-runtime/pippa/internal/outbound/git"

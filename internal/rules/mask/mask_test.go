@@ -31,6 +31,6 @@ func TestOnlyFreeTextIsMaskedWithinAMessage(t *testing.T) {
 	known().In(&request)
 	known().In(&delivery)
 	if request.Turn != "hunter2" || request.Messages[0].Text != "Use [SHORT]." || string(delivery.Body) != "[SHORT]" || delivery.IDs[0] != "hunter2" {
-		t.Errorf("got %+v and %+v", request, delivery)
+		t.Errorf("got %+v and %+v", request, &delivery)
 	}
 }

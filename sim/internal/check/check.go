@@ -89,6 +89,8 @@ type Checker struct {
 	commits, lives int
 	// upsets counts deaths and panics, after which the node may not know what it had in hand.
 	upsets int
+	// upsetAfter is the last commit before the newest of them.
+	upsetAfter int
 	// steadySince is when the node last started, woke, or had its clock or config changed.
 	steadySince time.Duration
 	// setAside holds the runs whose report or recovery was set aside, and the wakes whose turn was.
@@ -147,7 +149,7 @@ func (c *Checker) Disturbed(d time.Duration) {
 
 // Upset notes that the node died or that one of its actors panicked.
 func (c *Checker) Upset() {
-	c.upsets++
+	c.upsets, c.upsetAfter = c.upsets+1, c.commits
 	c.Disturbed(0)
 }
 

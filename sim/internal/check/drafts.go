@@ -58,7 +58,8 @@ func (c *Checker) settleDrafts(ended *run) draftNews {
 		return perhapsNews
 	}
 	was := watcher.drafts
-	watcher.drafts = drafts{seen: was.seen}
+	// A change during the run may have come after its last snapshot.
+	watcher.drafts = drafts{seen: was.seen, backlog: was.stirred}
 	switch {
 	case was.owed && !actionable(ended.Status):
 		c.Fail(TrueOutcome, "%s of %s ended %s, and its job's new drafts were never announced", ended.ID, ended.Job, ended.Status)

@@ -125,6 +125,11 @@ func (c *Checker) checkStormTold(held messages.Attention) {
 	}
 }
 
+// isOfRemovedJob is true of the last run's item, which comes before the node forgets the job's recoveries.
+func (c *Checker) isOfRemovedJob(item messages.Attention) bool {
+	return item.Job != "" && (c.jobs[item.Job] == nil || !c.jobs[item.Job].defined)
+}
+
 func (c *Checker) checkFlapping(item, was messages.Attention) {
 	if !hasPrefix(item.Source, "job:", "app:") || item.Standalone {
 		return
@@ -136,7 +141,7 @@ func (c *Checker) checkFlapping(item, was messages.Attention) {
 		often := len(clears) >= flapLimit && now.Sub(clears[len(clears)-flapLimit]).Abs() <= flapWindow
 		if often && !item.Flapping {
 			c.Fail(NoFlood, "%s has cleared and come back %d times within six hours, and is not treated as flapping", item.Source, flapLimit)
-		} else if item.Flapping && len(clears) < flapLimit {
+		} else if item.Flapping && len(clears) < flapLimit && !c.isOfRemovedJob(item) {
 			c.Fail(EndsWithItsCause, "%s is treated as flapping after %d recoveries", item.Source, len(clears))
 		}
 	case item.State != "cleared" || item.Closure != "recovered":

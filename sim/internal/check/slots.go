@@ -207,8 +207,11 @@ func (c *Checker) Audit() bool {
 			c.auditSilence(audited, through)
 			continue
 		}
-		// A one-time job always runs, so its slot waits for a run that was started by hand.
-		if _, once := audited.calendar.(oneTime); once && slices.ContainsFunc(c.liveRuns, func(r *run) bool { return r.Job == audited.ID }) {
+		// A one-time job always runs, so its slot waits for a run that was started by hand. Any slot waits for a run that was cut off.
+		_, once := audited.calendar.(oneTime)
+		if slices.ContainsFunc(c.liveRuns, func(r *run) bool {
+			return r.Job == audited.ID && (once || r.startedIn > 0 && r.startedIn <= c.upsetAfter)
+		}) {
 			continue
 		}
 		for _, slot := range audited.calendar.between(audited.audited, through) {

@@ -105,11 +105,11 @@ func (m *matcher) offset(text string) time.Duration {
 		return 0
 	}
 	var by messages.Duration
-	sign := map[byte]time.Duration{'+': 1, '-': -1}[rest[0]]
+	sign := map[byte]int{'+': 1, '-': -1}[rest[0]]
 	if by.UnmarshalText([]byte(rest[1:])) != nil || sign == 0 {
 		m.badTime = true
 	}
-	return sign * by.Std()
+	return time.Duration(sign) * by.Std()
 }
 
 func asText(value reflect.Value) string {

@@ -23,12 +23,7 @@ func (a *author) toolUse() string {
 
 func (a *author) addTalk() {
 	a.set("shell: true")
-	a.add("model", "for: master, %s", strings.Replace(a.answers(5, func() string {
-		if a.oneIn(2) {
-			return a.toolUse()
-		}
-		return "text: Here you are., " + a.pick("tokens: 2500", "takes: 30s", "takes: 1s")
-	}), "[", "[{text: Hello.}, ", 1))
+	a.add("model", "for: master, %s", strings.Replace(a.answers(5, a.reply), "[", "[{text: Hello.}, ", 1))
 	a.add("tools", "%s", a.answers(2, func() string { return a.pick("takes: 20s", "takes: 1s", "tokens: 20000", "exit: 1") }))
 	if a.oneIn(4) {
 		a.add("model", "for: summaries, answers: [{fault: %s}, {text: In short.}]", a.pick("model_refusal", "model_cut", "model_null"))
@@ -37,7 +32,7 @@ func (a *author) addTalk() {
 		a.step("say: \"Question {n}\", every: %s, times: %d%s%s", a.pick("1s", "20s", "2m"), 1+a.IntN(4),
 			a.maybe(3, ", twice: true"), a.maybe(3, ", via: "+map[bool]string{true: "telegram", false: "web"}[a.channels]))
 	})
-	a.step("say: Hello%s", a.maybe(3, ", tokens: 1500"))
+	a.step("say: Hello%s%s", a.maybe(3, ", tokens: 1500"), a.attachments())
 	a.some(2, func() {
 		a.step("ask: {app: tidings, text: The brief, %s}%s", a.pick(
 			`automated: true, conversation: "tidings:brief"`, `automated: true, conversation: "tidings:brief"`,
