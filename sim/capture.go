@@ -48,10 +48,18 @@ func Capture(name string, export io.Reader, wanted Selection) (*Scenario, error)
 	return scenario, nil
 }
 
-// Span is when the scenario begins and ends, in the owner's zone.
+// Span is when the scenario begins, after its [Scenario.LeadIn], and ends, in the owner's zone.
 func (s *Scenario) Span() (from, to time.Time) {
-	from = s.script.Begins.In(s.Zone())
-	return from, from.Add(s.script.Lasts.Std())
+	begins := s.script.Begins.In(s.Zone())
+	return begins.Add(s.LeadIn()), begins.Add(s.script.Lasts.Std())
+}
+
+// LeadIn is how long a capture runs before the time that was asked for, to open what was open then.
+func (s *Scenario) LeadIn() time.Duration {
+	if s.script.History == nil {
+		return 0
+	}
+	return s.script.History.LeadIn.Std()
 }
 
 // readConfig returns a pippa.yaml that is sound, as a scenario of its own.

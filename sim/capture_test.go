@@ -165,22 +165,79 @@ func TestNoFieldOfAnExportReachesACapture(t *testing.T) {
 	}
 }
 
-func TestACaptureTakesAPartAndSaysWhatThatLeavesOut(t *testing.T) {
+func TestACaptureTakesAPart(t *testing.T) {
 	t.Parallel()
 	one := wantSameLines(t, captureNight(t, Selection{Jobs: []messages.JobID{" ZQSmoke"}, KeepText: true}), 1)
 	if one.Counts["jobs.zqdeploy.runs"] != 2 || one.Counts["runs"] != 3 || one.Master.UserRows != 0 {
 		t.Errorf("the job and the one that it follows are not alone: %v", one.Counts)
 	}
 
-	// The backup's failure is open at the start, so its repeats got no line then.
-	late := captureNight(t, Selection{From: "2027-03-01T22:10", To: "2027-03-01T22:25", Jobs: []messages.JobID{"zqbackup"}, KeepText: true})
-	result := must(late.Run(Options{Seed: 1}))(t)
-	if found := result.Fidelity; result.OK || result.Counts["runs"] != 1 || !slices.Equal(found.Different, []SourceLines{{"job:zqbackup", 0, 1}}) ||
-		!strings.Contains(strings.Join(found.NotReplayed, ""), "already open") {
-		t.Errorf("the replay has %+v, from:\n%s", found, late.File())
-	}
 	// An interval keeps its beat from a start that is off it.
 	wantSameLines(t, captureNight(t, Selection{From: "2027-03-01T20:47", To: "2027-03-02", Jobs: []messages.JobID{"zqbackup"}}), 1)
+}
+
+func TestACaptureStartsWithWhatWasOpen(t *testing.T) {
+	testenv.SkipUnderRace(t)
+	t.Parallel()
+	// The backup's failure is open at the start, so its repeat got no line.
+	late := captureNight(t, Selection{From: "2027-03-01T22:10", To: "2027-03-01T22:25", Jobs: []messages.JobID{"zqbackup"}})
+	wantSameLines(t, late, 1)
+	if total := must(late.Run(Options{Seed: 1, Story: true}))(t).story.Total; total != (Totals{Runs: 1}) || late.LeadIn() > 11*time.Minute {
+		t.Errorf("after a lead-in of %v, the time asked for has %+v", late.LeadIn(), total)
+	}
+	for _, from := range []string{"22:10", "23:10", "1:30", "5:30", "7:00"} {
+		t.Run(from, func(t *testing.T) {
+			t.Parallel()
+			wantSameLines(t, captureNight(t, Selection{From: from, Jobs: []messages.JobID{"zqbackup", "zqmail", "zqpage", "zqsmoke", "zqcamera"}}), 1)
+			captured := captureNight(t, Selection{From: from})
+			wantSameLines(t, captured, 1)
+			if bytes.Contains(captured.File(), []byte("zq")) {
+				t.Errorf("this holds the owner's text:\n%s", captured.File())
+			}
+		})
+	}
+}
+
+// captureOwn runs a scenario, and captures its export.
+func captureOwn(t *testing.T, scenario string, wanted Selection) *Scenario {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "own.yaml")
+	must(0, os.WriteFile(path, []byte(scenario), 0o600))(t)
+	return must(Capture("export", strings.NewReader(must(exportOf(path))(t)), wanted))(t)
+}
+
+func TestAnOldFailureDoesNotLengthenACapture(t *testing.T) {
+	t.Parallel()
+	captured := captureOwn(t, `
+lasts: 72h
+config:
+  coop: {tick: 1h}
+  jobs: [{id: backup, schedule: every 3h, command: copy, notify: chief}]
+commands: [{answers: [{exit: 1}]}]
+`, Selection{From: "8h ago"})
+	if wantSameLines(t, captured, 1); captured.LeadIn() != 0 {
+		t.Errorf("the lead-in is %v", captured.LeadIn())
+	}
+}
+
+func TestAPingReplaysWithItsExitStatus(t *testing.T) {
+	t.Parallel()
+	const scenario = `
+lasts: 1h
+config: {coop: {tick: 1h}, jobs: [{id: nas, schedule: every 3h, expect: true, notify: chief}]}
+steps: [{at: 10m, ping: {job: nas, body: No room., %s}}]
+`
+	for ping, says := range map[string]string{"exit: 23": "exit status 23: No room.", "signal: fail": "it reported a failure: No room."} {
+		rows := wantSameLines(t, captureOwn(t, fmt.Sprintf(scenario, ping), Selection{KeepText: true}), 1).Master.Rows
+		if len(rows) != 1 || !strings.Contains(rows[0].Text, says) {
+			t.Errorf("%s replays as %+v", ping, rows)
+		}
+	}
+	for _, ping := range []string{"exit: 256", "exit: 1, signal: start"} {
+		if _, err := Parse("own.yaml", fmt.Appendf(nil, scenario, ping)); err == nil || !strings.Contains(err.Error(), "either a signal or an exit") {
+			t.Errorf("%s gives %v", ping, err)
+		}
+	}
 }
 
 func TestAnExportAsPeopleSaveIt(t *testing.T) {
@@ -204,6 +261,8 @@ func TestAnExportAsPeopleSaveIt(t *testing.T) {
 	}{
 		{export[:len(export)-20], Selection{}, fmt.Sprintf("export line %d is not a whole record", strings.Count(export, "\n"))},
 		{export[:strings.LastIndex(export, `{"table":"run"`)], Selection{}, "only a part of an export"},
+		{export[:strings.Index(export, `{"table":"turn"`)], Selection{}, "only a part of an export"},
+		{export[:strings.LastIndex(export, `{"table":"turn"`)], Selection{}, "only a part of an export"},
 		{export + export, Selection{}, "more than one export"},
 		{export, Selection{To: "2027-03-01 22:00 CET"}, "is not a time in Asia/Seoul"},
 		{"jobs: []\n", Selection{}, "export line 1 is not a whole record"},

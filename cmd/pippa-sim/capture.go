@@ -46,6 +46,9 @@ func (c captureCmd) Run(a *app) error {
 		const when = "Mon 2006-01-02 15:04:05 MST"
 		from, to := scenario.Span()
 		aside.printf("Captured %s to %s.\n", from.Format(when), to.Format(when))
+		if early := scenario.LeadIn(); early > 0 {
+			aside.printf("The replay starts at %s, so that it has the items that were already open.\n", from.Add(-early).Format(when))
+		}
 		aside.printFidelity(result.Fidelity)
 	})
 }

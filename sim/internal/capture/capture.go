@@ -71,6 +71,9 @@ func Scenario(name string, in io.Reader, options Options) ([]byte, error) {
 	if err := cmp.Or(c.setWindow(), c.chooseJobs()); err != nil {
 		return nil, err
 	}
+	if err := c.leadIn(); err != nil {
+		return nil, err
+	}
 	c.addJobs()
 	if c.unreadable != nil {
 		return nil, c.unreadable

@@ -26,7 +26,7 @@ var engineTopics = map[string]string{
 	"backup":      "backups",
 }
 
-// expect is the lines that really reached Master Chief, by source.
+// expect is the lines that really reached Master Chief, by source. They include the first of each item that the replay has to open again.
 func (c *capture) expect() yamlfile.Node {
 	startedBefore := map[messages.RunID]bool{}
 	for _, run := range c.runs {
@@ -35,10 +35,12 @@ func (c *capture) expect() yamlfile.Node {
 		}
 	}
 	total, lines, left := 0, map[string]int{}, map[string]int{}
+	reopened := c.reopened()
 	for _, row := range c.lines {
-		if !c.within(row.At) || startedBefore[row.Run] {
+		if (!c.within(row.At) || startedBefore[row.Run]) && !reopened[row.Attention] {
 			continue
 		}
+		delete(reopened, row.Attention)
 		need := c.needs[row.Attention]
 		if source, replayed := c.source(need); replayed {
 			total++

@@ -43,6 +43,9 @@ type export struct {
 	reviews     []messages.Review
 	role        messages.CoopRole
 
+	// unseen holds the turns that a row belongs to and that have not been read yet. Turns come after the store record, so any that is left shows a cut.
+	unseen map[messages.TurnID]bool
+
 	// signs are the times at which the node is known to have been running, in order.
 	signs []time.Time
 }
@@ -50,7 +53,7 @@ type export struct {
 func readExport(name string, in io.Reader) (*export, error) {
 	e := &export{
 		jobs: map[messages.JobID]messages.JobRecord{}, removed: map[messages.JobID]messages.RemovedJob{},
-		needs: map[messages.AttentionID]messages.Attention{}, items: map[messages.ItemID]messages.Item{},
+		needs: map[messages.AttentionID]messages.Attention{}, items: map[messages.ItemID]messages.Item{}, unseen: map[messages.TurnID]bool{},
 	}
 	in, err := unzipped(in)
 	if err != nil {
@@ -80,7 +83,7 @@ func readExport(name string, in io.Reader) (*export, error) {
 	switch {
 	case len(e.signs) == 0:
 		return nil, errors.New(name + " holds no job, run, turn or report; make the file with `pippa export > FILE`")
-	case stores == 0:
+	case stores == 0 || len(e.unseen) > 0:
 		return nil, errors.New(name + " is only a part of an export; make the file with `pippa export > FILE`, and take a part with --from, --to or --job")
 	case stores > 1:
 		return nil, errors.New(name + " holds more than one export; make the file with `pippa export > FILE`")
@@ -128,6 +131,7 @@ func (e *export) readers() map[string]reader {
 			e.alive(trigger.At)
 		}),
 		persistence.Turns.Name(): into(func(turn messages.Turn) {
+			delete(e.unseen, turn.ID)
 			turn.Reply = ""
 			if turn.Origin == messages.FromJob || turn.Origin == messages.FromWake {
 				turn.Text = ""
@@ -180,6 +184,9 @@ func (e *export) run(run messages.Run) {
 
 func (e *export) row(row messages.Row) {
 	e.alive(row.At)
+	if row.Turn != "" && !row.Expired {
+		e.unseen[row.Turn] = true
+	}
 	switch {
 	case row.Kind == messages.RowReport && row.Conversation == messages.Master:
 		e.lines = append(e.lines, row)

@@ -114,7 +114,7 @@ func (c *capture) addNeedMoves() {
 		}
 		c.addMovesOn(need, source, ended[need.Job])
 	}
-	c.leaveOut(openAtStart, "Items that were already open at the start, so that a repeat of one gets a line here")
+	c.leaveOut(openAtStart, "Items that were already open at the start; one that repeats has its line at the first repeat")
 }
 
 func (c *capture) addMovesOn(need messages.Attention, source messages.Source, runs []messages.Run) {

@@ -169,9 +169,12 @@ func (c *capture) addPings(job messages.JobID, run messages.Run) {
 	}
 	past := c.pastRun(run, false)
 	ping := script.Ping{Job: job, Body: past.Text}
-	if run.Failure != "" {
+	switch {
+	case run.Failure != "" && strings.HasPrefix(run.Summary, "exit status "):
+		ping.Exit = past.Exit
+	case run.Failure != "":
 		ping.Signal = messages.PingFail
-	} else if past.Receipt != "" {
+	case past.Receipt != "":
 		receipt, _ := json.Marshal(messages.Receipt{Status: past.Receipt, Summary: past.Summary, Key: past.Key})
 		ping.Body = "CRON_OUTCOME: " + string(receipt)
 	}

@@ -11,6 +11,8 @@ import (
 // History is what the workers of a real node did. It answers for them by the
 // time of day, so that it still applies when a job's schedule is changed.
 type History struct {
+	// LeadIn is how long the scenario runs before the time that was asked for, to open what was open then.
+	LeadIn messages.Duration
 	// NotReplayed says, in words, what really happened and is left out.
 	NotReplayed []string
 	Usage       []Usage

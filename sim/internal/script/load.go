@@ -114,6 +114,8 @@ func (r *reader) checkStep(step *Step) {
 		r.Fail(step.Line, "name exactly one request, as in request: {snooze: {id: need-1, until: monday}}")
 	case step.Ask != nil && step.Ask.App == "", step.Report != nil && step.Report.App == "":
 		r.Fail(step.Line, "say which app sends this, as in app: tidings")
+	case step.Ping != nil && step.Ping.Exit != 0 && (step.Ping.Exit < 0 || step.Ping.Exit > 255 || step.Ping.Signal != ""):
+		r.Fail(step.Line, "a ping takes either a signal or an exit from 0 to 255")
 	case step.Hook != nil && step.Hook.Job == "", step.Ping != nil && step.Ping.Job == "":
 		r.Fail(step.Line, "say which job this is for, as in job: backup")
 	default:

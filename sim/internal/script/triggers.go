@@ -14,5 +14,7 @@ type Ping struct {
 	Job messages.JobID
 	// Signal is success if it is missing.
 	Signal messages.PingSignal
-	Body   string
+	// Exit is the status at the end of the address, as in /1. Any but 0 is a failure.
+	Exit int
+	Body string
 }

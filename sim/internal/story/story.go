@@ -153,7 +153,21 @@ func (s *Story) draw(lane laneID, id string, tone tone, what string) {
 	s.lanes[lane] = append(s.lanes[lane], mark{from, s.now, tone, what})
 }
 
+// leadingIn reports whether a replay has yet to reach the time that was asked for. What comes before is drawn, and not counted.
+func (s *Story) leadingIn() bool {
+	return s.scenario.History != nil && s.now < s.scenario.History.LeadIn.Std()
+}
+
+func (s *Story) keep(row messages.Row) {
+	if !s.leadingIn() {
+		s.master, s.lastRow = append(s.master, row), s.now
+	}
+}
+
 func (s *Story) count(source string, more Totals) {
+	if s.leadingIn() {
+		return
+	}
 	s.Sources[source], s.Total = s.Sources[source].plus(more), s.Total.plus(more)
 }
 
@@ -213,11 +227,11 @@ func (s *Story) row(row messages.Row) {
 		s.draw(laneID{apps, app}, "", toneOf(row.Status), row.Text)
 	case row.Conversation != messages.Master:
 	case row.Kind == messages.RowReport:
-		s.master, s.lastRow = append(s.master, row), s.now
+		s.keep(row)
 		s.count(string(s.sources[row.Attention]), Totals{Lines: 1})
 		s.draw(laneID{reached, "Master Chief: lines"}, "", toneOf(row.Status), row.Plain)
 	case row.Kind == messages.RowUser || row.Kind == messages.RowAssistant:
-		s.master, s.lastRow = append(s.master, row), s.now
+		s.keep(row)
 		s.draw(laneID{reached, "Master Chief: talk"}, "", talk, row.Text)
 	}
 }

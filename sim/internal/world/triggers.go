@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/pippa-runtime/pippa/internal/rules/terminal"
 	"github.com/pippa-runtime/pippa/messages"
@@ -54,6 +55,9 @@ func (w *World) rotate(job messages.JobID) {
 
 func (w *World) ping(step *script.Ping) {
 	ping := messages.Ping{Signal: cmp.Or(step.Signal, messages.PingSuccess), Body: terminal.ShowMasked(step.Body, w.secrets.Text)}
+	if step.Exit != 0 {
+		ping.Signal, ping.Cause = messages.PingFail, fmt.Sprint("exit status ", step.Exit)
+	}
 	acknowledged := w.check.PingSent(step.Job, ping.Signal)
 	w.kernel.Record("ping", string(step.Job)+"/"+string(ping.Signal))
 	sent := &messages.SendPing{Job: step.Job, Token: w.token(step.Job, false), Ping: ping}
