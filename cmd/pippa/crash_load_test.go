@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -110,10 +111,12 @@ func (l *load) steps() []func() error {
 // begin repeats each step until the node is gone. A request that the kill cut off is sent again, with its id, in the next round.
 func (l *load) begin() (wait func()) {
 	var streams sync.WaitGroup
+	// A step that has no work left sends nothing, so it would not notice.
+	var gone atomic.Bool
 	for _, step := range l.steps() {
 		streams.Go(func() {
 			// The pause leaves the node time for its own work on a small machine.
-			for ; ; <-time.After(10 * time.Millisecond) {
+			for ; !gone.Load(); <-time.After(10 * time.Millisecond) {
 				if err := step(); client.StatusOf(err) != 0 {
 					l.tb.Errorf("a request was refused: %v", err)
 					return
@@ -123,7 +126,10 @@ func (l *load) begin() (wait func()) {
 			}
 		})
 	}
-	return streams.Wait
+	return func() {
+		gone.Store(true)
+		streams.Wait()
+	}
 }
 
 func post[T any](l *load, as *client.Client, path string, body any) (T, error) {

@@ -40,13 +40,13 @@ type server struct {
 	startUp time.Duration
 }
 
-func newLab() *lab {
+func newLab(buildFlags ...string) *lab {
 	l := &lab{
 		scratch: must(os.MkdirTemp("", "pippa-bench-")), model: newInstantModel(),
 		http: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
 	}
 	const module = "github.com/pippa-runtime/pippa"
-	build := exec.Command("go", slices.Concat([]string{"build"}, releaseFlags(), []string{"-o", l.scratch, module + "/cmd/pippa", module + "/internal/bench/floor"})...)
+	build := exec.Command("go", slices.Concat([]string{"build"}, buildFlags, []string{"-o", l.scratch, module + "/cmd/pippa", module + "/internal/bench/floor"})...)
 	build.Stderr = os.Stderr
 	check(build.Run())
 	return l

@@ -41,7 +41,7 @@ func main() {
 	}
 	// With cgo, Pebble keeps its memory elsewhere, so the figures would depend on having a C compiler.
 	check(os.Setenv("CGO_ENABLED", "0"))
-	l := newLab()
+	l := newLab(releaseFlags()...)
 	defer l.close()
 	fmt.Printf("%s/%s, %d cores, %s\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	fmt.Print("| Measure | Pippa | Floor | Result | Target | Holds |\n| --- | --- | --- | --- | --- | --- |\n")

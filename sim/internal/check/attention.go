@@ -87,7 +87,8 @@ func (c *Checker) checkAttention(batch commit) {
 		c.Fail(ToldOnce, "one commit has %+d more attention items with a new line than new lines in Master Chief", opened)
 	}
 	for _, record := range batch.runs {
-		if record.State == messages.RunDone {
+		// An old run is written again when its output expires.
+		if record.State == messages.RunDone && !record.Expired {
 			c.checkRunTold(c.runs[record.ID])
 			c.checkAftermath(record, batch)
 		}

@@ -247,8 +247,13 @@ func (c *Checker) noteCauses(changes []messages.Change) {
 
 // noteTurnEnded is apart from noteCauses, because an old turn is written again when its output expires.
 func (c *Checker) noteTurnEnded(ended messages.Turn) {
-	if ended.State == messages.TurnDone {
-		c.gone(messages.ModelSource(c.settings().RouteOf(ended.TurnSpec)), "the model has answered")
+	source := messages.ModelSource(c.settings().RouteOf(ended.TurnSpec))
+	// On a slow disk, a failure can be stored between this turn's last step and its commit.
+	overtaken := func(id messages.AttentionID) bool {
+		return c.kernel.Elapsed() < c.steadySince && !c.items[id].UpdatedAt.Before(ended.StartedAt)
+	}
+	if ended.State == messages.TurnDone && !slices.ContainsFunc(c.open[source], overtaken) {
+		c.gone(source, "the model has answered")
 	}
 }
 

@@ -42,8 +42,9 @@ type Pool struct {
 	servers map[string]*server
 	offered []messages.ToolSpec
 	routes  map[string]route
-	// starting changes with offered, so that no server has left it before its tools are there.
+	// starting and statuses change with offered, so that no server shows as connected before its tools are there.
 	starting []string
+	statuses []Status
 }
 
 // route is where a tool's mapped name leads.
@@ -111,12 +112,7 @@ func (p *Pool) Starting() []string {
 func (p *Pool) Statuses() []Status {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	var statuses []Status
-	for _, name := range slices.Sorted(maps.Keys(p.servers)) {
-		now := p.servers[name].state.Load()
-		statuses = append(statuses, Status{Name: name, Tools: len(now.tools), Problem: now.problem, Lacks: p.servers[name].lacks(now)})
-	}
-	return statuses
+	return slices.Clone(p.statuses)
 }
 
 // Call calls a tool by its mapped name, once, and returns its result as text.
@@ -138,9 +134,10 @@ func (p *Pool) serverChanged() {
 
 func (p *Pool) nameTools() {
 	var offered []messages.ToolSpec
-	p.routes, p.starting = map[string]route{}, nil
+	p.routes, p.starting, p.statuses = map[string]route{}, nil, nil
 	for _, name := range slices.Sorted(maps.Keys(p.servers)) {
 		now := p.servers[name].state.Load()
+		p.statuses = append(p.statuses, Status{Name: name, Tools: len(now.tools), Problem: now.problem, Lacks: p.servers[name].lacks(now)})
 		if now.problem == stillStarting {
 			p.starting = append(p.starting, name)
 		}
