@@ -17,6 +17,10 @@ builds:
       - -gcflags=std=-d=maxshapelen=32
       - -gcflags=github.com/cockroachdb/pebble/...=-d=maxshapelen=32
       - -gcflags=github.com/segmentio/...=-d=maxshapelen=32
+      - -gcflags=github.com/asynkron/protoactor-go/actor=-d=maxshapelen=32
+      - -gcflags=github.com/pippa-runtime/pippa/actors/kit=-d=maxshapelen=32
+      - -gcflags=github.com/pippa-runtime/pippa/actors/scheduler=-d=maxshapelen=32
+      - -gcflags=github.com/pippa-runtime/pippa/messages=-d=maxshapelen=32
       - -gcflags=github.com/pippa-runtime/pippa/persistence=-d=maxshapelen=32
       - -gcflags=github.com/pippa-runtime/pippa/internal/rules/replay=-d=maxshapelen=32
     ldflags: [-s -w -funcalign=16]

@@ -39,7 +39,8 @@ func (s *scheduler) ping(b *persistence.Batch, sent *messages.SendPing) (struct{
 	switch ping.Signal {
 	case messages.PingStart, messages.PingLog:
 		if ping.Body != "" {
-			persistence.PingTexts.Put(b, messages.PingText{Job: job.id, Text: trigger.JoinPingText(takePingText(b, job.id), ping.Body)})
+			persistence.PingTexts.Put(b, messages.PingText{Job: job.id, Text: trigger.JoinPingText(s.takePingText(b, job.id), ping.Body)})
+			s.withPingText[job.id] = true
 		}
 	case messages.PingSuccess, messages.PingFail:
 		run := newPingRun(b, job.id, now)
@@ -47,7 +48,7 @@ func (s *scheduler) ping(b *persistence.Batch, sent *messages.SendPing) (struct{
 		// The record is written once, with the outcome.
 		heard := trigger.Heard(record, *job.slots, ping.Signal, now)
 		s.replan(job, heard)
-		s.recordOutcomeIn(b, heard, run, trigger.OfPing(ping, trigger.JoinPingText(takePingText(b, job.id), ping.Body)), now)
+		s.recordOutcomeIn(b, heard, run, trigger.OfPing(ping, trigger.JoinPingText(s.takePingText(b, job.id), ping.Body)), now)
 	}
 	return struct{}{}, nil
 }
@@ -58,11 +59,13 @@ func newPingRun(b *persistence.Batch, job messages.JobID, at time.Time) messages
 	return run
 }
 
-func takePingText(b *persistence.Batch, job messages.JobID) string {
-	kept, found := persistence.PingTexts.Get(b, job)
-	if found {
-		persistence.PingTexts.Delete(b, job)
+func (s *scheduler) takePingText(b *persistence.Batch, job messages.JobID) string {
+	if !s.withPingText[job] {
+		return ""
 	}
+	delete(s.withPingText, job)
+	kept := persistence.PingTexts.MustGet(b, job)
+	persistence.PingTexts.Delete(b, job)
 	return kept.Text
 }
 
@@ -95,7 +98,7 @@ func (s *scheduler) claimLate(b *persistence.Batch, job *entry, now time.Time) {
 		s.skip(b, newPingRun(b, job.id, started), "it started, and the node was down when its end may have come", now)
 	case !started.IsZero():
 		run, work := newPingRun(b, job.id, started), trigger.Unfinished(record.Job, started.In(job.slots.Zone()))
-		run.Definition, run.StartedAt, work.Answer = &record.Job, started, takePingText(b, job.id)
+		run.Definition, run.StartedAt, work.Answer = &record.Job, started, s.takePingText(b, job.id)
 		s.recordOutcome(b, run, work, now)
 	case slot.Before(s.awakeSince):
 		unheard := job.slots.Between(cursor, s.awakeSince, job.anchor)

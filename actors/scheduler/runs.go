@@ -235,7 +235,12 @@ func (s *scheduler) recordOutcomeIn(b *persistence.Batch, record messages.JobRec
 		record = outcome.Remember(record, run)
 		run.ListedUnknowns = listUnknowns(b, record, unknownsBefore, run.ID)
 	}
-	persistence.Runs.Put(b, run)
+	if run.Trigger == messages.ByPing {
+		// It has no earlier state to look up.
+		persistence.Runs.Insert(b, run)
+	} else {
+		persistence.Runs.Put(b, run)
+	}
 	b.Hand(routing.Result.Handover())
 	if routing.Notice != nil {
 		b.Hand(routing.Notice.Handover())

@@ -25,12 +25,18 @@ type triggerQueues struct {
 	mayStart []messages.JobID
 	// followers counts the jobs that run after each job. Most have none, and their successes then need no scan.
 	followers map[messages.JobID]int
+	// withPingText has the jobs that have text kept from a start or log ping. The pings of the others need no lookup.
+	withPingText map[messages.JobID]bool
 }
 
 func (s *scheduler) loadTriggers(b *persistence.Batch) {
 	s.queues, s.followers = map[messages.JobID][]messages.Trigger{}, map[messages.JobID]int{}
 	for stored := range persistence.Triggers.Scan(b, persistence.Range{}) {
 		s.track(stored)
+	}
+	s.withPingText = map[messages.JobID]bool{}
+	for kept := range persistence.PingTexts.Scan(b, persistence.Range{}) {
+		s.withPingText[kept.Job] = true
 	}
 }
 
@@ -91,7 +97,7 @@ func (s *scheduler) forgetTriggers(b *persistence.Batch, job messages.JobID) {
 		s.dropTrigger(b, job, queued.TriggerID)
 	}
 	persistence.WatchBaselines.Delete(b, job)
-	persistence.PingTexts.Delete(b, job)
+	s.takePingText(b, job)
 }
 
 // pendingRetry returns the try that the job is waiting to make.

@@ -10,7 +10,7 @@ import (
 // or what the owner has set up, or the actor stops at the first few entries.
 var wholeScans = map[string][]string{
 	"conversations": {"turn.live", "approval"},
-	"scheduler":     {"run.live", "job", "trigger"},
+	"scheduler":     {"run.live", "job", "trigger", "ping_text"},
 	"ledger":        {"coop_item.ready", "coop_obligation.offer", "coop_enrollment.seen"},
 	"courier":       {"delivery.unsent", "channel_health", "attention.mentioned"},
 }
