@@ -15,6 +15,7 @@ type ownerAnswer struct {
 	question, text string
 	// stored is the commit of its row, or 0.
 	stored int
+	row    messages.Row
 	// wantsRun means that the owner asked for a run now, and none has started since.
 	wantsRun bool
 }
@@ -68,7 +69,7 @@ func (c *Checker) checkAnswerRow(row messages.Row) {
 		if given.stored != 0 {
 			c.Fail(AnswersKeepQuestions, "the answer %q was stored twice", given.text)
 		}
-		given.stored = c.commits
+		given.stored, given.row = c.commits, row
 		if row.Answers == nil || row.Answers.Text != given.question {
 			c.Fail(AnswersKeepQuestions, "%q was said to %q, and is stored as the answer to %+v", given.text, given.question, row.Answers)
 		}
@@ -86,7 +87,9 @@ func (c *Checker) followAnswers(record messages.Run) {
 		return
 	}
 	for _, given := range c.unread {
-		if given.job != record.Job || given.stored == 0 {
+		// An answer that is stored while the run's start waits for the disk is for the next run.
+		late := starts && given.row.Seq > record.AnswersThrough && !given.row.At.Before(record.StartedAt)
+		if given.job != record.Job || given.stored == 0 || late {
 			continue
 		}
 		given.wantsRun = false

@@ -41,7 +41,7 @@ func (c *Checker) itemProblem(item, was messages.Attention) string {
 		return "waits for a time that does not fit its state"
 	case item.State == "open" && (was.State == "snoozed" || was.State == "acknowledged") && !c.isNow(item.ReturnedAt):
 		return "has come back, and does not say when"
-	case item.HeldBack && (item.Seq != 0 || item.Channel != ""):
+	case item.HeldBack && (item.Seq != 0 || item.Channel != "" && item.ReturnedAt.IsZero()):
 		return "says that a storm held it back, and has a line or a message"
 	default:
 		return ""
