@@ -24,9 +24,10 @@ func listUnknowns(b *persistence.Batch, record messages.JobRecord, before int, r
 }
 
 // closeItemsOf ends what a job that is being removed has in "Needs you". No run will clear it, or read an answer.
+// Its past recoveries go too, or a new job of that id would start out flapping.
 func closeItemsOf(b *persistence.Batch, record messages.JobRecord) {
 	id := record.Job.ID
-	if record.Failing || persistence.AwaitsRecovery(b, id.Source()) {
+	if record.Failing || persistence.AwaitsRecovery(b, id.Source()) || persistence.Flaps.Has(b, id.Source()) {
 		b.Hand(messages.Recovery{Source: id.Source(), All: true, Closure: messages.ClosedJobRemoved}.Handover())
 	}
 	if record.Unknowns >= outcome.WorryingUnknowns {
