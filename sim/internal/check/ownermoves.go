@@ -26,8 +26,11 @@ func (c *Checker) noteOwnerSpoke(record messages.Turn) {
 	if record.Conversation != messages.CoopChief || c.liveReview == nil {
 		return
 	}
-	if wake := c.turns[messages.TurnID(c.liveReview.ID)]; wake != nil && wake.State != messages.TurnWaiting {
+	if wake := c.turns[messages.TurnID(c.liveReview.ID)]; wake != nil && wake.State != messages.TurnWaiting && !c.liveReview.overtaken {
 		c.liveReview.overtaken = true
+		if wake.State.Ended() {
+			c.liveReview.lateWords = record.CreatedAt
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"time"
 
 	"github.com/pippa-runtime/pippa/messages"
 )
@@ -15,6 +16,8 @@ type review struct {
 	born int
 	// overtaken means that the owner spoke to the Coop chief after the wake had started.
 	overtaken bool
+	// lateWords is when, if that was after the wake's turn had ended. They may be stored while its decisions wait for the disk.
+	lateWords time.Time
 	// stirred is the obligations that were due, and whose items had moved, when the review ended.
 	stirred []messages.Obligation
 }
@@ -134,7 +137,7 @@ func (c *Checker) staleness(ended *review, decision messages.Decision) string {
 	switch {
 	case item.moved > ended.born:
 		return "though the item had moved since the review was built"
-	case ended.overtaken:
+	case ended.overtaken && ended.lateWords.Before(ended.EndedAt):
 		return "though the owner spoke to the Coop chief during the wake"
 	case bound && (decision.Binding != hold.ID || decision.Generation != hold.Generation):
 		return "under a binding or generation that is not the current one"
