@@ -2,6 +2,7 @@ package address_test
 
 import (
 	"net/netip"
+	"strings"
 	"testing"
 
 	"github.com/pippa-runtime/pippa/internal/rules/address"
@@ -51,5 +52,15 @@ func TestAnAddressIsFoundAsPeopleWriteItAndNoOtherIs(t *testing.T) {
 		if spelt, found := address.Find([]string{c.text}, wanted); found != c.found || found && spelt.Fragment != "" {
 			t.Errorf("%s in %q: %v", c.wanted, c.text, spelt)
 		}
+	}
+}
+
+func TestAnAddressPastTheLimitIsRefused(t *testing.T) {
+	longest := "https://a.example/" + strings.Repeat("x", address.MaxBytes-len("https://a.example/"))
+	if _, err := address.Parse(longest); err != nil {
+		t.Error(err)
+	}
+	if _, err := address.Parse(longest + "x"); err == nil || !strings.Contains(err.Error(), "limit of 4096 bytes") {
+		t.Errorf("got %v", err)
 	}
 }
