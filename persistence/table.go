@@ -62,6 +62,11 @@ func (t *Table[V]) Put(b *Batch, record V) { t.put(b, &record) }
 // Insert is Put for a record whose key is known to be new. It saves a read.
 func (t *Table[V]) Insert(b *Batch, record V) { t.insert(b, &record) }
 
+// Replace is Put for a caller that has the stored record, or one that every index lists in the same place. It saves a read.
+func (t *Table[V]) Replace(b *Batch, stored, record V) {
+	t.write(b, t.encode(t.key(&record)), &stored, &record)
+}
+
 // Remove is Delete for a caller that has the record.
 func (t *Table[V]) Remove(b *Batch, record V) { t.Delete(b, t.key(&record)...) }
 

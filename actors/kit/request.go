@@ -15,6 +15,16 @@ type Sender interface {
 // Request sends a request and waits for its answer. It is for the edges: an
 // actor never waits, and uses [Ask].
 func Request[T any](ctx context.Context, node Sender, to messages.Address, request messages.Request[T]) (T, error) {
+	return await(ctx, node, to, request, func() {})
+}
+
+// RequestAhead is [Request] for a sender that waits only to hear that its input is stored. The caller then runs
+// on the actor's thread at once, ahead of the work that the input starts. On a busy node that work waits longer.
+func RequestAhead[T any](ctx context.Context, node Sender, to messages.Address, request messages.Request[T]) (T, error) {
+	return await(ctx, node, to, request, runtime.Gosched)
+}
+
+func await[T any](ctx context.Context, node Sender, to messages.Address, request messages.Request[T], afterAnswer func()) (T, error) {
 	type answer struct {
 		value T
 		err   error
@@ -22,8 +32,7 @@ func Request[T any](ctx context.Context, node Sender, to messages.Address, reque
 	answered := make(chan answer, 1)
 	request.OnReply(func(value T, err error) {
 		answered <- answer{value, err}
-		// The caller then runs on this thread at once, and not after whatever the actor does next.
-		runtime.Gosched()
+		afterAnswer()
 	})
 	node.Send(to, request)
 	select {

@@ -230,10 +230,10 @@ func (s *scheduler) recordOutcomeIn(b *persistence.Batch, record messages.JobRec
 	}
 	routing := outcome.Route(run, work, record.Failing || !found, s.Settings().DayOf(now))
 	run.Notified = routing.Notified
+	before := record
 	if found {
-		unknownsBefore := record.Unknowns
 		record = outcome.Remember(record, run)
-		run.ListedUnknowns = listUnknowns(b, record, unknownsBefore, run.ID)
+		run.ListedUnknowns = listUnknowns(b, record, before.Unknowns, run.ID)
 	}
 	if run.Trigger == messages.ByPing {
 		// It has no earlier state to look up.
@@ -246,7 +246,7 @@ func (s *scheduler) recordOutcomeIn(b *persistence.Batch, record messages.JobRec
 		b.Hand(routing.Notice.Handover())
 	}
 	if found {
-		persistence.Jobs.Put(b, record)
+		persistence.Jobs.Replace(b, before, record)
 		s.setUnknown(s.jobs[run.Job], record.Unknowns >= outcome.WorryingUnknowns)
 		s.runWaitingAnswer(b, record, now)
 	} else {

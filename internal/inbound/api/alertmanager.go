@@ -13,5 +13,5 @@ func (s *server) alertmanagerRoutes() {
 }
 
 func (s *server) postAlerts(ctx context.Context, in *struct{ Body alertmanager.Notification }) (messages.Posted, error) {
-	return kit.Request(ctx, s, messages.Conversations, &messages.PostReport{Sender: callerOf(ctx).Name, Outcome: in.Body.Outcome()})
+	return kit.RequestAhead(ctx, s, messages.Conversations, &messages.PostReport{Sender: callerOf(ctx).Name, Outcome: in.Body.Outcome()})
 }

@@ -38,7 +38,7 @@ type reportRequest struct {
 }
 
 func (s *server) postReport(ctx context.Context, in *reportRequest) (messages.Posted, error) {
-	return kit.Request(ctx, s, messages.Conversations, &messages.PostReport{
+	return kit.RequestAhead(ctx, s, messages.Conversations, &messages.PostReport{
 		Sender: callerOf(ctx).Name,
 		Outcome: messages.Outcome{
 			ID: in.Body.ID, Name: in.Body.Name, Summary: in.Body.Summary, Key: in.Body.Key, Body: in.Body.Body,

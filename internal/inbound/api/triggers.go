@@ -96,7 +96,7 @@ func (s *server) deliver(w http.ResponseWriter, r *http.Request, delivery *messa
 			delivery.IDs = append(delivery.IDs, id)
 		}
 	}
-	accepted, err := kit.Request(r.Context(), s, messages.Scheduler, delivery)
+	accepted, err := kit.RequestAhead(r.Context(), s, messages.Scheduler, delivery)
 	if messages.RefusalOf(err) == messages.TooMany {
 		s.Metrics.TriggersRefused.WithLabelValues("full").Inc()
 		w.Header().Set("Retry-After", "60")
@@ -166,6 +166,6 @@ func (s *server) sendPing(ctx context.Context, to view.Address, ping messages.Pi
 		ping.Body, _ = secrets.Split(ping.Body)
 	}
 	ping.Body, ping.Cause = terminal.ShowMasked(ping.Body, secrets.Text), terminal.ShowMasked(ping.Cause, secrets.Text)
-	_, err := kit.Request(ctx, s, messages.Scheduler, &messages.SendPing{Job: to.Job, Token: to.Token, Ping: ping})
+	_, err := kit.RequestAhead(ctx, s, messages.Scheduler, &messages.SendPing{Job: to.Job, Token: to.Token, Ping: ping})
 	return err
 }
