@@ -254,6 +254,7 @@ func TestAnExportAsPeopleSaveIt(t *testing.T) {
 	if !bytes.Equal(must(Capture("export", &zipped, Selection{}))(t).File(), captureNight(t, Selection{}).File()) {
 		t.Error("gzip gives another scenario")
 	}
+	beforeTurns, _, _ := strings.Cut(export, `{"table":"turn"`)
 	for _, bad := range []struct {
 		export string
 		wanted Selection
@@ -261,7 +262,7 @@ func TestAnExportAsPeopleSaveIt(t *testing.T) {
 	}{
 		{export[:len(export)-20], Selection{}, fmt.Sprintf("export line %d is not a whole record", strings.Count(export, "\n"))},
 		{export[:strings.LastIndex(export, `{"table":"run"`)], Selection{}, "only a part of an export"},
-		{export[:strings.Index(export, `{"table":"turn"`)], Selection{}, "only a part of an export"},
+		{beforeTurns, Selection{}, "only a part of an export"},
 		{export[:strings.LastIndex(export, `{"table":"turn"`)], Selection{}, "only a part of an export"},
 		{export + export, Selection{}, "more than one export"},
 		{export, Selection{To: "2027-03-01 22:00 CET"}, "is not a time in Asia/Seoul"},
