@@ -94,7 +94,8 @@ func ForecastConfig(path string, premises Premises) (Forecast, error) {
 		if len(text) == len(time.DateOnly) {
 			text += "T00:00"
 		}
-		if premises.Start, err = schedule.ParseTime(text, scenario.Settings.Zone); err != nil {
+		premises.Start, err = schedule.ParseTime(text, scenario.Settings.Zone)
+		if err != nil {
 			return Forecast{}, fmt.Errorf("cannot start at %.60q; write a time like 2027-03-01 or 2027-03-01T09:00", premises.StartText)
 		}
 		scenario.Begins = premises.Start.In(scenario.Settings.Zone)
