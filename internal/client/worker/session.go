@@ -48,7 +48,14 @@ func (s Session) enrolled(ctx context.Context) (messages.Enrollment, error) {
 }
 
 func (s Session) enroll(ctx context.Context, unlessRetired bool) (messages.Enrollment, error) {
-	enrollment, err := send[messages.Enrollment](ctx, s, http.MethodPost, "/v1/coop/enrollments", struct {
+	if err := ctx.Err(); err != nil {
+		return messages.Enrollment{}, err
+	}
+	// A request that a stop cut off could reach the ledger after Leave, and undo it. So it gets a moment to finish.
+	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })()
+	enrollment, err := send[messages.Enrollment](lingering, s, http.MethodPost, "/v1/coop/enrollments", struct {
 		Session       string `json:"session"`
 		Claims        bool   `json:"claims,omitempty"`
 		UnlessRetired bool   `json:"unless_retired,omitempty"`

@@ -42,7 +42,7 @@ func openOverLink(t *testing.T, node *nodetest.Node) (*link, *tab) {
 	l.mend()
 	proxy := &httputil.ReverseProxy{
 		Director: func(r *http.Request) {
-			target, _ := url.Parse(node.URL)
+			target, _ := url.Parse(node.CurrentURL())
 			r.URL.Scheme, r.URL.Host = target.Scheme, target.Host
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },

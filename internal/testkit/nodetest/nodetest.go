@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,7 +23,11 @@ type Node struct {
 	Dir   string
 	Owner *client.Client
 	tb    testing.TB
+	url   atomic.Pointer[string]
 }
+
+// CurrentURL is URL for a goroutine that runs during a [Node.Restart].
+func (n *Node) CurrentURL() string { return *n.url.Load() }
 
 // Start runs a node on this pippa.yaml until the test ends.
 func Start(tb testing.TB, config string) *Node {
@@ -62,6 +67,7 @@ func (n *Node) start() {
 		n.tb.Fatal(err)
 	}
 	n.Node, n.Owner = running, &client.Client{URL: running.URL, Key: running.Keys.Owner}
+	n.url.Store(&running.URL)
 }
 
 func (n *Node) close() {
