@@ -2,9 +2,10 @@ package world
 
 import (
 	"cmp"
-	"fmt"
+	"strconv"
 
 	"github.com/pippa-runtime/pippa/internal/rules/terminal"
+	"github.com/pippa-runtime/pippa/internal/rules/trigger"
 	"github.com/pippa-runtime/pippa/messages"
 	"github.com/pippa-runtime/pippa/persistence"
 	"github.com/pippa-runtime/pippa/sim/internal/machine"
@@ -54,10 +55,12 @@ func (w *World) rotate(job messages.JobID) {
 }
 
 func (w *World) ping(step *script.Ping) {
-	ping := messages.Ping{Signal: cmp.Or(step.Signal, messages.PingSuccess), Body: terminal.ShowMasked(step.Body, w.secrets.Text)}
-	if step.Exit != 0 {
-		ping.Signal, ping.Cause = messages.PingFail, fmt.Sprint("exit status ", step.Exit)
+	// A scenario's signal and exit were checked when it was read.
+	ping := messages.Ping{Signal: step.Signal}
+	if step.Signal == "" {
+		ping, _ = trigger.ReadPing(strconv.Itoa(step.Exit))
 	}
+	ping.Body = terminal.ShowMasked(step.Body, w.secrets.Text)
 	acknowledged := w.check.PingSent(step.Job, ping.Signal)
 	w.kernel.Record("ping", string(step.Job)+"/"+string(ping.Signal))
 	sent := &messages.SendPing{Job: step.Job, Token: w.token(step.Job, false), Ping: ping}

@@ -42,8 +42,7 @@ type Pool struct {
 	servers map[string]*server
 	offered []messages.ToolSpec
 	routes  map[string]route
-	// starting and statuses change with offered, so that no server shows as connected before its tools are there.
-	starting []string
+	// statuses change with offered, so that no server shows as connected before its tools are there.
 	statuses []Status
 }
 
@@ -105,7 +104,13 @@ func (p *Pool) Tools() []messages.ToolSpec {
 func (p *Pool) Starting() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.starting
+	var names []string
+	for _, status := range p.statuses {
+		if status.Starting() {
+			names = append(names, status.Name)
+		}
+	}
+	return names
 }
 
 // Statuses lists the servers by name.
@@ -134,13 +139,10 @@ func (p *Pool) serverChanged() {
 
 func (p *Pool) nameTools() {
 	var offered []messages.ToolSpec
-	p.routes, p.starting, p.statuses = map[string]route{}, nil, nil
+	p.routes, p.statuses = map[string]route{}, nil
 	for _, name := range slices.Sorted(maps.Keys(p.servers)) {
 		now := p.servers[name].state.Load()
 		p.statuses = append(p.statuses, Status{Name: name, Tools: len(now.tools), Problem: now.problem, Lacks: p.servers[name].lacks(now)})
-		if now.problem == stillStarting {
-			p.starting = append(p.starting, name)
-		}
 		for _, tool := range now.tools {
 			to := route{p.servers[name], tool.Name}
 			tool.Name = mappedName(name, tool.Name)
