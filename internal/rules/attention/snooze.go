@@ -124,8 +124,7 @@ func Reopen(item messages.Attention, live []messages.Attention, now time.Time) (
 		return Return(item, now), nil
 	case item.State == messages.AttentionCleared:
 		return item, messages.Conflict.Errorf("%s ended by itself (%s); if its cause comes back, so does an item", item.ID, HowItEnded(item.Closure))
-	// Only a flapping cause goes at a time still to come. For any other, the clock has gone back.
-	case !item.GoneAt.IsZero() && (!item.GoneAt.After(now) || !CanFlap(item.Source)):
+	case !item.GoneAt.IsZero() && (!item.GoneAt.After(now) || !mayGoLater(item.Source)):
 		return item, messages.Conflict.Errorf("the cause of %s has gone since you closed it; if it comes back, so does an item", item.ID)
 	}
 	for _, other := range live {
@@ -135,4 +134,9 @@ func Reopen(item messages.Attention, live []messages.Attention, now time.Time) (
 		}
 	}
 	return Return(item, now), nil
+}
+
+// mayGoLater is true of a cause that flaps, and of a spent budget. If any other goes at a time still to come, the clock has gone back.
+func mayGoLater(source messages.Source) bool {
+	return CanFlap(source) || source == messages.BudgetSource
 }
